@@ -1,0 +1,55 @@
+"""What grading produces: plain records, which `autograder.report` renders."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["passed", "failed", "not_run", "grader_error"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict of one test."""
+
+    id: str  # Stable, such as "III.4".
+    part: str
+    title: str
+    points: float
+    hidden: bool
+    status: Status
+    output: str = ""  # Plain text for the student. It may quote what their code printed.
+    diagnosis: str | None = None  # The stable id of the likely mistake.
+    cause: str | None = None  # That mistake in words.
+    follows: str | None = None  # The id of the earlier failure that likely explains this one.
+
+    @property
+    def score(self) -> float:
+        return self.points if self.status == "passed" else 0.0
+
+
+@dataclass(frozen=True)
+class Report:
+    """The verdicts on one submission, in the order of the rubric."""
+
+    title: str
+    version: str
+    part_titles: dict[str, str]  # By part id, such as "Part II: Breadth-first search".
+    results: tuple[Result, ...]
+    notes: tuple[str, ...] = ()  # Which files were graded; what is not enforced here.
+    seconds: float = 0.0
+
+    @property
+    def score(self) -> float:
+        return total(result.score for result in self.results)
+
+    @property
+    def points(self) -> float:
+        return total(result.points for result in self.results)
+
+    def of_part(self, part: str) -> list[Result]:
+        return [result for result in self.results if result.part == part]
+
+
+def total(points: Iterable[float]) -> float:
+    """Add up points, which are whole hundredths, without floating-point dust."""
+    return round(sum(points, 0.0), 2)

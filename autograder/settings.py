@@ -1,0 +1,122 @@
+"""assignment.toml, read and validated."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from autograder.errors import KitError
+
+FORMAT = 1
+
+_LARGE = 1_000_000  # An upper bound also keeps out TOML's inf.
+Amount = Annotated[float, msgspec.Meta(ge=0, le=_LARGE)]
+Positive = Annotated[float, msgspec.Meta(gt=0, le=_LARGE)]
+Factor = Annotated[float, msgspec.Meta(ge=1, le=_LARGE)]
+Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
+Count = Annotated[int, msgspec.Meta(ge=0)]
+PositiveCount = Annotated[int, msgspec.Meta(gt=0)]
+Package = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9][\w.-]*(==[\w.]+)?\Z")]
+Visibility = Literal["after_published", "after_due_date", "hidden", "visible"]
+
+
+class _Table(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    """A misspelt key is an error, never a silent default."""
+
+
+class Grading(_Table, frozen=True):
+    effort_factor: Factor | Literal["exact"] = 1.3
+    effort_slack: Count = 5
+    hidden_visibility: Visibility = "after_published"
+    packages: tuple[Package, ...] = ("numpy",)
+
+
+class Limits(_Table, frozen=True):
+    run_seconds: Positive = 480
+    stall_seconds: Positive = 5
+    import_seconds: Positive = 10
+    memory_mb: Annotated[int, msgspec.Meta(ge=256)] = 512
+    stop_factor: Factor = 10
+    upload_mb: Positive = 100
+    upload_files: PositiveCount = 20000
+    upload_depth: PositiveCount = 3
+
+
+class LatePenalty(_Table, frozen=True):
+    percent_per_day: Percent = 0
+    grace_minutes: Amount = 0
+    max_percent: Percent = 100
+
+
+class SubmissionLimit(_Table, frozen=True):
+    count: Count = 0
+    hours: Positive = 24
+
+
+class PartSettings(_Table, frozen=True):
+    points: Amount
+    enabled: bool = True
+    problems: tuple[str, ...] = ()
+    hidden_problems: tuple[str, ...] = ()
+
+
+class Settings(_Table, frozen=True):
+    format: int
+    title: str
+    version: str | int
+    parts: dict[str, PartSettings]
+    seed: str | None = None  # Neither zip holds it.
+    weights: dict[str, Amount] = {}
+    grading: Grading = Grading()
+    limits: Limits = Limits()
+    late_penalty: LatePenalty = LatePenalty()
+    submission_limit: SubmissionLimit = SubmissionLimit()
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        table = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise KitError(f"{path}: cannot be read: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise KitError(f"{path}: is not UTF-8 text. Save it again as UTF-8.") from error
+    except msgspec.DecodeError as error:
+        raise KitError(f"{path}: is not valid TOML: {error}") from error
+
+    if table.get("format", FORMAT) != FORMAT:
+        raise KitError(f"{path}: format: this searchlab reads {FORMAT}, not {table['format']!r}.")
+    if isinstance(table.get("weights"), dict):
+        table["weights"] = _join_dotted_keys(table["weights"])
+    # msgspec's messages leave out the keys of a dict, so these entries are checked one by one.
+    for section, kind in (("parts", PartSettings), ("weights", Amount)):
+        if isinstance(entries := table.get(section), dict):
+            for key, entry in entries.items():
+                _convert(entry, kind, path, f"{section}.{key}")
+    settings: Settings = _convert(table, Settings, path, "")
+    return settings
+
+
+def _join_dotted_keys(weights: dict[str, Any]) -> dict[str, Any]:
+    """TOML reads an unquoted `III.4 = 0` as a table named III."""
+    joined = {}
+    for key, value in weights.items():
+        if isinstance(value, dict):
+            joined.update({f"{key}.{inner}": weight for inner, weight in value.items()})
+        else:
+            joined[key] = value
+    return joined
+
+
+def _convert(value: object, kind: Any, path: Path, key: str) -> Any:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        cause, _, location = str(error).partition(" - at `$")
+        key += location.rstrip("`")
+        if field := re.fullmatch(r"Object (contains unknown|missing required) field `(.*)`", cause):
+            key += f".{field[2]}"
+            cause = "there is no such setting" if "unknown" in field[1] else "is missing"
+        raise KitError(
+            f"{path}: {key.lstrip('.')}: {cause}. docs/settings.md lists the settings."
+        ) from error
