@@ -1,0 +1,1 @@
+"""Finding a student's files in whatever was handed in."""

@@ -1,0 +1,156 @@
+"""Which files of an upload are the student's work."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from gradescope_utils.autograder_utils.files import check_submitted_files
+
+from autograder.errors import KitError
+from autograder.settings import Limits
+from autograder.uploads.names import Location, is_copy_of, is_set_aside, near_misses, shown
+from autograder.uploads.survey import Survey
+from autograder.uploads.text import clean_source, fingerprint
+
+__all__ = ["Upload", "find_files", "fingerprint"]
+
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A submission's files, by canonical name. Each has a source or a problem, never both."""
+
+    sources: dict[str, bytes]  # UTF-8 with LF line ends, and the line numbers of the original.
+    origins: dict[str, str]  # Where each source was found, as printable text.
+    problems: dict[str, str]  # Why there is no source, in words for the student.
+
+
+@dataclass(frozen=True)
+class _Copy:
+    location: Location
+    saved: bytes
+    fingerprint: str
+    edited: bool
+
+
+def find_files(
+    path: Path,
+    wanted: Mapping[str, Collection[str]],
+    limits: Limits,
+    *,
+    top_level_only: bool = False,
+) -> Upload:
+    """Find the wanted files in a folder, a zip or a single file.
+
+    `wanted` maps each canonical name to the fingerprints of its untouched template.
+    `top_level_only` is for a folder that someone works in: its subfolders and zips are left
+    alone, and of two edited copies the one that Python would import is meant.
+    """
+    if not path.exists():
+        raise KitError(f"{path}: there is no such file or folder.")
+    survey = Survey(lambda found: any(is_copy_of(found, name) for name in wanted), limits)
+    survey.visit(path, top_level_only=top_level_only)
+    _drop_the_kits_own_files(survey)
+    copies = {name: _copies_of(name, templates, survey) for name, templates in wanted.items()}
+    any_edited = any(copy.edited for found in copies.values() for copy in found)
+    not_importable = check_submitted_files(list(wanted), base=path) if top_level_only else wanted
+
+    upload = Upload({}, {}, {})
+    for name, found in copies.items():
+        # With nothing edited in sight, the work is likely in what was refused.
+        if not found or (survey.refusals and not any_edited):
+            upload.problems[name] = _why_missing(name, survey, wanted)
+            continue
+        meant = _clearly_meant(name, copies)
+        if name not in not_importable:
+            meant = [copy for copy in meant if copy.location == (name,)] or meant
+        if len(meant) > 1:
+            upload.problems[name] = (
+                f"There are {len(meant)} edited copies of {name} that differ, and it is not clear "
+                f"which one to grade: {_listed(copy.location for copy in meant)}. "
+                f"Upload only the one that you mean, named {name}."
+            )
+        else:
+            upload.sources[name] = clean_source(meant[0].saved)
+            upload.origins[name] = shown(meant[0].location)
+    return upload
+
+
+def _drop_the_kits_own_files(survey: Survey) -> None:
+    """A student may hand in the whole handout, whose grader and data are never their work."""
+    kit_folders = {
+        (*location[:-2], folder)
+        for location in survey.others
+        if location[-2:] == ("autograder", "__init__.py")
+        for folder in ("autograder", "data")
+    }
+    depths = {len(folder) for folder in kit_folders}
+
+    def is_theirs(location: Location) -> bool:
+        return not any(location[:depth] in kit_folders for depth in depths)
+
+    survey.contents = [entry for entry in survey.contents if is_theirs(entry[0])]
+    survey.others = list(filter(is_theirs, survey.others))
+
+
+def _copies_of(name: str, templates: Collection[str], survey: Survey) -> list[_Copy]:
+    """The copies of one file, with the best placed and best named first."""
+    untouched = {*templates, fingerprint(b"")}
+    copies = []
+    for location, saved in survey.contents:
+        if is_copy_of(location[-1], name):
+            digest = fingerprint(saved)
+            copies.append(_Copy(location, saved, digest, edited=digest not in untouched))
+    return sorted(
+        copies, key=lambda copy: (len(copy.location), copy.location[-1] != name, copy.location)
+    )
+
+
+def _clearly_meant(name: str, copies: Mapping[str, list[_Copy]]) -> list[_Copy]:
+    """The one copy to grade, or else one copy of each text that is still in the running."""
+    rivals = [copy for copy in copies[name] if copy.edited]
+    if not rivals:
+        return [max(copies[name], key=lambda copy: bool(copy.saved.strip()))]
+
+    # Counted, since the folder that holds everything may itself be called "template".
+    asides = [sum(map(is_set_aside, copy.location[:-1])) for copy in rivals]
+    fewest = min(asides)
+    rivals = [copy for copy, count in zip(rivals, asides, strict=True) if count == fewest]
+
+    # A full set of files, rightly named, outranks what lies in the folders below it.
+    folder, best_name = rivals[0].location[:-1], rivals[0].location[-1]
+    is_full_set = all(
+        any(copy.location[:-1] == folder for copy in found) for found in copies.values() if found
+    )
+    if is_full_set and best_name.lower() == name.lower():
+        rivals = [copy for copy in rivals if not _lies_below(copy.location[:-1], folder)]
+
+    distinct: dict[str, _Copy] = {}
+    for copy in rivals:
+        distinct.setdefault(copy.fingerprint, copy)
+    return list(distinct.values())
+
+
+def _lies_below(folder: Location, outer: Location) -> bool:
+    return len(folder) > len(outer) and folder[: len(outer)] == outer
+
+
+def _why_missing(name: str, survey: Survey, wanted: Collection[str]) -> str:
+    for location, reason in survey.unreadable:
+        if is_copy_of(location[-1], name):
+            return f"{shown(location)} {reason}, so it was not graded."
+    if survey.refusals:
+        return f"{survey.refusals[0]} Upload just {' and '.join(wanted)}."
+    message = f"{name} was not found in the upload."
+    if misses := near_misses(survey.others, name):
+        message += f" It does hold {_listed(misses)}."
+    return f"{message} Upload your code as a file named {name}, by itself or in a zip."
+
+
+def _listed(locations: Iterable[Location]) -> str:
+    every = list(locations)
+    names = [shown(location) for location in every[:_MOST_NAMED]]
+    if len(every) > _MOST_NAMED:
+        names.append(f"{len(every) - _MOST_NAMED} more")
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
