@@ -1,0 +1,170 @@
+"""Provided: a maze read from a text file. Cells are (row, col), with (0, 0) at the top left.
+
+    %%%%%%     % or # is a wall, P the start, . a goal and a space is free.
+    %P % %     A maze may instead mark its start A and its goals B, or its start S and its
+    %   .%     goals G or E; there, a dot is a free cell. Nothing can leave the grid, so the
+    %%%%%%     border may have openings.
+
+You do not need to change this file, and you do not submit it.
+"""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from utils import ProblemFileError, read_text, tidy_text
+
+Cell = tuple[int, int]
+
+WALL, START, GOAL, FREE = "%", "P", ".", " "
+MAX_SIDE = 1000
+_WALL_MARKS = "%#\u2588"
+_GOAL_MARKS = {"P": ".", "A": "B", "S": "GE"}  # by the mark of the start
+
+
+class MazeError(ProblemFileError):
+    """A maze that cannot be read. The message names the file, the line and the cause."""
+
+
+class Size(NamedTuple):
+    x: int  # columns
+    y: int  # rows
+
+
+class Maze:
+    """A grid of walls and free cells, with a `start` and the goals (`waypoints`) to visit."""
+
+    def __init__(self, path: str | Path) -> None:
+        try:
+            text = read_text(path)
+        except ProblemFileError as error:
+            raise MazeError(str(error)) from None
+        self._load(text, str(path))
+
+    @classmethod
+    def from_text(cls, text: str, name: str = "maze") -> "Maze":
+        """The maze drawn in `text`. Errors call it `name`."""
+        maze = cls.__new__(cls)
+        maze._load(tidy_text(text), name)
+        return maze
+
+    def _load(self, text: str, name: str) -> None:
+        self.name = name
+        self.rows = _in_standard_marks(_grid_lines(text, name), name)
+        self.size = Size(x=len(self.rows[0]), y=len(self.rows))
+        self.start = self._cells_marked(START)[0]
+        self.waypoints = self._cells_marked(GOAL)
+        self.states_explored = 0
+        self._neighbors: dict[Cell, tuple[Cell, ...]] = {}
+
+    def _cells_marked(self, wanted: str) -> tuple[Cell, ...]:
+        return tuple(
+            (row, col)
+            for row, marks in enumerate(self.rows)
+            if wanted in marks
+            for col, mark in enumerate(marks)
+            if mark == wanted
+        )
+
+    def __deepcopy__(self, memo: object) -> "Maze":
+        # States hold `maze.neighbors`; a deep copy of a state must not copy the whole maze.
+        return self
+
+    def navigable(self, i: int, j: int) -> bool:
+        """Whether row `i`, column `j` is inside the maze and not a wall."""
+        return 0 <= i < self.size.y and 0 <= j < self.size.x and self.rows[i][j] != WALL
+
+    def neighbors(self, i: int, j: int) -> tuple[Cell, ...]:
+        """The free cells next to row `i`, column `j`, in the order down, up, right, left."""
+        self.states_explored += 1
+        free = self._neighbors.get((i, j))
+        if free is None:
+            around = ((i + 1, j), (i - 1, j), (i, j + 1), (i, j - 1))
+            free = self._neighbors[i, j] = tuple(cell for cell in around if self.navigable(*cell))
+        return free
+
+    def validate_path(self, path: Iterable[Sequence[int]]) -> str | None:
+        """None if `path`, a list of cells, walks from the start to every goal; else why not."""
+        cells = []
+        for item in path:
+            try:
+                row, col = item
+                if not self.navigable(row, col):
+                    return f"({row}, {col}) is a wall or lies outside the maze"
+            except (TypeError, ValueError):
+                return f"{item!r} is not a (row, col) cell"
+            cells.append((row, col))
+        if not cells:
+            return "the path is empty"
+        if cells[0] != self.start:
+            return f"the path starts at {cells[0]}, not at {self.start}"
+        for (row, col), after in pairwise(cells):
+            if after not in ((row + 1, col), (row - 1, col), (row, col + 1), (row, col - 1)):
+                return f"the path goes from {(row, col)} to {after}, which is not next to it"
+        if missed := set(self.waypoints).difference(cells):
+            return f"the path never reaches the goal at {min(missed)}"
+        if cells[-1] not in self.waypoints:
+            return f"the path ends at {cells[-1]}, which is not a goal"
+        return None
+
+
+def _grid_lines(text: str, name: str) -> dict[int, str]:
+    """The maze's rows by line number, all of one length, without the blank space around them."""
+    lines = _numbered(text)
+    drawn = [number for number, line in lines.items() if line.strip()]
+    if not drawn:
+        raise MazeError(f"{name}: holds no maze")
+    top = lines[drawn[0]].strip()
+    has_border = top[0] in _WALL_MARKS and top[-1] in _WALL_MARKS and FREE * 2 not in top
+    # In a neat rectangle with no border, the space around the marks is part of the maze.
+    if has_border or len({len(line) for line in lines.values()}) > 1:
+        trimmed = _numbered(textwrap.dedent(text)) if has_border else lines
+        width = max(len(trimmed[number].rstrip()) for number in drawn)
+        # Short rows end in free cells: editors strip the spaces of an opening in the border.
+        lines = {
+            number: trimmed.get(number, "").rstrip().ljust(width)
+            for number, line in lines.items()
+            if line.strip() or (drawn[0] < number < drawn[-1] and len(line) >= width)
+        }
+    height, width = len(lines), len(lines[drawn[0]])
+    if max(height, width) > MAX_SIDE:
+        raise MazeError(
+            f"{name}: has {height} rows and {width} columns; the limit is {MAX_SIDE} of each"
+        )
+    return lines
+
+
+def _numbered(text: str) -> dict[int, str]:
+    return {number: line for number, line in enumerate(text.split("\n"), start=1) if line}
+
+
+def _in_standard_marks(lines: dict[int, str], name: str) -> tuple[str, ...]:
+    """The rows redrawn with %, P, . and space, once it is sure that they make a maze."""
+    starts = [
+        (number, mark) for number, line in lines.items() for mark in line if mark in _GOAL_MARKS
+    ]
+    start_mark = starts[0][1] if starts else START
+    goal_marks = _GOAL_MARKS[start_mark] if starts else "".join(_GOAL_MARKS.values())
+    meanings = {FREE: FREE, ".": FREE, start_mark: START}
+    meanings |= dict.fromkeys(_WALL_MARKS, WALL) | dict.fromkeys(goal_marks, GOAL)
+    for number, line in lines.items():
+        if unknown := set(line).difference(meanings, _GOAL_MARKS):
+            mark = min(unknown, key=line.index)
+            raise MazeError(
+                f"{name}, line {number}: {'a tab' if mark == chr(9) else ascii(mark)} is not part "
+                f"of a maze; use % or # for a wall, {start_mark} for the start, "
+                f"{goal_marks[0]} for a goal and a space for a free cell"
+            )
+    if not starts:
+        raise MazeError(f"{name}: has no start; mark one cell P (or A, if the goal is B)")
+    if len(starts) > 1:
+        raise MazeError(
+            f"{name}, line {starts[1][0]}: a second start; the first is on line {starts[0][0]}"
+        )
+    redraw = str.maketrans(meanings)
+    rows = tuple(line.translate(redraw) for line in lines.values())
+    if not any(GOAL in row for row in rows):
+        raise MazeError(f"{name}: has no goal; mark at least one cell with '{goal_marks[0]}'")
+    return rows
