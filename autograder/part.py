@@ -1,0 +1,52 @@
+"""What a part of the assignment declares, and how parts are found.
+
+A part is a folder in `autograder/parts/`, or in `parts/` beside a course's assignment.toml,
+whose `__init__.py` sets `PART`. docs/adding-a-part.md lists the other files in it.
+"""
+
+import importlib
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+
+import autograder.parts
+
+
+@dataclass(frozen=True)
+class Part:
+    id: str  # The name of its folder.
+    numeral: str  # Names its TODOs and begins the ids of its tests.
+    title: str
+    order: int  # Its place among the parts.
+    files: tuple[str, ...]  # What the student submits for it.
+    data: tuple[str, ...] = ()  # Its public folders, such as "data/mazes/grid_single".
+    probes: tuple[str, ...] = ()  # Modules that its jobs call in the child process.
+    warm_up: tuple[str, ...] = ()  # "module:function", called once before children are forked.
+    inputs: tuple[str, ...] = ()  # Files, besides its problems, that its golden values rest on.
+    command: str | None = None  # A module that adds problem types to main.py.
+    heir: str | None = None  # The part that gets its points when it is switched off.
+
+    @property
+    def heading(self) -> str:
+        return f"Part {self.numeral}: {self.title}"
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.module().__path__[0])
+
+    def module(self, name: str = "") -> ModuleType:
+        """Import the part's package, or a module in it such as "staff.cases"."""
+        return importlib.import_module(f"autograder.parts.{self.id}.{name}".rstrip("."))
+
+
+def discover_parts(root: Path) -> dict[str, Part]:
+    """Every part on offer to the assignment in `root`, switched on or not, by id and in order."""
+    built_in, own = Path(autograder.parts.__file__).parent, root / "parts"
+    if own.is_dir() and str(own) not in autograder.parts.__path__:
+        autograder.parts.__path__.append(str(own))
+    parts = [
+        importlib.import_module(f"autograder.parts.{marker.parent.name}").PART
+        for folder in (built_in, own)
+        for marker in folder.glob("*/__init__.py")
+    ]
+    return {part.id: part for part in sorted(parts, key=lambda part: (part.order, part.id))}

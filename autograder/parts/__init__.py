@@ -1,0 +1,1 @@
+"""One folder for each part of the assignment. See `autograder.part`."""

@@ -1,0 +1,13 @@
+from autograder.part import Part
+
+PART = Part(
+    id="best_first",
+    numeral="III",
+    title="Best-first search (A*)",
+    order=3,
+    files=("search.py", "state.py"),
+    data=("data/word_ladder",),
+    probes=("autograder.probes.search", "autograder.probes.states"),
+    warm_up=("utils:english_words",),
+    inputs=("data/word_ladder/dictionary.txt",),
+)

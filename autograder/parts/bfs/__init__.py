@@ -1,0 +1,14 @@
+from autograder.part import Part
+
+PART = Part(
+    id="bfs",
+    numeral="II",
+    title="Breadth-first search",
+    order=2,
+    files=("search.py", "state.py"),
+    data=("data/word_ladder",),
+    probes=("autograder.probes.search",),
+    warm_up=("utils:english_words",),
+    inputs=("data/word_ladder/dictionary.txt",),
+    heir="best_first",
+)

@@ -1,0 +1,11 @@
+from autograder.part import Part
+
+PART = Part(
+    id="grid_multi",
+    numeral="VI",
+    title="Mazes with many goals",
+    order=6,
+    files=("search.py", "state.py"),
+    data=("data/mazes/grid_multi",),
+    probes=("autograder.probes.search", "autograder.probes.states"),
+)

@@ -1,0 +1,79 @@
+"""The states that a search is given on the grader's own graphs."""
+
+import abc
+import importlib
+import sys
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+from autograder.problems import Graph
+
+
+class GraphState:
+    """Has the interface of `state.AbstractState`, yet works when state.py does not."""
+
+    graph: Graph
+    on_goal_test: Callable[["GraphState"], None]
+    _serial_numbers = count()
+
+    def __init__(self, state: str, goal: Any, dist_from_start: float, use_heuristic: bool) -> None:
+        self.state, self.goal = state, goal
+        self.dist_from_start, self.use_heuristic = dist_from_start, use_heuristic
+        self.tiebreak_idx = next(self._serial_numbers)
+        self.h = self.compute_heuristic()
+
+    def get_neighbors(self) -> list["GraphState"]:
+        return [
+            type(self)(node, self.goal, self.dist_from_start + cost, self.use_heuristic)
+            for node, cost in self.graph.edges.get(self.state, {}).items()
+        ]
+
+    def is_goal(self) -> bool:
+        type(self).on_goal_test(self)
+        return self.state in self.graph.goals
+
+    def compute_heuristic(self) -> float:
+        return self.graph.h.get(self.state, 0)
+
+    def _rank(self) -> tuple[float, int]:
+        return sum((self.dist_from_start, self.h)), self.tiebreak_idx
+
+    def __lt__(self, other: "GraphState") -> bool:
+        return self._rank() < other._rank()
+
+    def __hash__(self) -> int:
+        return hash(("node", self.state))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, GraphState) and self.state == other.state
+
+    def __repr__(self) -> str:
+        return f"GraphState({self.state!r})"
+
+    def __getattr__(self, name: str) -> Any:
+        """Borrow what a student has added to their own AbstractState, such as `parent` or `f`."""
+        if not name.startswith("__") and hasattr(twin := _twin_of(self), name):
+            return getattr(twin, name)
+        raise AttributeError(f"a state has no attribute {name!r}")
+
+
+def graph_state_class(graph: Graph, on_goal_test: Callable[[GraphState], None]) -> type[GraphState]:
+    state_class = type("GraphState", (GraphState,), {"graph": graph, "on_goal_test": on_goal_test})
+    base = getattr(sys.modules.get("state"), "AbstractState", None)
+    if isinstance(base, abc.ABCMeta):
+        base.register(state_class)  # For a search that asserts isinstance.
+    return state_class
+
+
+def _twin_of(state: GraphState) -> Any:
+    """The same state built by the student's AbstractState; None if that cannot be done."""
+    try:
+        base = importlib.import_module("state").AbstractState
+        twin_class: Any = type("Twin", (base,), {"compute_heuristic": lambda _twin: state.h})
+        twin_class.__abstractmethods__ = frozenset()
+        twin = twin_class(state.state, state.goal, state.dist_from_start, state.use_heuristic)
+        twin.tiebreak_idx = state.tiebreak_idx
+    except Exception:
+        return None
+    return twin

@@ -1,0 +1,52 @@
+"""Turning what student code returns into plain data, which cannot claim to equal anything."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from typing import Any
+
+from autograder.problems import Problem
+
+LONGEST_PATH = 20_000
+_LONGEST_TEXT = 60
+
+
+def kind_of(value: Any) -> str:
+    """How a message names a value of the wrong type."""
+    return "None" if value is None else f"a value of type {type(value).__name__[:_LONGEST_TEXT]}"
+
+
+def read_position(problem: Problem, value: Any) -> str:
+    """The position, or "<type>" for a value that stands for none."""
+    try:
+        return problem.position(value)[:_LONGEST_TEXT]
+    except (TypeError, ValueError, OverflowError):
+        return f"<{type(value).__name__[:_LONGEST_TEXT]}>"
+
+
+def read_number(value: Any) -> float | str:
+    """A finite number, else words for what it is instead."""
+    if isinstance(value, str | bytes):
+        return kind_of(value)
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return kind_of(value)
+    return number if math.isfinite(number) else str(number)
+
+
+def read_path(problem: Problem, answer: Any) -> dict[str, Any]:
+    """{"path": positions} for a list of states, else {"instead": what it is}."""
+    if not isinstance(answer, list | tuple | deque):
+        return {"instead": kind_of(answer)}
+    if len(answer) > LONGEST_PATH:
+        return {"instead": f"a list of more than {LONGEST_PATH:,} items"}
+    items: Sequence[Any] = list(answer)
+    strangers = [item for item in items if not hasattr(item, "state")]
+    if not strangers:
+        return {"path": [read_position(problem, item.state) for item in items]}
+    return {
+        "instead": f"a list that holds {kind_of(strangers[0])} where a state belongs",
+        "bare": read_position(problem, strangers[0])[:1] != "<",
+        "none_first": items[0] is None and len(strangers) == 1,
+    }

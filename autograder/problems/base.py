@@ -1,0 +1,80 @@
+"""What every kind of problem can do.
+
+A *position* is where a state stands, as text: "head", "724506831", "(1, 2)". A path is a list of
+positions, so that judging never touches an object that a student made.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, ClassVar
+
+
+class Problem(ABC):
+    kind: ClassVar[str]
+    state_class: ClassVar[str | None]  # Its class in state.py; None if the grader brings its own.
+    start: str
+
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]:
+        """`kind` and the constructor's arguments."""
+
+    @abstractmethod
+    def step_cost(self, origin: str, target: str) -> float | None:
+        """What it costs to move from a legal position to `target`; None if that is no move."""
+
+    @abstractmethod
+    def is_solved_by(self, path: Sequence[str]) -> bool:
+        """Has a legal path done all that the problem asks?"""
+
+    @abstractmethod
+    def draw(self, path: Sequence[str] = ()) -> str:
+        """The problem in ASCII, with the path on it where that helps."""
+
+    @abstractmethod
+    def position(self, value: Any) -> str:
+        """The position that a state's `.state` stands for. May raise if it stands for none."""
+
+    @abstractmethod
+    def new_state(self, state_class: Any, position: str, cost: float, use_heuristic: bool) -> Any:
+        """Call the constructor. Only for a process that runs the student's code."""
+
+    def start_state(self, state_class: Any, use_heuristic: bool = True) -> Any:
+        return self.new_state(state_class, self.start, 0, use_heuristic)
+
+    def identity(self, state: Any) -> str:
+        """Text that two states share exactly when they should be equal."""
+        return self.position(state.state)
+
+    def draw_position(self, position: str) -> str:
+        """One position, drawn; empty if its text says it all."""
+        return ""
+
+    def path_fault(self, path: Sequence[str]) -> str | None:
+        """Why a path that is not empty is no solution, in words; None if it is one."""
+        if path[0] != self.start:
+            return f"it begins at {path[0]}, not at the start, {self.start}"
+        for number, (origin, target) in enumerate(pairwise(path), 1):
+            if self.step_cost(origin, target) is None:
+                return f"step {number}, from {origin} to {target}, is not a legal move"
+        return None if self.is_solved_by(path) else self.what_is_left(path)
+
+    def what_is_left(self, path: Sequence[str]) -> str:
+        return f"it ends at {path[-1]}, which is not the goal"
+
+    def path_cost(self, path: Sequence[str]) -> float:
+        """The cost of a legal path."""
+        return sum(self.step_cost(origin, target) or 0 for origin, target in pairwise(path))
+
+
+def plain_text(value: Any) -> str:
+    """The characters of a string, without whatever a subclass has overridden."""
+    return str.__str__(value)
+
+
+def whole_number(value: Any) -> int:
+    """An int of Python's or numpy's, or a float that is one."""
+    number = int(value)
+    if number != float(value):
+        raise ValueError(f"{value} is not a whole number")
+    return number

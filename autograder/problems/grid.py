@@ -1,0 +1,114 @@
+"""Mazes. A position is a cell, written "(row, col)"."""
+
+import importlib
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from autograder.problems.base import Problem, whole_number
+
+Cell = tuple[int, int]
+WALL, START, GOAL, TRAIL, HERE = "%", "P", ".", "o", "@"
+
+
+class GridProblem(Problem):
+    def __init__(self, rows: Sequence[str]) -> None:
+        self.rows = list(rows)
+        self.start = str(self._find(START)[0])
+        self.goals = tuple(self._find(GOAL))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": self.kind, "rows": self.rows}
+
+    @cached_property
+    def cells(self) -> dict[str, Cell]:
+        """The cells that are not walls, by position."""
+        return {str(cell): cell for cell in self._find(" " + START + GOAL)}
+
+    @cached_property
+    def maze(self) -> Any:
+        """The provided `maze.Maze`. Only for a process that runs the student's code."""
+        return importlib.import_module("maze").Maze.from_text("\n".join(self.rows))
+
+    def step_cost(self, origin: str, target: str) -> float | None:
+        if target not in self.cells:
+            return None
+        (row, col), (new_row, new_col) = self.cells[origin], self.cells[target]
+        return 1 if {new_row - row, new_col - col} in ({0, 1}, {0, -1}) else None
+
+    def draw(self, path: Sequence[str] = ()) -> str:
+        return self._draw({self.cells[step]: TRAIL for step in path if step in self.cells}, " ")
+
+    def draw_position(self, position: str) -> str:
+        if position not in self.cells:
+            return ""
+        marks = {self.cells[self.start]: " ", self.cells[position]: HERE}
+        return self._draw(marks, " " + START + GOAL)
+
+    def position(self, value: Any) -> str:
+        row, col = value
+        return f"({whole_number(row)}, {whole_number(col)})"
+
+    def _find(self, marks: str) -> list[Cell]:
+        return [
+            (row, col)
+            for row, line in enumerate(self.rows)
+            for col, mark in enumerate(line)
+            if mark in marks
+        ]
+
+    def _draw(self, marks: dict[Cell, str], over: str) -> str:
+        canvas = [list(line) for line in self.rows]
+        for (row, col), mark in marks.items():
+            if canvas[row][col] in over:
+                canvas[row][col] = mark
+        return "\n".join("".join(line) for line in canvas)
+
+
+class SingleGoalMaze(GridProblem):
+    kind = "single_goal_maze"
+    state_class = "SingleGoalGridState"
+
+    def is_solved_by(self, path: Sequence[str]) -> bool:
+        return self.cells[path[-1]] in self.goals
+
+    def new_state(self, state_class: Any, position: str, cost: float, use_heuristic: bool) -> Any:
+        return state_class(_cell(position), self.goals, cost, use_heuristic, self.maze.neighbors)
+
+
+class MultiGoalMaze(GridProblem):
+    kind = "multi_goal_maze"
+    state_class = "GridState"
+
+    def is_solved_by(self, path: Sequence[str]) -> bool:
+        return all(str(goal) in path for goal in self.goals)
+
+    def what_is_left(self, path: Sequence[str]) -> str:
+        missed = [str(goal) for goal in self.goals if str(goal) not in path]
+        return f"it never reaches the goal at {missed[0]}"
+
+    def identity(self, state: Any) -> str:
+        return self.identity_of(state.state, state.goal)
+
+    def identity_of(self, cell: Cell, goals_left: Iterable[Cell]) -> str:
+        """The position, then a digit for each goal of the maze: 1 while it is left."""
+        left = {self.position(goal) for goal in goals_left}
+        return f"{self.position(cell)} {''.join('01'[str(goal) in left] for goal in self.goals)}"
+
+    def new_state(
+        self,
+        state_class: Any,
+        position: str,
+        cost: float,
+        use_heuristic: bool,
+        goals: Iterable[str] | None = None,
+        mst_cache: dict[Any, Any] | None = None,
+    ) -> Any:
+        left = self.goals if goals is None else tuple(map(_cell, goals))
+        cache = {} if mst_cache is None else mst_cache
+        return state_class(_cell(position), left, cost, use_heuristic, self.maze.neighbors, cache)
+
+
+def _cell(position: str) -> Cell:
+    row, col = position.strip("()").split(",")
+    return int(row), int(col)

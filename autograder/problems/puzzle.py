@@ -1,0 +1,59 @@
+"""The 8-puzzle. A position is its nine digits, row by row, with 0 for the blank."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from autograder.problems.base import Problem, whole_number
+
+GOAL = "012345678"
+_BORDERS = {(0, 1), (1, 2), (3, 4), (4, 5), (6, 7), (7, 8)} | {(top, top + 3) for top in range(6)}
+
+
+class Puzzle(Problem):
+    kind = "puzzle"
+    state_class = "EightPuzzleState"
+
+    def __init__(self, start: str) -> None:
+        self.start = start
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": self.kind, "start": self.start}
+
+    def step_cost(self, origin: str, target: str) -> float | None:
+        if not is_board(target):
+            return None
+        changed = tuple(square for square in range(9) if origin[square] != target[square])
+        return 1 if changed in _BORDERS and origin.index("0") in changed else None
+
+    def is_solved_by(self, path: Sequence[str]) -> bool:
+        return path[-1] == GOAL
+
+    def draw(self, path: Sequence[str] = ()) -> str:
+        return draw_boards([self.start, GOAL], ["start", "goal"])
+
+    def draw_position(self, position: str) -> str:
+        return draw_boards([position]) if is_board(position) else ""
+
+    def position(self, value: Any) -> str:
+        return "".join([str(whole_number(tile)) for row in value for tile in row])
+
+    def new_state(self, state_class: Any, position: str, cost: float, use_heuristic: bool) -> Any:
+        blank = list(divmod(position.index("0"), 3))
+        return state_class(_rows(position), _rows(GOAL), cost, use_heuristic, blank)
+
+
+def is_board(position: str) -> bool:
+    return sorted(position) == list(GOAL)
+
+
+def draw_boards(positions: Sequence[str], captions: Sequence[str] = ()) -> str:
+    """Boards side by side, each under its caption."""
+    lines = [list(captions)] if captions else []
+    for first in 0, 3, 6:
+        lines.append([" ".join(board[first : first + 3]).replace("0", "_") for board in positions])
+    width = max(len(text) for line in lines for text in line) + 4
+    return "\n".join("".join(text.ljust(width) for text in line).rstrip() for line in lines)
+
+
+def _rows(position: str) -> list[list[int]]:
+    return [[int(digit) for digit in position[first : first + 3]] for first in (0, 3, 6)]
