@@ -58,7 +58,12 @@ def find_files(
 
     upload = Upload({}, {}, {})
     for name, found in copies.items():
-        # With nothing edited in sight, the work is likely in what was refused.
+        # With nothing edited in sight, the work is likely in what could not be read.
+        unread = [entry for entry in survey.unreadable if is_copy_of(entry[0][-1], name)]
+        if unread and not any(copy.edited for copy in found):
+            location, reason = unread[0]
+            upload.problems[name] = f"{shown(location)} {reason}, so it was not graded."
+            continue
         if not found or (survey.refusals and not any_edited):
             upload.problems[name] = _why_missing(name, survey, wanted)
             continue
@@ -137,9 +142,6 @@ def _lies_below(folder: Location, outer: Location) -> bool:
 
 
 def _why_missing(name: str, survey: Survey, wanted: Collection[str]) -> str:
-    for location, reason in survey.unreadable:
-        if is_copy_of(location[-1], name):
-            return f"{shown(location)} {reason}, so it was not graded."
     if survey.refusals:
         return f"{survey.refusals[0]} Upload just {' and '.join(wanted)}."
     message = f"{name} was not found in the upload."

@@ -66,7 +66,7 @@ class Survey:
             if top_level_only:
                 return
         for location in zips:
-            self._visit_inner_zip(partial(root.joinpath(*location).open, "rb"), location, depth=1)
+            self._visit_inner_zip(partial(io.FileIO, root.joinpath(*location)), location, depth=1)
 
     def _entries(self, root: Path, folder: Location) -> list[os.DirEntry[str]]:
         try:
