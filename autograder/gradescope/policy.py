@@ -1,0 +1,106 @@
+"""The submission limit and the late penalty, as pure functions on results.json.
+
+Both go by the submission's time, never the clock, so a regrade gives the same answer.
+"""
+
+import math
+from datetime import datetime, timedelta
+from typing import Any
+
+from autograder.gradescope.metadata import Metadata, as_table
+from autograder.settings import LatePenalty, SubmissionLimit
+
+LATE_PERCENT = "late_penalty_percent"  # In extra_data. `searchlab batch` reads it from exports.
+NOT_GRADED = "over_submission_limit"  # Likewise.
+
+_REFUSAL_OPENING = "This submission was not graded"
+
+
+def refusal(metadata: Metadata, limit: SubmissionLimit, version: str) -> dict[str, Any] | None:
+    """The results to give a submission that is over the limit, or None to grade it."""
+    if not limit.count or metadata.submitted is None or not metadata.earlier:
+        return None
+    previous = metadata.earlier[-1].results
+    reopens = _reopening(metadata, limit)
+    if reopens is None or metadata.submitted >= reopens or not _can_stand(previous, version):
+        return None
+
+    # Rounded up, so that a submission at the time shown is graded.
+    shown = reopens.astimezone(metadata.submitted.tzinfo) + timedelta(seconds=60, microseconds=-1)
+    notice = (
+        f"{_REFUSAL_OPENING}: the limit is {_counted(limit.count, 'submission')} in "
+        f"{_counted(limit.hours, 'hour')}. Below are the results of your last graded submission, "
+        f"which still count. Submit again from {shown:%Y-%m-%d %H:%M} ({shown:%Z})."
+    )
+    output = previous.get("output") or ""
+    if output.startswith(_REFUSAL_OPENING):
+        output = output.partition("\n\n")[2]
+    carried = {key: value for key, value in previous.items() if value is not None}
+    return carried | {
+        "output": f"{notice}\n\n{output}",
+        "output_format": "text",
+        "extra_data": previous["extra_data"] | {NOT_GRADED: True},
+    }
+
+
+def with_late_penalty(
+    results: dict[str, Any], metadata: Metadata, penalty: LatePenalty
+) -> dict[str, Any]:
+    """`results`, less a share of the score for each day begun since the grace period ended."""
+    extra_data = as_table(results.get("extra_data"))
+    # Carried results keep the lateness of the submission that earned them.
+    if metadata.submitted is None or metadata.due is None or NOT_GRADED in extra_data:
+        return results
+    overdue = metadata.submitted - metadata.due - timedelta(minutes=penalty.grace_minutes)
+    days = math.ceil(overdue / timedelta(days=1))
+    percent = round(min(days * penalty.percent_per_day, penalty.max_percent), 6)
+    if percent <= 0:
+        return results
+
+    # In points, the penalty would give away the score of the hidden tests.
+    notice = (
+        f"Late penalty: {percent:g}% of your score, for {_counted(days, 'day')} late (part of a "
+        f"day counts as a day). It was due {metadata.due:%Y-%m-%d %H:%M} ({metadata.due:%Z}). "
+        "The scores below are before the penalty."
+    )
+    return results | {
+        "score": less_percent(results["score"], percent),
+        "output": f"{notice}\n\n{results.get('output', '')}",
+        "extra_data": extra_data | {LATE_PERCENT: percent},
+    }
+
+
+def less_percent(score: float, percent: float) -> float:
+    return round(score * (100 - percent) / 100, 2)
+
+
+def _reopening(metadata: Metadata, limit: SubmissionLimit) -> datetime | None:
+    """When the limit next allows a submission.
+
+    The history does not say which attempts were refused, so the rule is replayed over it.
+    Those that it refuses are not counted: trying too soon never puts off the next chance.
+    """
+    period = timedelta(hours=limit.hours)
+    graded: list[datetime] = []
+    for attempt in metadata.earlier:
+        if len(graded) < limit.count or attempt.time - graded[-limit.count] >= period:
+            graded.append(attempt.time)
+    return graded[-limit.count] + period if len(graded) >= limit.count else None
+
+
+def _can_stand(results: dict[str, Any], version: str) -> bool:
+    """Are these whole results, from this version of the assignment and a grader that worked?"""
+    extra_data = as_table(results.get("extra_data"))
+    score = results.get("score")
+    return (
+        extra_data.get("version") == version
+        and not extra_data.get("grader_error")
+        and isinstance(score, int | float)
+        and 0 <= score < math.inf
+        and isinstance(results.get("tests"), list)
+        and isinstance(results.get("output") or "", str)
+    )
+
+
+def _counted(count: float, noun: str) -> str:
+    return f"{count:g} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,173 @@
+"""The late penalty and the submission limit, from metadata files in Gradescope's shape."""
+
+import json
+import tempfile
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograder.gradescope.metadata import Metadata, read_metadata
+from autograder.gradescope.policy import refusal, with_late_penalty
+from autograder.settings import LatePenalty, SubmissionLimit
+
+DUE = datetime.fromisoformat("2030-03-04T09:00:00-08:00")
+PENALTY = LatePenalty(percent_per_day=10, grace_minutes=15, max_percent=50)
+LIMIT = SubmissionLimit(count=2, hours=24)
+RESULTS = {
+    "score": 83.0,
+    "output": "Visible tests: 60 / 75",
+    "output_format": "text",
+    "tests": [{"score": 60.0}, {"score": 23.0, "visibility": "after_published"}],
+    "extra_data": {"format": 1, "version": "1-abc", "grader_error": False},
+}
+
+
+def at(hours):
+    return (DUE + timedelta(hours=hours)).isoformat()
+
+
+def read(record):
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "submission_metadata.json")
+        path.write_text(json.dumps(record))
+        return read_metadata(path)
+
+
+def submitted(hours, **fields):
+    return read({"created_at": at(hours), "assignment": {"due_date": at(0)}} | fields)
+
+
+def history(*hours, results=RESULTS):
+    entries = [{"submission_time": at(hour), "score": "83.0"} for hour in hours]
+    return [*entries[:-1], entries[-1] | {"results": results}]
+
+
+def late_score(metadata):
+    return with_late_penalty(RESULTS, metadata, PENALTY)["score"]
+
+
+def test_both_policies_are_off_by_default():
+    metadata = submitted(100, previous_submissions=history(97, 98, 99))
+    assert with_late_penalty(RESULTS, metadata, LatePenalty()) == RESULTS
+    assert refusal(metadata, SubmissionLimit(), "1-abc") is None
+
+
+@pytest.mark.parametrize(
+    ("hours", "score"),
+    [(-50, 83), (0, 83), (0.25, 83), (0.26, 74.7), (24.25, 74.7), (24.26, 66.4), (999, 41.5)],
+)
+def test_each_day_begun_after_the_grace_period_costs_its_share(hours, score):
+    assert late_score(submitted(hours)) == score
+
+
+def test_the_penalty_gives_away_nothing_of_the_hidden_score():
+    outputs = {
+        with_late_penalty(RESULTS | {"score": score}, submitted(30), PENALTY)["output"]
+        for score in (60.0, 83.0)
+    }
+    assert len(outputs) == 1
+    assert outputs.pop().startswith("Late penalty: 20% of your score, for 2 days late")
+
+
+@pytest.mark.parametrize(
+    ("own_dates", "score"),
+    [([at(48)], 83), ([at(24)], 74.7), ([None], 66.4), ([None, at(48)], 83), (["Friday"], 83)],
+)
+def test_a_students_own_due_date_is_honoured(own_dates, score):
+    users = [{"assignment": {"due_date": date}} for date in own_dates]
+    assert late_score(submitted(30, users=users)) == score
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2030-03-04T09:00:00.000000-08:00",
+        "2030-03-04T17:00:00Z",
+        "2030-03-04 17:00:00.000000000 Z",
+        "2030-03-04 11:00:00 -0600",
+        "2030-03-04T22:30+05:30",
+    ],
+)
+def test_reads_each_spelling_of_a_time(text):
+    assert read({"created_at": text}).submitted == DUE
+
+
+@pytest.mark.parametrize(
+    "odd", [None, 5, "", "2030-03-04T09:00:00", "2030-13-04T09:00:00Z", "1970-01-01T00:00:00Z"]
+)
+def test_an_odd_time_costs_nothing(odd):
+    assert late_score(submitted(30, assignment={"due_date": odd})) == 83
+    assert late_score(submitted(30, created_at=odd)) == 83
+
+
+@pytest.mark.parametrize("content", [None, b"", b"[]", b"{", b"\xff\xfe\x00", b"[" * 100_000])
+def test_an_unreadable_file_says_nothing(tmp_path, content):
+    if content is not None:
+        (tmp_path / "metadata.json").write_bytes(content)
+    assert read_metadata(tmp_path / "metadata.json") == Metadata()
+
+
+def test_over_the_limit_the_previous_results_stand():
+    carried = refusal(submitted(3, previous_submissions=history(1, 2)[::-1]), LIMIT, "1-abc")
+    assert (carried["score"], carried["tests"]) == (83, RESULTS["tests"])
+    assert carried["output"].endswith("from 2030-03-05 10:00 (UTC-08:00).\n\n" + RESULTS["output"])
+    assert with_late_penalty(carried, submitted(3), PENALTY) == carried
+
+
+def test_refusals_neither_stack_nor_put_off_the_next_chance():
+    hours, results, graded = [], RESULTS, []
+    for hour in (0, 1, 2, 22, 23, 24, 24.5, 25, 26):
+        metadata = submitted(hour, previous_submissions=hours and history(*hours, results=results))
+        carried = refusal(metadata, LIMIT, "1-abc")
+        hours.append(hour)
+        results = carried or RESULTS
+        if carried is None:
+            graded.append(hour)
+        assert results["output"].count("was not graded") == (carried is not None)
+    assert graded == [0, 1, 24, 25]
+
+
+@pytest.mark.parametrize(
+    "previous",
+    [
+        history(2),
+        history(-22, 2),
+        history(2, 3, 4),  # A regrade, which lists itself and a later submission.
+        [{"submission_time": at(1), "autograder_error": True}, *history(2)],
+        history(1, 2, results=None),
+        history(1, 2, results=RESULTS | {"score": float("nan")}),
+        history(1, 2, results=RESULTS | {"extra_data": {"version": "0-old"}}),
+        history(1, 2, results=RESULTS | {"extra_data": {"version": "1-abc", "grader_error": True}}),
+    ],
+)
+def test_grades_when_under_the_limit_or_nothing_can_be_carried(previous):
+    assert refusal(submitted(3, previous_submissions=previous), LIMIT, "1-abc") is None
+
+
+ANY_JSON = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner),
+    max_leaves=4,
+)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=150)
+@given(st.data())
+def test_junk_anywhere_in_the_metadata_never_raises_or_penalises(data):
+    record = {
+        "created_at": at(-1),
+        "assignment": {"due_date": at(0)},
+        "users": [{"assignment": {"due_date": at(0)}}],
+        "previous_submissions": history(-3, -2, results=json.loads(json.dumps(RESULTS))),
+    }
+    latest = record["previous_submissions"][-1]
+    tables = [record, record["assignment"], record["users"][0], latest, latest["results"]]
+    table = data.draw(st.sampled_from(tables))
+    table[data.draw(st.sampled_from(sorted(table)))] = data.draw(ANY_JSON)
+    metadata = read(record)
+    assert late_score(metadata) == 83
+    carried = refusal(metadata, LIMIT, "1-abc")
+    assert carried is None or carried["score"] == latest["results"]["score"]
