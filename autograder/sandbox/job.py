@@ -61,3 +61,7 @@ class Reply:
     events: tuple[Any, ...] = ()  # Arguments of `meter.note()`. They survive a fault.
     printed: str = ""  # The first and last lines of stdout and stderr.
     seconds: float = 0.0  # Inside the probe. For benchmarks; never judged.
+
+
+class SandboxError(Exception):
+    """The sandbox itself failed. This is never the student's fault."""

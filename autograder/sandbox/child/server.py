@@ -1,0 +1,123 @@
+"""The warm process, on Linux: forks a child for each job, and sees that none is left behind.
+
+It runs no student code and never sees a job. The grader writes each one straight to its child,
+so no child can find an earlier problem in the memory that it inherits.
+"""
+
+import gc
+import json
+import os
+import signal
+import socket
+import sys
+import time
+from contextlib import suppress
+from typing import NamedTuple, NoReturn
+
+from autograder.sandbox.child.confinement import Confinement, adopt_orphans
+from autograder.sandbox.child.console import Console
+from autograder.sandbox.child.setup import END_SOON, GRACE_SECONDS, Setup
+from autograder.sandbox.child.warming import limit_imports, warm
+from autograder.sandbox.child.worker import work
+
+
+class _Child(NamedTuple):
+    pid: int
+    pipes: tuple[int, int, int]  # The grader's ends: requests, replies and printed text.
+
+
+def main() -> NoReturn:
+    grader = socket.socket(fileno=os.dup(0))
+    console = Console()
+    setup: Setup = json.loads(sys.argv.pop())
+    confinement = Confinement(setup, warm(setup))
+    limit_imports(setup, confinement.package_paths)
+    adopt_orphans()
+    gc.freeze()  # Or each child's collector would touch, and so copy, all that is loaded.
+    try:
+        with suppress(ConnectionError):
+            _serve(grader, confinement, console, setup["student_files"])
+    finally:
+        _end_children(spared=None)
+    # The grader is gone, perhaps killed before it could tidy up.
+    _remove_folder(setup["scratch"])
+    os._exit(0)
+
+
+def _serve(
+    grader: socket.socket, confinement: Confinement, console: Console, files: list[str]
+) -> None:
+    child, status = _fork(confinement, console, files), None
+    while True:
+        offer = json.dumps([child.pid, status, confinement.not_enforced]).encode()
+        socket.send_fds(grader, [offer], child.pipes)
+        for pipe in child.pipes:
+            os.close(pipe)
+        spare = _fork(confinement, console, files)  # It confines itself while the job runs.
+        if not (order := grader.recv(1)):
+            return
+        status = _exit_status(child.pid) if order == END_SOON else None
+        _end_children(spared=spare.pid, known=child.pid)
+        child = spare
+
+
+def _fork(confinement: Confinement, console: Console, files: list[str]) -> _Child:
+    requests, replies, printed = os.pipe(), os.pipe(), os.pipe()
+    if (pid := os.fork()) == 0:
+        try:
+            os.dup2(printed[1], 1)
+            os.dup2(printed[1], 2)
+            confinement.enter(keep=[requests[0], replies[1], console.null])
+            # A copy made by os.fork() must not answer, nor hold the line open.
+            os.register_at_fork(after_in_child=lambda: os.dup2(console.null, replies[1]))
+            work(requests[0], replies[1], console, files)
+        except BaseException:
+            sys.excepthook(*sys.exc_info())
+        finally:
+            os._exit(1)
+    for pipe in (requests[0], replies[1], printed[1]):
+        os.close(pipe)
+    return _Child(pid, (requests[1], replies[0], printed[0]))
+
+
+def _exit_status(pid: int) -> int | None:
+    """As `Popen.returncode`, after giving the child a moment to end by itself."""
+    give_up = time.monotonic() + GRACE_SECONDS
+    while time.monotonic() < give_up:
+        if ended := os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            return ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
+        time.sleep(0.001)
+    return None
+
+
+def _end_children(spared: int | None, known: int | None = None) -> None:
+    """Kill and reap each child. Its own children then become ours, and go the same way."""
+    doomed = {known} if known else _children() - {spared or 0}
+    while doomed:
+        for pid in doomed:
+            with suppress(ProcessLookupError):
+                os.killpg(pid, signal.SIGKILL)
+            os.kill(pid, signal.SIGKILL)
+        for pid in doomed:
+            os.waitpid(pid, 0)
+        doomed = _children() - {spared or 0}
+
+
+def _children() -> set[int]:
+    me = os.getpid()
+    with suppress(FileNotFoundError), open(f"/proc/{me}/task/{me}/children", "rb") as listing:
+        return set(map(int, listing.read().split()))
+    children = set()  # Not every kernel keeps that list.
+    for name in filter(str.isdigit, os.listdir("/proc")):
+        with suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as stat:
+            if int(stat.read().rpartition(b")")[2].split()[1]) == me:
+                children.add(int(name))
+    return children
+
+
+def _remove_folder(top: str) -> None:
+    for folder, _, files in os.walk(top, topdown=False):
+        with suppress(OSError):
+            for file in files:
+                os.unlink(os.path.join(folder, file))
+            os.rmdir(folder)

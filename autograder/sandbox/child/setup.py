@@ -1,0 +1,36 @@
+"""What the warm process is told about a submission: names and limits, no code and no problems."""
+
+import os
+import stat
+import sys
+from typing import TypedDict
+
+# Its only later orders: end the current child, at once or after a moment to end by itself.
+END_NOW, END_SOON = b"!", b"?"
+GRACE_SECONDS = 0.2
+
+
+class Setup(TypedDict):
+    scratch: str
+    grader_path: list[str]  # The grader's sys.path, on which the listed packages are found.
+    student_files: list[str]
+    provided_modules: list[str]
+    preload: list[str]
+    warm_up: list[str]
+    extra_parts_dir: str | None
+    packages: list[str]
+    imported: list[str]  # The modules that the student's source seems to import.
+    memory_mb: int
+    layers: list[str]  # The layers of confinement to use, where the machine has them.
+
+
+def others_can_reach(folder: str) -> bool:
+    """False if we are root on Linux, and the user who runs student code could not enter it."""
+    if sys.platform != "linux" or os.geteuid() != 0:
+        return True
+    folder = os.path.realpath(folder)
+    while os.stat(folder).st_mode & stat.S_IXOTH:
+        if folder == "/":
+            return True
+        folder = os.path.dirname(folder)
+    return False

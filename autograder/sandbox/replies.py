@@ -1,0 +1,169 @@
+"""Reading a child's messages. Student code can write to that pipe, so nothing is taken on trust."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from autograder.sandbox.child.channel import MAX_MESSAGE_BYTES, MAX_NOTE_BYTES
+from autograder.sandbox.child.faults import MAX_FRAMES, MAX_MESSAGE
+from autograder.sandbox.job import Fault, Frame
+from autograder.sandbox.printed import safe_text
+
+MAX_DEPTH = 40
+MAX_INTEGER = 10**30
+_LONG_DIGITS = re.compile(rb"\d{30}")
+_LONGEST_NAME = 100
+_LONGEST_SOURCE_LINE = 200
+
+_Natural = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+
+
+class _Message(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
+    steps: _Natural
+
+
+class _Ready(_Message, tag="ready"):
+    """The process is confined, and is about to import the student's code."""
+
+
+class _Importing(_Message, tag="importing"):
+    file: str
+
+
+class _Compiled(_Message, tag="compiled"):
+    file: str
+    code: str  # Only ever handed on to later children.
+
+
+class _Started(_Message, tag="started"):
+    """The probe is about to be called."""
+
+
+class _Beat(_Message, tag="beat"):
+    """The job is making progress."""
+
+
+class _Note(_Message, tag="note"):
+    event: Any
+
+
+class _Answer(_Message, tag="answer"):
+    value: Any
+    seconds: Annotated[float, msgspec.Meta(ge=0)]
+
+
+class _Failure(_Message, tag="fault"):
+    kind: Literal[
+        "syntax", "import", "missing", "exception", "input", "exit", "memory", "stalled",
+        "stopped", "malformed",
+    ]  # fmt: skip
+    name: str
+    message: str
+    places: list[tuple[str, _Natural, str]]
+
+
+_decode = msgspec.json.Decoder(
+    _Ready | _Importing | _Compiled | _Started | _Beat | _Note | _Answer | _Failure
+).decode
+
+
+class Transcript:
+    """What one child has said so far."""
+
+    def __init__(self, sources: Mapping[str, bytes]) -> None:
+        self.phase: Literal["starting", "importing", "probing"] = "starting"
+        self.importing: str | None = None
+        self.compiled: dict[str, str] = {}
+        self.heartbeats = 0
+        self.steps = 0
+        self.events: list[Any] = []
+        self.finished = False
+        self.value: Any = None
+        self.seconds = 0.0
+        self.fault: Fault | None = None
+        self._sources = sources
+        self._unread = b""
+        self._note_bytes = 0
+
+    def feed(self, chunk: bytes) -> None:
+        """Take the next bytes from the pipe. Whatever they are, this does not raise."""
+        *lines, self._unread = (self._unread + chunk).split(b"\n")
+        for line in lines:
+            if not self.finished:
+                self._read(line)
+        if len(self._unread) > MAX_MESSAGE_BYTES:
+            self._read(self._unread)
+            self._unread = b""
+
+    def _read(self, line: bytes) -> None:
+        if len(line) > MAX_MESSAGE_BYTES:
+            return self._refuse("the answer is too large")
+        try:
+            message = _decode(line)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            return self._refuse("the answer could not be read")
+        if not _is_modest(message, line):
+            return self._refuse("the answer is nested too deeply or holds too large a number")
+        self.steps = max(self.steps, message.steps)
+        return self._apply(message, len(line))
+
+    def _apply(self, message: _Message, size: int) -> None:
+        match message:
+            case _Ready() if self.phase == "starting":
+                self.phase = "importing"
+            case _Importing(file=file) if self.phase == "importing":
+                self.importing = file if file in self._sources else None
+            case _Compiled(file=file, code=code) if file in self._sources:
+                self.compiled[file] = code
+            case _Started():
+                self.phase, self.importing = "probing", None
+            case _Beat():
+                self.heartbeats += 1
+            case _Note(event=event):
+                self.heartbeats += 1
+                self._note_bytes += size
+                if self._note_bytes <= MAX_NOTE_BYTES:
+                    self.events.append(event)
+            case _Answer():
+                self.value, self.seconds, self.finished = message.value, message.seconds, True
+            case _Failure():
+                self.fault, self.finished = self._fault_from(message), True
+
+    def _refuse(self, reason: str) -> None:
+        if not self.finished:
+            self.fault = Fault("malformed", message=reason, importing=self.importing)
+            self.finished = True
+
+    def _fault_from(self, failure: _Failure) -> Fault:
+        frames = tuple(
+            Frame(file, line, safe_text(function, _LONGEST_NAME), self._source_line(file, line))
+            for file, line, function in failure.places[-MAX_FRAMES:]
+            if file in self._sources
+        )
+        name = safe_text(failure.name, _LONGEST_NAME)
+        message = safe_text(failure.message, MAX_MESSAGE)
+        return Fault(failure.kind, name, message, frames, self.importing)
+
+    def _source_line(self, file: str, number: int) -> str:
+        line = b"".join(self._sources[file].splitlines()[number - 1 : number])
+        return safe_text(line.decode("utf-8-sig", "replace").strip(), _LONGEST_SOURCE_LINE)
+
+
+def _is_modest(message: _Message, line: bytes) -> bool:
+    """Whether the code that judges it can walk it and do sums with it."""
+    if not isinstance(message, _Note | _Answer):
+        return True
+    if line.count(b"[") + line.count(b"{") <= MAX_DEPTH and not _LONG_DIGITS.search(line):
+        return True
+    level = [message.event if isinstance(message, _Note) else message.value]
+    for _depth in range(MAX_DEPTH):
+        deeper: list[Any] = []
+        for item in level:
+            if isinstance(item, list | dict):
+                deeper += item.values() if isinstance(item, dict) else item
+            elif isinstance(item, int) and abs(item) >= MAX_INTEGER:
+                return False
+        level = deeper
+    return not level

@@ -1,0 +1,145 @@
+"""One submission's sandbox: each job runs in a fresh, confined process of its own."""
+
+import json
+import os
+import re
+import sys
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from autograder.sandbox.child.setup import Setup
+from autograder.sandbox.job import Fault, Job, Reply, SandboxError
+from autograder.sandbox.launch import Launcher
+from autograder.sandbox.patience import Patience
+from autograder.sandbox.replies import Transcript
+from autograder.sandbox.scratch import make_scratch, remove_scratch
+from autograder.sandbox.supervision import Supervisor
+from autograder.settings import Limits
+
+__all__ = ["Sandbox", "SandboxError"]
+
+_LAYERS = ("user", "landlock", "seccomp")  # Tests take some away, to try the rest alone.
+_IMPORT = re.compile(rb"\bfrom[ \t]+([\w.]{1,80})[ \t\\]+import\b|\bimport[ \t]+([\w., \t]{1,200})")
+_MOST_IMPORTS = 100
+
+
+class Sandbox:
+    """A context manager. Entering it starts the warm process, and does not wait for it."""
+
+    def __init__(
+        self,
+        *,
+        sources: Mapping[str, bytes],
+        provided: Mapping[str, Path],
+        student_files: Sequence[str],
+        preload: Sequence[str],
+        warm_up: Sequence[str] = (),
+        extra_parts_dir: Path | None = None,
+        packages: Sequence[str],
+        limits: Limits,
+    ) -> None:
+        """
+        sources          the student's files by name; some of `student_files` may be absent
+        provided         the files and folders to copy beside them, by their names there
+        preload          the probes' modules: no other module of ours can be imported in a job
+        warm_up          each "module:function" is called once, before any student code runs
+        extra_parts_dir  a course's own folder of parts, added to `autograder.parts`
+        packages         the distributions that the student may import
+        """
+        self._sources, self._provided, self._limits = sources, provided, limits
+        self._setup = Setup(
+            scratch="",
+            grader_path=[str(Path(folder).absolute()) for folder in sys.path],
+            student_files=list(student_files),
+            provided_modules=[name[:-3] for name in provided if re.fullmatch(r"\w+\.py", name)],
+            preload=list(preload),
+            warm_up=list(warm_up),
+            extra_parts_dir=str(extra_parts_dir.absolute()) if extra_parts_dir else None,
+            packages=list(packages),
+            imported=_imported_names(sources.values()),
+            memory_mb=limits.memory_mb,
+            layers=list(_LAYERS),
+        )
+        self._patience = Patience(limits.stall_seconds)
+        self._imports: dict[str, Reply] = {}
+        self._compiled: dict[str, str] = {}
+
+    def __enter__(self) -> "Sandbox":
+        with ExitStack() as cleanup:
+            try:
+                scratch = make_scratch(self._sources, self._provided)
+                cleanup.callback(remove_scratch, scratch)
+                self._setup["scratch"] = str(scratch)
+                self._launcher = _start_launcher(self._setup)
+            except OSError as error:
+                raise SandboxError(f"The sandbox could not be set up: {error}") from error
+            cleanup.callback(self._launcher.close)
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self._cleanup.close()
+
+    def run(self, job: Job, deadline: float) -> Reply:
+        """Never raises for what student code does. `deadline` is on `time.monotonic()`."""
+        for module in job.modules:
+            if (trial := self._try_import(module, deadline)).fault:
+                return trial
+        return self._run_in_child(job, deadline)
+
+    def not_enforced(self) -> str | None:
+        """One line that says what this machine cannot prevent, if there is anything."""
+        return self._launcher.not_enforced()
+
+    def _try_import(self, module: str, deadline: float) -> Reply:
+        """Import it once with no problem at hand, so that the outcome is safe to show anywhere."""
+        if f"{module}.py" not in self._sources:
+            return Reply(fault=Fault("missing", f"{module}.py"))
+        if module in self._imports:
+            return self._imports[module]
+        reply = self._run_in_child(Job("", (module,), f"{module}.py"), deadline)
+        if not reply.fault or reply.fault.kind != "deadline":
+            self._imports[module] = reply
+        return reply
+
+    def _run_in_child(self, job: Job, deadline: float) -> Reply:
+        started = time.monotonic()
+        if started >= deadline:
+            return Reply(fault=Fault("deadline"))
+        request = json.dumps({**vars(job), "compiled": self._compiled}).encode() + b"\n"
+        transcript = Transcript(self._sources)
+        reply = Supervisor(self._launcher.next_child(), transcript, job.stop_after).run(
+            request,
+            import_seconds=self._limits.import_seconds,
+            stall_seconds=self._patience.seconds_for(job.subject),
+            deadline=deadline,
+        )
+        # Only a job without a problem may pass anything on: it could be a hidden one's copy.
+        if not job.probe:
+            self._compiled.update(transcript.compiled)
+        if reply.fault and reply.fault.kind in ("stalled", "memory"):
+            self._patience.lose(job.subject, time.monotonic() - started)
+        return reply
+
+
+def _start_launcher(setup: Setup) -> Launcher:
+    if sys.platform == "linux" and os.environ.get("SEARCHLAB_PORTABLE") != "1":
+        from autograder.sandbox.forking import ForkLauncher
+
+        return ForkLauncher(setup)
+    from autograder.sandbox.spawning import SpawnLauncher
+
+    return SpawnLauncher(setup)
+
+
+def _imported_names(sources: Iterable[bytes]) -> list[str]:
+    """A generous guess, made without parsing: a name too many costs only a little time."""
+    names = []
+    for source in sources:
+        for package, modules in _IMPORT.findall(source):
+            names += [package] if package else re.findall(rb"(?:^|,)\s*([\w.]+)", modules)
+        if b"__import__" in source:
+            names.append(b"importlib")
+    return [name.decode() for name in dict.fromkeys(names)][:_MOST_IMPORTS]

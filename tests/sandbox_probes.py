@@ -1,0 +1,12 @@
+"""Probes for the sandbox's tests. They run in the child process."""
+
+from autograder.sandbox.meter import student_name
+
+
+def call(meter, module="search", function="solve", **arguments):
+    """The student's function is handed the meter, so that each test can play the probe's part."""
+    return student_name(module, function)(meter, **arguments)
+
+
+def broken(meter):
+    return {}["a bug in the probe"]
