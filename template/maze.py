@@ -8,23 +8,25 @@
 You do not need to change this file, and you do not submit it.
 """
 
+import json
+import re
 import textwrap
+import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from utils import ProblemFileError, read_text, tidy_text
-
 Cell = tuple[int, int]
 
 WALL, START, GOAL, FREE = "%", "P", ".", " "
 MAX_SIDE = 1000
+_MAX_BYTES = 10_000_000
 _WALL_MARKS = "%#\u2588"
 _GOAL_MARKS = {"P": ".", "A": "B", "S": "GE"}  # by the mark of the start
 
 
-class MazeError(ProblemFileError):
+class MazeError(ValueError):
     """A maze that cannot be read. The message names the file, the line and the cause."""
 
 
@@ -37,22 +39,18 @@ class Maze:
     """A grid of walls and free cells, with a `start` and the goals (`waypoints`) to visit."""
 
     def __init__(self, path: str | Path) -> None:
-        try:
-            text = read_text(path)
-        except ProblemFileError as error:
-            raise MazeError(str(error)) from None
-        self._load(text, str(path))
+        self._load(_read(path), str(path))
 
     @classmethod
     def from_text(cls, text: str, name: str = "maze") -> "Maze":
         """The maze drawn in `text`. Errors call it `name`."""
         maze = cls.__new__(cls)
-        maze._load(tidy_text(text), name)
+        maze._load(text, name)
         return maze
 
     def _load(self, text: str, name: str) -> None:
         self.name = name
-        self.rows = _in_standard_marks(_grid_lines(text, name), name)
+        self.rows = _in_standard_marks(_grid_lines(_tidied(text), name), name)
         self.size = Size(x=len(self.rows[0]), y=len(self.rows))
         self.start = self._cells_marked(START)[0]
         self.waypoints = self._cells_marked(GOAL)
@@ -110,14 +108,41 @@ class Maze:
         return None
 
 
+def _read(path: str | Path) -> str:
+    """A maze file's text. This does not use utils.py, so that each file works without the other."""
+    here = Path(__file__).resolve().parent
+    places = Path(path), here / path, here.parent / path  # data/... works from any directory.
+    try:
+        file = next((place for place in places if place.exists()), places[0])
+        if file.is_dir():
+            raise MazeError(f"{path}: this is a folder; name a maze in it")
+        with file.open("rb") as stream:
+            data = stream.read(_MAX_BYTES + 1)
+        if len(data) > _MAX_BYTES:
+            raise MazeError(f"{path}: too large; the limit is {MAX_SIDE} rows and columns")
+        return data.decode(json.detect_encoding(data))  # UTF-8, -16 or -32, BOM or no BOM
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")  # what Notepad calls ANSI
+    except OSError as error:
+        raise MazeError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def _tidied(text: str) -> str:
+    """`text` with plain spaces and line ends, less the invisible marks that pasting brings."""
+    visible = re.sub("[\x1a\u200b-\u200f\u2060\ufeff]", "", unicodedata.normalize("NFKC", text))
+    return "\n".join(re.sub("\r+\n", "\n", visible).splitlines())
+
+
 def _grid_lines(text: str, name: str) -> dict[int, str]:
     """The maze's rows by line number, all of one length, without the blank space around them."""
+    if "\0" in text or text.startswith("{\\rtf"):
+        raise MazeError(f"{name}: not plain text; save it as a plain text file")
     lines = _numbered(text)
     drawn = [number for number, line in lines.items() if line.strip()]
     if not drawn:
         raise MazeError(f"{name}: holds no maze")
     top = lines[drawn[0]].strip()
-    has_border = top[0] in _WALL_MARKS and top[-1] in _WALL_MARKS and FREE * 2 not in top
+    has_border = top[0] in _WALL_MARKS and top[-1] in _WALL_MARKS
     # In a neat rectangle with no border, the space around the marks is part of the maze.
     if has_border or len({len(line) for line in lines.values()}) > 1:
         trimmed = _numbered(textwrap.dedent(text)) if has_border else lines

@@ -33,8 +33,11 @@ def is_english_word(word: str) -> bool:
 @cache
 def english_words() -> frozenset[str]:
     """Every word of the dictionary, in lower case. Comments and words beyond a-z are left out."""
-    lines = re.sub("#.*", "", read_text(DICTIONARY)).lower().split("\n")
-    return frozenset(filter(str.isascii, filter(str.isalpha, map(str.strip, lines))))
+    lines = re.sub(r"#[^\r\n]*", "", _read_text(DICTIONARY)).lower().splitlines()
+    words = frozenset(filter(str.isascii, filter(str.isalpha, map(str.strip, lines))))
+    if not words:
+        raise ProblemFileError(f"{DICTIONARY}: holds no words")
+    return words
 
 
 @lru_cache(maxsize=100_000)
@@ -111,7 +114,7 @@ def parse_ladder(text: str, where: str = "ladder") -> tuple[str, str]:
     return start, goal
 
 
-def read_text(filename: str | Path) -> str:
+def _read_text(filename: str | Path) -> str:
     """A file's text, however it was saved. A name like data/... works from any directory."""
     path = Path(filename)
     try:
@@ -131,21 +134,13 @@ def read_text(filename: str | Path) -> str:
         text = data.decode("cp1252", errors="replace")  # what Notepad calls ANSI
     if "\0" in text or text.startswith("{\\rtf"):
         raise ProblemFileError(f"{filename}: not plain text; save it as a plain text file")
-    return tidy_text(text)
-
-
-def tidy_text(text: str) -> str:
-    """`text` with plain line ends and spaces, less the invisible marks that pasting brings."""
-    if not text.isascii():
-        text = re.sub("[\u200b-\u200f\u2060\ufeff]", "", text)
-        text = re.sub("[\u00a0\u2000-\u200a\u202f\u3000]", " ", text)
-        text = re.sub("[\u0085\u2028\u2029]", "\n", text)
-    return re.sub("\r+\n|\r", "\n", text.rstrip("\x1a"))
+    # A paste from a web page brings invisible marks.
+    return text if text.isascii() else re.sub("[\u200b-\u200f\u2060\ufeff]", "", text)
 
 
 def _problem_lines(filename: str | Path, plural: str) -> Iterator[tuple[str, str]]:
     """Each line that is not blank or a # comment, with the words that say where it is."""
-    lines = [line.partition("#")[0].strip() for line in read_text(filename).split("\n")]
+    lines = [line.partition("#")[0].strip() for line in _read_text(filename).splitlines()]
     if not any(lines):
         raise ProblemFileError(f"{filename}: holds no {plural}")
     for number, line in enumerate(lines, start=1):

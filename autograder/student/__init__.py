@@ -1,0 +1,1 @@
+"""What `python main.py` does. Solving a problem needs the standard library alone."""

@@ -1,0 +1,47 @@
+"""Putting an exception from the student's code into words."""
+
+import re
+from pathlib import Path
+from traceback import FrameSummary, StackSummary, TracebackException, extract_tb
+
+import autograder
+from autograder.errors import KitError
+
+_KIT = Path(autograder.__file__).parent
+
+
+def todo_in(error: BaseException) -> str | None:
+    """The TODO, such as "TODO(III)", if `error` comes from a gap that is still to be filled."""
+    found = re.match(r"TODO\(\w+\)", str(error)) if isinstance(error, NotImplementedError) else None
+    return found[0] if found else None
+
+
+def explain(error: BaseException) -> str:
+    """The next TODO, where Ctrl-C stopped it, or a traceback of the student's own frames."""
+    frames = _own(extract_tb(error.__traceback__))
+    place = f"{Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
+    if isinstance(error, KitError):
+        return str(error)
+    if todo_in(error):
+        return f"Next to write, in {place}: {error}"
+    if isinstance(error, KeyboardInterrupt):
+        return f"Stopped by Ctrl-C in {frames[-1].name} ({place})." if frames else "Stopped."
+    if isinstance(error, SystemExit):
+        return f"Your code ended the program ({place}). Return a value instead."
+    report = TracebackException.from_exception(error)
+    if frames or isinstance(error, SyntaxError):  # Otherwise the kit's frames are all there is.
+        link: TracebackException | None = report
+        while link is not None:
+            link.stack = StackSummary.from_list(_own(link.stack))
+            link = link.__cause__ or link.__context__
+    return "".join(report.format()).rstrip()
+
+
+def _own(frames: StackSummary) -> list[FrameSummary]:
+    return [
+        frame
+        for frame in frames
+        if not Path(frame.filename).is_relative_to(_KIT)
+        and not frame.filename.startswith("<frozen")
+        and Path(frame.filename).parent.name != "importlib"
+    ]

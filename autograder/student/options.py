@@ -1,0 +1,106 @@
+"""The flags of main.py. docs/main.md describes them."""
+
+import importlib
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+
+PROBLEM_TYPES = ("WordLadder", "EightPuzzle", "GridSingle", "GridMulti")
+_EXAMPLES = """examples:
+  python main.py --problem_type=WordLadder
+  python main.py --puzzle 724506831 --compare
+  python main.py --maze_file data/mazes/grid_single/open --show_maze_vis
+  python main.py --maze_file data/mazes/grid_multi/small --replay replay.html
+  python main.py --check III"""
+
+
+def parse_options(root: Path, arguments: Sequence[str]) -> Namespace:
+    """The flags, with `root`, and `unit`: the optional unit that owns the problem type, or None."""
+    scout = ArgumentParser(add_help=False, allow_abbrev=False)
+    scout.add_argument("--problem_type", nargs="?")
+    scout.add_argument("-h", "--help", action="store_true")
+    asked, _ = scout.parse_known_args(arguments)
+    is_built_in = asked.problem_type in (None, *PROBLEM_TYPES)
+    units = {} if is_built_in and not asked.help else _units_by_problem_type(root)
+    unit = units.get(asked.problem_type)
+
+    parser = ArgumentParser(
+        prog="main.py",
+        usage="python main.py [options]   (--help lists them)",
+        description="Solve a problem with your search.py and state.py.",
+        epilog=_EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+        conflict_handler="resolve",  # A unit may give one of these flags a meaning of its own.
+    )
+    _add_problem_flags(parser, (*PROBLEM_TYPES, *units))
+    _add_search_flags(parser)
+    _add_window_flags(parser)
+    _add_check_flags(parser)
+    if unit is not None:
+        unit.add_arguments(parser)
+    options = parser.parse_args(arguments, Namespace(root=root, unit=unit))
+    if unit is None and options.parts and options.check is None:
+        parser.error("--parts goes with --check")
+    return options
+
+
+def _units_by_problem_type(root: Path) -> dict[str, ModuleType]:
+    from autograder.part import discover_parts
+
+    commands = [part.command for part in discover_parts(root).values() if part.command]
+    units = map(importlib.import_module, commands)
+    return {problem_type: unit for unit in units for problem_type in unit.PROBLEM_TYPES}
+
+
+def _add_problem_flags(parser: ArgumentParser, problem_types: Sequence[str]) -> None:
+    group = parser.add_argument_group("which problem")
+    group.add_argument(
+        "--problem_type",
+        choices=problem_types,
+        help="default: what the other flags imply, else WordLadder. "
+        "Give it with --help to see any flags of its own",
+    )
+    add = group.add_argument
+    add("--ladder", nargs=2, metavar=("START", "GOAL"), help="one word ladder")
+    add("--ladder_file", metavar="FILE", help="word ladders, one 'start goal' a line")
+    add("--puzzle", nargs="+", metavar="DIGITS", help="one 8-puzzle, row by row; 0 is the blank")
+    add("--puzzle_file", metavar="FILE", help="8-puzzles, nine digits a line")
+    add("--puzzle_len", type=int, choices=(5, 10, 27), help="the puzzles this far from the goal")
+    add("--maze_file", metavar="FILE", help="a maze of up to 1000 x 1000 cells")
+    add("--number", type=_positive, metavar="N", help="only the Nth ladder or puzzle of the file")
+
+
+def _add_search_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("how to solve it").add_argument
+    add("--algorithm", choices=("best_first", "bfs"), default="best_first", help="default: A*")
+    add("--use_heuristic", action="store_true", default=True, help="the default")
+    add("--no_heuristic", action="store_false", dest="use_heuristic", help="make h always 0")
+    add("--code", type=Path, metavar="DIR", help="the folder that holds search.py and state.py")
+    add("--json", action="store_true", help="print a line of JSON for each problem")
+    add("--compare", action="store_true", help="BFS, and A* without and with h, side by side")
+    add("--replay", type=Path, metavar="FILE.html", help="write a page that steps through the run")
+
+
+def _add_window_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the window (needs pygame-ce)").add_argument
+    add("--human", action="store_true", help="play a maze or an 8-puzzle with the arrow keys")
+    add("--show_maze_vis", action="store_true", help="animate your search of a maze")
+    add("--save_maze", type=Path, metavar="FILE.png", help="save a picture; needs no display")
+    add("--altcolor", action="store_true", help="colours that suit colour-blind readers")
+    add("--scale", type=_positive, metavar="PIXELS", help="the size of a maze's cells")
+    add("--fps", type=_positive, default=30, metavar="N", help="frames a second (default: 30)")
+
+
+def _add_check_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("checking your work").add_argument
+    add("--check", nargs="?", const="", metavar="PART or TEST", help="run the public tests")
+    add("--debug", action="store_true", help="run one test's problem here, so breakpoint() works")
+    add("--parts", metavar="ID,...", help="check these parts (or 'all'), switched on or not")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise ArgumentTypeError(f"'{text}' is not a whole number above 0")
+    return int(text)

@@ -1,0 +1,1 @@
+"""The page that `--replay` writes: one HTML file, put together from those in this folder."""

@@ -1,0 +1,50 @@
+"""Where the student's files and the provided ones are, and how they are imported."""
+
+import importlib
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import KitError
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path  # Holds main.py and data/.
+    template: Path  # Holds the provided files. In the handout, this is `root`.
+    code: Path  # Holds the student's files.
+
+    @classmethod
+    def find(cls, root: Path, code: Path | None) -> "Workspace":
+        template = root / "template" if (root / "template" / "utils.py").is_file() else root
+        if not (template / "utils.py").is_file():
+            raise KitError(f"{root}: has no utils.py; put back the one from the download")
+        if code is None:
+            code = root if (root / "search.py").is_file() else template
+        if not code.is_dir():
+            raise KitError(f"--code {code}: not a folder; name the one that holds search.py")
+        return cls(root, template, code.resolve())
+
+    def make_importable(self) -> None:
+        sys.path.insert(0, str(self.template))
+        # Imported first so that, as on Gradescope, a copy among the student's files is not used.
+        self.provided("utils")
+        self.provided("maze")
+        sys.path.insert(0, str(self.code))
+
+    def require(self, *files: str) -> None:
+        """Without this, Python would quietly import the template's file of the same name."""
+        for file in files:
+            if not (self.code / file).is_file():
+                raise KitError(f"{self.code}: has no {file}")
+
+    def provided(self, module: str) -> Any:
+        return importlib.import_module(module)
+
+    def student(self, module: str, name: str) -> Any:
+        """A function or class of the student's."""
+        found = getattr(importlib.import_module(module), name, None)
+        if found is None:
+            raise KitError(f"{self.code / module}.py: does not define {name}")
+        return found
