@@ -45,14 +45,15 @@ def as_table(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _tables(value: object) -> list[dict[str, Any]]:
+def as_tables(value: object) -> list[dict[str, Any]]:
+    """The same for each entry of what should be a list."""
     return [as_table(entry) for entry in value] if isinstance(value, list) else []
 
 
 def _due(record: dict[str, Any]) -> datetime | None:
     for_the_class = as_table(record.get("assignment")).get("due_date")
     dates = []
-    for user in _tables(record.get("users")) or [{}]:
+    for user in as_tables(record.get("users")) or [{}]:
         own = as_table(user.get("assignment")).get("due_date")
         date = _time(for_the_class if own is None else own)
         if date is None:  # What cannot be read may be an extension.
@@ -64,7 +65,7 @@ def _due(record: dict[str, Any]) -> datetime | None:
 def _attempts_before(submitted: datetime | None, record: dict[str, Any]) -> tuple[Attempt, ...]:
     """A regrade may list this submission and later ones too, in any order."""
     attempts = []
-    for entry in _tables(record.get("previous_submissions")):
+    for entry in as_tables(record.get("previous_submissions")):
         time = _time(entry.get("submission_time"))
         if submitted and time and time < submitted and not entry.get("autograder_error"):
             attempts.append(Attempt(time, as_table(entry.get("results"))))

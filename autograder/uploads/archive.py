@@ -1,5 +1,6 @@
 """Reading a zip that nobody vouches for. Nothing is written to disk."""
 
+import contextlib
 import io
 import re
 import stat
@@ -11,6 +12,7 @@ from autograder.uploads.names import Location, shown
 
 _DIRECTORY_RECORD = b"PK\x01\x02"
 _ENCRYPTED_FLAG = 0x1
+_UTF8_FLAG = 0x800
 _DAMAGED = "it is damaged, or is not a zip"
 
 
@@ -34,8 +36,12 @@ def open_zip(stream: IO[bytes], budget: Budget) -> zipfile.ZipFile:
 
 
 def location_of(member: zipfile.ZipInfo) -> Location:
-    """Some Windows tools write backslashes where the format asks for slashes."""
-    return tuple(name for name in re.split(r"[/\\]", member.filename) if name not in ("", "."))
+    path = member.filename
+    if not member.flag_bits & _UTF8_FLAG:  # macOS writes UTF-8 without saying so.
+        with contextlib.suppress(UnicodeError):
+            path = path.encode("cp437").decode("utf-8")
+    # Some Windows tools write backslashes where the format asks for slashes.
+    return tuple(name for name in re.split(r"[/\\]", path) if name not in ("", "."))
 
 
 def leaves_its_folder(member: zipfile.ZipInfo) -> bool:

@@ -18,7 +18,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 def clean_source(saved: bytes) -> bytes:
     """The same text as UTF-8, with LF line ends and no byte-order mark."""
-    lines = _LINE_END.split(_decode(saved).lstrip("\ufeff").rstrip("\x1a\0"))
+    lines = _LINE_END.split(decode(saved).rstrip("\x1a\0"))
     # Python obeys a coding line, so it has to name what the bytes now are.
     for index, line in enumerate(lines[:2]):
         if declared := _CODING_LINE.match(line):
@@ -32,10 +32,11 @@ def fingerprint(source: bytes) -> str:
     return hashlib.sha256(b"\n".join(line.rstrip() for line in lines)).hexdigest()
 
 
-def _decode(saved: bytes) -> str:
+def decode(saved: bytes) -> str:
+    """The text of a file, in whichever encoding an editor or a spreadsheet saved it."""
     for mark, encoding in _BYTE_ORDER_MARKS:
         if saved.startswith(mark):
-            return saved.decode(encoding, "replace")
+            return saved.decode(encoding, "replace").lstrip("\ufeff")
     # UTF-16 without its mark: code is mostly ASCII, so every other byte is zero.
     for high_bytes, encoding in ((saved[1::2], "utf-16-le"), (saved[::2], "utf-16-be")):
         if high_bytes.count(0) > len(high_bytes) / 2:

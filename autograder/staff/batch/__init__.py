@@ -1,0 +1,1 @@
+"""`searchlab batch`: grading a whole class."""
