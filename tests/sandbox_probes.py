@@ -10,3 +10,9 @@ def call(meter, module="search", function="solve", **arguments):
 
 def broken(meter):
     return {}["a bug in the probe"]
+
+
+def load_words():
+    import helper
+
+    helper.WORDS.append("loaded")

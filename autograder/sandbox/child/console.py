@@ -6,6 +6,7 @@ import os
 import site
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NoReturn
 
 _real_open = open
@@ -31,7 +32,7 @@ class Console:
 
     def __init__(self) -> None:
         self.null = os.open(os.devnull, os.O_RDWR)
-        self._home = os.getcwd()  # noqa: PTH109
+        self._home = Path.cwd()
         os.dup2(self.null, 0)
         os.dup2(2, 1)
         self._screen = io.TextIOWrapper(
@@ -43,6 +44,7 @@ class Console:
             setattr(sys, name, stream)
             setattr(sys, f"__{name}__", stream)
         builtins.open = self._open
+        Path.open = lambda *args, **kwargs: self._open(*args, **kwargs)  # type: ignore[method-assign]
         # Python was started without `site`, which defines exit(), quit() and help().
         site.setquit()
         site.sethelper()
@@ -63,6 +65,5 @@ class Console:
         return _real_open(file, mode, *args, **kwargs)
 
     def _is_discarded(self, file: Any) -> bool:
-        path = os.path.normpath(os.path.join(self._home, os.fsdecode(file)))  # noqa: PTH118
-        is_new_here = path.startswith(self._home + os.sep) and not os.path.lexists(path)
-        return is_new_here or file == os.devnull
+        path = Path(os.path.normpath(self._home / os.fsdecode(file)))
+        return file == os.devnull or (path.is_relative_to(self._home) and not path.exists())

@@ -39,7 +39,7 @@ def refuse_other_imports(student_modules: Sequence[str], offered: Sequence[str])
             raise ModuleNotFoundError(f"No module named {top!r}", name=top)
         return real_import(name, globals, *args, **kwargs)
 
-    builtins.__import__ = guarded_import  # type: ignore[assignment]
+    builtins.__import__ = guarded_import
 
 
 class StudentImporter:
@@ -73,9 +73,8 @@ class StudentImporter:
         self._channel.send("importing", file)
 
     def _code_of(self, file: str) -> CodeType:
-        code: CodeType
         if file in self._compiled:
-            code = marshal.loads(a2b_base64(self._compiled[file]))
+            code: CodeType = marshal.loads(a2b_base64(self._compiled[file]))
             return code
         with open(self._paths[file], "rb") as stream:  # noqa: PTH123
             source = stream.read()

@@ -12,9 +12,11 @@ import socket
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from autograder.sandbox.child.confinement import Confinement, adopt_orphans
+from autograder.sandbox.child import kernel
+from autograder.sandbox.child.confinement import Confinement
 from autograder.sandbox.child.console import Console
 from autograder.sandbox.child.setup import END_SOON, GRACE_SECONDS, Setup
 from autograder.sandbox.child.warming import limit_imports, warm
@@ -32,7 +34,8 @@ def main() -> NoReturn:
     setup: Setup = json.loads(sys.argv.pop())
     confinement = Confinement(setup, warm(setup))
     limit_imports(setup, confinement.package_paths)
-    adopt_orphans()
+    with suppress(OSError):  # Some imitations of Linux lack it.
+        kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)  # Orphans become our children.
     gc.freeze()  # Or each child's collector would touch, and so copy, all that is loaded.
     try:
         with suppress(ConnectionError):
@@ -40,7 +43,7 @@ def main() -> NoReturn:
     finally:
         _end_children(spared=None)
     # The grader is gone, perhaps killed before it could tidy up.
-    _remove_folder(setup["scratch"])
+    _remove_folder(Path(setup["scratch"]))
     os._exit(0)
 
 
@@ -49,7 +52,7 @@ def _serve(
 ) -> None:
     child, status = _fork(confinement, console, files), None
     while True:
-        offer = json.dumps([child.pid, status, confinement.not_enforced]).encode()
+        offer = json.dumps([child.pid, status, confinement.not_enforced()]).encode()
         socket.send_fds(grader, [offer], child.pipes)
         for pipe in child.pipes:
             os.close(pipe)
@@ -105,19 +108,24 @@ def _end_children(spared: int | None, known: int | None = None) -> None:
 
 def _children() -> set[int]:
     me = os.getpid()
-    with suppress(FileNotFoundError), open(f"/proc/{me}/task/{me}/children", "rb") as listing:
-        return set(map(int, listing.read().split()))
+    with suppress(FileNotFoundError):
+        listing = os.open(f"/proc/{me}/task/{me}/children", os.O_RDONLY)
+        pids = os.read(listing, 1 << 16).split()
+        os.close(listing)
+        return set(map(int, pids))
     children = set()  # Not every kernel keeps that list.
-    for name in filter(str.isdigit, os.listdir("/proc")):
-        with suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as stat:
-            if int(stat.read().rpartition(b")")[2].split()[1]) == me:
-                children.add(int(name))
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError, IndexError):
+            if int((process / "stat").read_bytes().rpartition(b")")[2].split()[1]) == me:
+                children.add(int(process.name))
     return children
 
 
-def _remove_folder(top: str) -> None:
-    for folder, _, files in os.walk(top, topdown=False):
-        with suppress(OSError):
-            for file in files:
-                os.unlink(os.path.join(folder, file))
-            os.rmdir(folder)
+def _remove_folder(folder: Path) -> None:
+    with suppress(OSError):  # Not shutil.rmtree, which is slow to import.
+        for entry in folder.iterdir():
+            if entry.is_dir() and not entry.is_symlink():
+                _remove_folder(entry)
+            else:
+                entry.unlink()
+        folder.rmdir()

@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+from pathlib import Path
 from typing import TypedDict
 
 # Its only later orders: end the current child, at once or after a moment to end by itself.
@@ -28,9 +29,5 @@ def others_can_reach(folder: str) -> bool:
     """False if we are root on Linux, and the user who runs student code could not enter it."""
     if sys.platform != "linux" or os.geteuid() != 0:
         return True
-    folder = os.path.realpath(folder)
-    while os.stat(folder).st_mode & stat.S_IXOTH:
-        if folder == "/":
-            return True
-        folder = os.path.dirname(folder)
-    return False
+    path = Path(folder).resolve()
+    return all(step.stat().st_mode & stat.S_IXOTH for step in (path, *path.parents))
