@@ -141,17 +141,18 @@ def _grid_lines(text: str, name: str) -> dict[int, str]:
     drawn = [number for number, line in lines.items() if line.strip()]
     if not drawn:
         raise MazeError(f"{name}: holds no maze")
-    top = lines[drawn[0]].strip()
-    has_border = top[0] in _WALL_MARKS and top[-1] in _WALL_MARKS
-    # In a neat rectangle with no border, the space around the marks is part of the maze.
-    if has_border or len({len(line) for line in lines.values()}) > 1:
-        trimmed = _numbered(textwrap.dedent(text)) if has_border else lines
+    top_is_wall, bottom_is_wall = (_has_wall_ends(lines[drawn[end]]) for end in (0, -1))
+    is_rectangle = len({len(line) for line in lines.values()}) == 1
+    # In a neat rectangle, free space is part of the maze unless it lies beyond a wall's edge.
+    last = drawn[-1] if bottom_is_wall or not is_rectangle else max(lines)
+    if top_is_wall or not is_rectangle:
+        trimmed = _numbered(textwrap.dedent(text)) if top_is_wall else lines
         width = max(len(trimmed[number].rstrip()) for number in drawn)
         # Short rows end in free cells: editors strip the spaces of an opening in the border.
         lines = {
             number: trimmed.get(number, "").rstrip().ljust(width)
             for number, line in lines.items()
-            if line.strip() or (drawn[0] < number < drawn[-1] and len(line) >= width)
+            if line.strip() or (drawn[0] < number <= last and len(line) >= width)
         }
     height, width = len(lines), len(lines[drawn[0]])
     if max(height, width) > MAX_SIDE:
@@ -159,6 +160,10 @@ def _grid_lines(text: str, name: str) -> dict[int, str]:
             f"{name}: has {height} rows and {width} columns; the limit is {MAX_SIDE} of each"
         )
     return lines
+
+
+def _has_wall_ends(line: str) -> bool:
+    return line.lstrip()[0] in _WALL_MARKS and line.rstrip()[-1] in _WALL_MARKS
 
 
 def _numbered(text: str) -> dict[int, str]:

@@ -35,12 +35,12 @@ def read_number(value: Any) -> float | str:
     return number if math.isfinite(number) else str(number)
 
 
-def read_path(problem: Problem, answer: Any) -> dict[str, Any]:
+def read_path(problem: Problem, answer: Any, longest: int = LONGEST_PATH) -> dict[str, Any]:
     """{"path": positions} for a list of states, else {"instead": what it is}."""
     if not isinstance(answer, list | tuple | deque):
         return {"instead": kind_of(answer)}
-    if len(answer) > LONGEST_PATH:
-        return {"instead": f"a list of more than {LONGEST_PATH:,} items"}
+    if len(answer) > longest:
+        return {"instead": f"a list of more than {longest:,} items"}
     items: Sequence[Any] = list(answer)
     strangers = [item for item in items if not hasattr(item, "state")]
     if not strangers:

@@ -1,5 +1,6 @@
 """Putting an exception from the student's code into words."""
 
+import os
 import re
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException, extract_tb
@@ -8,6 +9,7 @@ import autograder
 from autograder.errors import KitError
 
 _KIT = Path(autograder.__file__).parent
+_LIBRARY = Path(os.__file__).parent
 
 
 def todo_in(error: BaseException) -> str | None:
@@ -19,15 +21,17 @@ def todo_in(error: BaseException) -> str | None:
 def explain(error: BaseException) -> str:
     """The next TODO, where Ctrl-C stopped it, or a traceback of the student's own frames."""
     frames = _own(extract_tb(error.__traceback__))
-    place = f"{Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
+    written = [frame for frame in frames if not Path(frame.filename).is_relative_to(_LIBRARY)]
+    last = written[-1] if written else None
+    place = f" in {last.name} ({Path(last.filename).name}, line {last.lineno})" if last else ""
     if isinstance(error, KitError):
         return str(error)
     if todo_in(error):
-        return f"Next to write, in {place}: {error}"
+        return f"Your next step is{place}:\n  {error}"
     if isinstance(error, KeyboardInterrupt):
-        return f"Stopped by Ctrl-C in {frames[-1].name} ({place})." if frames else "Stopped."
+        return f"Stopped by Ctrl-C{place}."
     if isinstance(error, SystemExit):
-        return f"Your code ended the program ({place}). Return a value instead."
+        return f"Your code ended the program{place}. Return a value instead."
     report = TracebackException.from_exception(error)
     if frames or isinstance(error, SyntaxError):  # Otherwise the kit's frames are all there is.
         link: TracebackException | None = report

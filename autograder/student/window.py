@@ -19,7 +19,7 @@ ARROWS = {
     pygame.K_LEFT: (0, -1),
     pygame.K_RIGHT: (0, 1),
 }
-_MARGIN, _BAR_HEIGHT, _NARROWEST = 16, 56, 520
+_MARGIN, _BAR_HEIGHT, _NARROWEST = 16, 56, 540
 _UNSEEN_DRIVERS = "dummy", "offscreen"
 
 
@@ -33,7 +33,7 @@ class Palette:
 
 STANDARD = Palette(
     path=((220, 38, 38), (240, 170, 20), (22, 163, 74)),
-    expanded=((214, 228, 250), (128, 164, 228)),
+    expanded=((214, 228, 250), (160, 188, 238)),
     player=(29, 78, 216),
     goal=(147, 51, 234),
 )

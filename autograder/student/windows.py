@@ -67,7 +67,11 @@ def show_search(workspace: Workspace, run: Run, trace: Trace, options: Namespace
         viewer.save(options.save_maze, expanded, path)
         print(f"Wrote {options.save_maze}.", file=sys.stderr)
     if options.show_maze_vis and run.status is not Status.INTERRUPTED and (expanded or path):
-        result = run.message.splitlines()[-1] if run.moves is None else count_of(run.moves, "move")
+        result = (
+            run.message.splitlines()[-1].strip()
+            if run.moves is None
+            else count_of(run.moves, "move")
+        )
         viewer.animate(expanded, path, f"{count_of(run.expanded, 'state')} expanded. {result}")
 
 

@@ -29,24 +29,35 @@ class FigureStage {
   }
 
   draw({ current, route, neighbors, path }) {
-    const figureOf = (seen) => this.figure(this.run.identities[seen.state]);
-    const row = (title, sightings) => [
-      element("p", "faint", title),
-      element("div", "row", ...sightings.map(figureOf)),
-    ];
-    const large = path?.length ? this.figure(path.at(-1)) : current ? figureOf(current) : null;
+    const position = path?.at(-1) ?? this.run.identities[current?.state];
+    const large = position === undefined ? null : this.figure(position);
     large?.classList.add("large");
     const shown = route.slice(-30);
     const routeTitle = shown.length < route.length ? "The end of the route here" : "The route here";
     this.host.replaceChildren(
       large ?? "",
-      ...(neighbors.length ? row("Its neighbours, as created", neighbors.slice(0, MOST_FIGURES)) : []),
-      ...(route.length > 1 ? row(routeTitle, shown) : []),
+      ...this.row("Its neighbours, as created", neighbors.slice(0, MOST_FIGURES)),
+      ...this.row(routeTitle, route.length > 1 ? shown : []),
     );
+  }
+
+  row(title, sightings, className = "") {
+    if (!sightings.length) return [];
+    const figures = sightings.map((seen) => this.figure(this.run.identities[seen.state]));
+    return [element("p", "faint", title), element("div", `row ${className}`, ...figures)];
   }
 }
 
 class LadderStage extends FigureStage {
+  draw(scene) {
+    super.draw(scene);
+    if (!scene.current) return;
+    this.host.append(
+      ...this.row("Next on the frontier", scene.frontier.slice(0, 30), "frontier"),
+      ...this.row("Visited most recently", scene.visited.slice(-30).reverse(), "visited"),
+    );
+  }
+
   name(identity) {
     return identity;
   }
@@ -76,7 +87,7 @@ class MazeStage {
   constructor(run, host) {
     this.host = host;
     this.rows = run.problem.rows;
-    this.identities = run.identities;
+    this.digits = run.identities.map(MazeStage.goalDigits);
     this.cells = run.identities.map(MazeStage.cellOf);
     this.goals = this.cellsMarked(".");
     this.walls = this.cellsMarked("%");
@@ -88,6 +99,7 @@ class MazeStage {
       swatch.style.background = themeColor(color);
       return element("span", "", swatch, label);
     });
+    if (this.goals.length > 1) legend.push("Only states with the same goals left are shaded.");
     host.append(this.canvas, element("p", "legend faint", ...legend));
   }
 
@@ -117,11 +129,13 @@ class MazeStage {
   draw({ current, route, frontier, visited, path }) {
     const context = this.blankMaze();
     const cellsOf = (sightings) => sightings.map((seen) => this.cells[seen.state]).filter(Boolean);
-    this.fill(context, cellsOf(visited), "visited", 0);
-    this.fill(context, cellsOf(frontier), "frontier", 0.14);
+    // All the states of a maze with many goals would soon cover every cell.
+    const digits = current && this.digits[current.state];
+    const isAlike = (seen) => this.goals.length === 1 || this.digits[seen.state] === digits;
+    this.fill(context, cellsOf(visited.filter(isAlike)), "visited", 0);
+    this.fill(context, cellsOf(frontier.filter(isAlike)), "frontier", 0.14);
     const trail = path ? path.map(MazeStage.cellOf).filter(Boolean) : cellsOf(route);
     this.stroke(context, trail);
-    const digits = current && MazeStage.goalDigits(this.identities[current.state]);
     const walked = new Set(trail.map(String));
     this.goals.forEach((goal, index) => {
       this.diamond(context, goal, digits ? digits[index] === "1" : !walked.has(String(goal)));
