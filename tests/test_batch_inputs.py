@@ -118,6 +118,7 @@ def test_reads_an_export_whose_metadata_is_a_spreadsheet(tmp_path, read):
     table = (
         "First Name,Last Name,SID,Email,Total Score,Status,Submission ID\n"
         "Ada,Example,001,,8.5,Graded,7\nOmar,Nobody,002,,8.5,Graded,7\nInes,Nobody,003,,,Missing,\n"
+        "Total,,,,17,,\n"
     )
     files = {"submission_metadata.csv": table, "submission_7/a": ""}
     missing, group = read(write_files(tmp_path / "export", files)).submissions
@@ -183,6 +184,7 @@ def gradebook_of(tmp_path, content=GRADEBOOK, title="Search"):
         GRADEBOOK.replace("\n", "\r\n").encode("utf-8-sig"),
         GRADEBOOK.replace(",", ";").replace("; ", ", ").encode("cp1252"),
         GRADEBOOK.replace(",", "\t").replace("\t ", ", ").encode("utf-16"),
+        GRADEBOOK.replace(",1,", ",1.0,"),
         "Grades, spring\n\n" + GRADEBOOK + ",,,,,,\n",
     ],
 )

@@ -89,7 +89,7 @@ def _from_csv(path: Path) -> Iterator[Submission]:
         name = cell_of(row, "Name") or first_and_last or email or row["Submission ID"]
         student = Student(name, cell_of(row, "SID"), email)
         if not row["Submission ID"]:
-            if name:
+            if student.sid or student.email:  # Else it is a footer, such as a row of totals.
                 yield Submission("", (student,), paths=())
             continue
         label = f"submission_{row['Submission ID']}"

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -39,7 +40,9 @@ def read_table(path: Path, needed: Sequence[str], kind: str) -> list[dict[str, s
 
 
 def _by_column(header: list[str], cells: list[str]) -> dict[str, str]:
-    return dict.fromkeys(header, "") | dict(zip(header, map(one_line, cells), strict=False))
+    # A spreadsheet that takes an id for a number may save 42 as 42.0.
+    plain = (re.sub(r"^(\d+)\.0+$", r"\1", one_line(cell)) for cell in cells)
+    return dict.fromkeys(header, "") | dict(zip(header, plain, strict=False))
 
 
 def cell_of(row: dict[str, str], column: str) -> str:
