@@ -171,6 +171,13 @@ def test_heavy_printing_shows_its_first_and_last_lines(portable):
 
 
 @on_both_paths
+def test_the_last_of_many_lines_survive_a_hang(portable):
+    source = solver("for number in range(1000): print(number)\nwhile True: pass")
+    with sandbox(source, portable=portable, limits=Limits(stall_seconds=0.3)) as opened:
+        assert call(opened).printed.endswith("998\n999")
+
+
+@on_both_paths
 def test_printing_survives_a_crash(portable):
     with sandbox(solver("print('before'); os.abort()"), portable=portable) as opened:
         assert call(opened).printed == "before"

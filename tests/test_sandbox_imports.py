@@ -1,7 +1,9 @@
 """What student code may import, and what becomes of a file that cannot be imported."""
 
+import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from sandbox_support import call, on_both_paths, sandbox, solver
@@ -146,3 +148,19 @@ def test_in_process_jobs_answer_alike_but_let_exceptions_through(tmp_path, monke
     assert run("solve", "nowhere").fault == Fault("missing", "nowhere.py")
     with pytest.raises(ZeroDivisionError):
         run("bad")
+
+
+def test_the_portable_path_needs_nothing_that_windows_lacks():
+    script = """if True:
+        import os, select, signal, subprocess, sys
+        sys.path[:0] = sys.argv[1:]
+        from sandbox_support import call, sandbox, solver
+        sys.modules.update(dict.fromkeys(["resource", "fcntl", "pwd", "socket", "ctypes"]))
+        for module, name in [(os, "fork"), (os, "killpg"), (select, "poll"), (signal, "alarm")]:
+            vars(module).pop(name, None)
+        with sandbox(solver("return 7"), portable=True) as opened:
+            print(call(opened).value, [name for name in sys.modules if "confinement" in name])
+    """
+    folders = [str(folder) for folder in Path(__file__).parents][:2]
+    result = subprocess.run([sys.executable, "-c", script, *folders], capture_output=True)
+    assert result.stdout.strip() == b"7 []", result.stderr

@@ -9,7 +9,7 @@ from autograder.sandbox.launch import Child
 from autograder.sandbox.replies import Transcript
 
 _TICK_SECONDS = 0.05
-_START_SECONDS = 120
+_START_SECONDS = 120.0
 _LAST_WORDS_SECONDS = 0.1
 # Heartbeats alone, with a count that does not rise, stretch the stall limit this far at most.
 _PULSE_FACTOR = 4
@@ -26,14 +26,10 @@ class Supervisor:
         self, request: bytes, *, import_seconds: float, stall_seconds: float, deadline: float
     ) -> Reply:
         transcript = self._transcript
-        limits = {
-            "starting": _START_SECONDS,
-            "importing": import_seconds,
-            "probing": stall_seconds,
-        }
+        limits = {"starting": _START_SECONDS, "importing": import_seconds, "probing": stall_seconds}
         try:
             self._child.send(request)
-            fault = self._listen({phase: float(limit) for phase, limit in limits.items()}, deadline)
+            fault = self._listen(limits, deadline)
         finally:
             status = self._child.end(hung_up=self._hung_up)
         printed = self._child.printed.text()
@@ -114,5 +110,5 @@ def _fault_from_exit(status: int | None) -> Fault:
         names = {number.value: number.name for number in signal.Signals}
         return Fault("crash", names.get(-status, f"signal {-status}"))
     if status >= 0xC0000000:  # How Windows reports a crash.
-        return Fault("crash", f"{status:#X}")
+        return Fault("crash", f"0x{status:X}")
     return Fault("exit", message=str(status))

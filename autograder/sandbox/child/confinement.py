@@ -47,19 +47,18 @@ class Confinement:
             self._limits[resource.RLIMIT_NPROC] = _MOST_TASKS
 
     def not_enforced(self) -> str | None:
-        has_user, has_filter = bool(self._user), bool(self._filter)
-        held = {
-            "reading files" + " that all users may read" * has_user: self._abi > 0,
-            "writing files" + " that all users may write" * has_user: self._abi > 0 or has_filter,
-            "using the network" + " (other than TCP)" * (self._abi >= landlock.TCP_VERSION): (
-                has_filter
-            ),
-            "signalling the grader": (
-                has_user or has_filter or self._abi >= landlock.SIGNALS_VERSION
-            ),
-        }
-        gaps = ", ".join(ban for ban, is_held in held.items() if not is_held)
-        return f"Not enforced on this machine: the bans on {gaps}." if gaps else None
+        gaps = []
+        files = "files that are open to all users" if self._user else "files"
+        if not self._ruleset:
+            gaps.append(f"reading {files}" if self._filter else f"reading and writing {files}")
+        if not self._filter:
+            has_tcp_ban = self._abi >= landlock.TCP_VERSION
+            gaps.append(
+                "using the network other than by TCP" if has_tcp_ban else "using the network"
+            )
+            if not self._user and self._abi < landlock.SIGNALS_VERSION:
+                gaps.append("signalling the grader")
+        return f"Not enforced on this machine: the ban on {'; on '.join(gaps)}." if gaps else None
 
     def enter(self, keep: list[int]) -> None:
         """Confine this process for good. Of its descriptors, `keep` and the standard ones stay."""

@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
+_LINES_SENT_SINGLY = 200
+
 _real_open = open
 
 
@@ -27,6 +29,21 @@ class _Keyboard(io.TextIOBase):
         return self
 
 
+class _OutputPipe(io.FileIO):
+    """Takes output line by line, so that it survives even a crash, until there is a lot of it."""
+
+    def __init__(self) -> None:
+        super().__init__(1, "w", closefd=False)
+        self._writes = 0
+        self.screen = io.TextIOWrapper(self, "utf-8", "backslashreplace", "\n", line_buffering=True)
+
+    def write(self, data: Any, /) -> int:
+        self._writes += 1
+        if self._writes == _LINES_SENT_SINGLY:
+            self.screen.reconfigure(line_buffering=False)
+        return super().write(data)
+
+
 class Console:
     """Takes over the standard streams and `open`."""
 
@@ -35,10 +52,7 @@ class Console:
         self._home = Path.cwd()
         os.dup2(self.null, 0)
         os.dup2(2, 1)
-        self._screen = io.TextIOWrapper(
-            _real_open(1, "wb", closefd=False), "utf-8", "backslashreplace", "\n", True
-        )
-        self._flushes = 0
+        self._screen = _OutputPipe().screen
         streams = {"stdin": _Keyboard(), "stdout": self._screen, "stderr": self._screen}
         for name, stream in streams.items():
             setattr(sys, name, stream)
@@ -50,13 +64,8 @@ class Console:
         site.sethelper()
 
     def flush(self) -> None:
-        """Called at each heartbeat."""
-        self._flushes += 1
-        with suppress(OSError, ValueError, RuntimeError):  # Closed, detached or in use.
+        with suppress(OSError, ValueError):  # The student's code may have closed it.
             self._screen.flush()
-            # Line by line, output survives even a crash; but a long search prints too much for it.
-            if self._flushes == 2:
-                self._screen.reconfigure(line_buffering=False)
 
     def _open(self, file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
         """`open`, except that a forgotten debug log is discarded instead of refused."""

@@ -9,6 +9,8 @@ from autograder.sandbox.meter import MissingName
 
 MAX_FRAMES = 12
 MAX_MESSAGE = 1000
+# What Python says when it had no memory left even for the MemoryError.
+_LOST_ERROR = ("without exception set", "without setting an exception")
 
 Place = tuple[str, int, str]  # File, line and function. The grader looks up the line's text.
 Description = tuple[str, str, str, list[Place]]  # Kind, name, message and places.
@@ -17,6 +19,8 @@ Description = tuple[str, str, str, list[Place]]  # Kind, name, message and place
 def describe(error: BaseException, student_files: Collection[str]) -> Description:
     places = _student_places(_unwound(error.__traceback__), student_files)
     name, message = type(error).__name__, _message_of(error)
+    if isinstance(error, MemoryError) or (name == "SystemError" and message.endswith(_LOST_ERROR)):
+        return "memory", "MemoryError", "", places
     if isinstance(error, MissingName):
         return "missing", message, "", places
     if isinstance(error, ModuleNotFoundError) and isinstance(error.name, str):
@@ -27,9 +31,7 @@ def describe(error: BaseException, student_files: Collection[str]) -> Descriptio
         return "syntax", name, str(error.msg), [*places, (file, error.lineno or 1, "<module>")]
     if isinstance(error, KeyboardRead) or name == "BdbQuit":
         return "input", "", "", places
-    if isinstance(error, SystemExit):
-        return "exit", name, message, places
-    return "memory" if isinstance(error, MemoryError) else "exception", name, message, places
+    return "exit" if isinstance(error, SystemExit) else "exception", name, message, places
 
 
 def where(frame: FrameType | None, student_files: Collection[str]) -> list[Place]:

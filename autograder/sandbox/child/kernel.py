@@ -8,7 +8,7 @@ PR_SET_SECCOMP = 22
 PR_SET_CHILD_SUBREAPER = 36
 PR_SET_NO_NEW_PRIVS = 38
 
-_CAPABILITY_VERSION = 0x20080522
+_CAPABILITY_HEADER = (ctypes.c_uint32 * 2)(0x20080522, 0)  # Version 3, for this process.
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _syscall, _prctl, _capset = _libc.syscall, _libc.prctl, _libc.capset
@@ -23,8 +23,7 @@ def prctl(option: int, first: int, second: int | bytes = 0) -> None:
 
 
 def drop_capabilities() -> None:
-    header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0)
-    _checked(_capset(header, bytes(24)))
+    _checked(_capset(_CAPABILITY_HEADER, bytes(24)))
 
 
 def address_of(data: bytes) -> int:
