@@ -11,6 +11,16 @@ from autograder.problems.grid import MultiGoalMaze, SingleGoalMaze
 from autograder.problems.ladder import Ladder
 from autograder.problems.puzzle import Puzzle
 
+__all__ = [
+    "Graph",
+    "Ladder",
+    "MultiGoalMaze",
+    "Problem",
+    "Puzzle",
+    "SingleGoalMaze",
+    "problem_from_json",
+]
+
 _KINDS: dict[str, type[Problem]] = {
     kind.kind: kind for kind in (Graph, Ladder, Puzzle, SingleGoalMaze, MultiGoalMaze)
 }

@@ -87,6 +87,11 @@ class MultiGoalMaze(GridProblem):
         missed = [str(goal) for goal in self.goals if str(goal) not in path]
         return f"it never reaches the goal at {missed[0]}"
 
+    def with_goals(self, positions: Sequence[str]) -> "MultiGoalMaze":
+        """The same maze with other goals, for drawing."""
+        marks = dict.fromkeys(self.goals, " ") | dict.fromkeys(map(_cell, positions), GOAL)
+        return MultiGoalMaze(self._draw(marks, " " + GOAL).split("\n"))
+
     def identity(self, state: Any) -> str:
         return self.identity_of(state.state, state.goal)
 
@@ -102,11 +107,9 @@ class MultiGoalMaze(GridProblem):
         cost: float,
         use_heuristic: bool,
         goals: Iterable[str] | None = None,
-        mst_cache: dict[Any, Any] | None = None,
     ) -> Any:
         left = self.goals if goals is None else tuple(map(_cell, goals))
-        cache = {} if mst_cache is None else mst_cache
-        return state_class(_cell(position), left, cost, use_heuristic, self.maze.neighbors, cache)
+        return state_class(_cell(position), left, cost, use_heuristic, self.maze.neighbors, {})
 
 
 def _cell(position: str) -> Cell:

@@ -1,0 +1,131 @@
+"""An assignment: its folder, its settings and the parts that are switched on."""
+
+import hashlib
+import importlib.util
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from types import ModuleType
+
+import msgspec
+
+from autograder import __version__
+from autograder.errors import KitError
+from autograder.part import Part, discover_parts
+from autograder.settings import Settings, read_settings
+
+SETTINGS_FILE = "assignment.toml"
+# Only the zips have these two. A handout lacks the hidden files that the version sums up.
+PROVIDED_FOLDER = "provided"
+VERSION_FILE = "provided/VERSION"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    root: Path
+    settings: Settings
+    parts: tuple[Part, ...]
+    points: dict[str, float]  # By part id.
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / SETTINGS_FILE
+
+    @property
+    def student_files(self) -> list[str]:
+        return list(dict.fromkeys(name for part in self.parts for name in part.files))
+
+    @property
+    def is_packed(self) -> bool:
+        """Is this an unpacked handout or Gradescope zip, rather than the staff's own folder?"""
+        return (self.root / VERSION_FILE).is_file()
+
+    @property
+    def provided_folder(self) -> Path:
+        """Where the grader's own utils.py and maze.py are."""
+        return self.root / (PROVIDED_FOLDER if self.is_packed else "template")
+
+    def provided(self, name: str) -> ModuleType:
+        """The grader's own `utils` or `maze`."""
+        return _import_file(self.provided_folder / f"{name}.py")
+
+    def golden_file(self, part: Part, hidden: bool) -> Path:
+        return (
+            self.root / "data" / "golden" / ("hidden" if hidden else "public") / f"{part.id}.json"
+        )
+
+    @cached_property
+    def version(self) -> str:
+        """The `version` setting, and a digest of everything that decides a score."""
+        if self.is_packed:
+            return (self.root / VERSION_FILE).read_text(encoding="utf-8").strip()
+        settings = self.settings
+        rules = [__version__, self.points, settings.weights, settings.grading, settings.limits]
+        digest = hashlib.sha256(msgspec.json.encode(rules, order="sorted"))
+        files = [self.golden_file(part, hidden) for part in self.parts for hidden in (False, True)]
+        for path in [*files, self.provided_folder / "utils.py", self.provided_folder / "maze.py"]:
+            digest.update(file_digest(path).encode() if path.is_file() else b"")
+        return f"{settings.version}+{digest.hexdigest()[:7]}"
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        self.__dict__.update(state)
+        discover_parts(self.root)  # A worker process must find a course's own parts too.
+
+
+def default_root() -> Path:
+    """The working directory if it holds an assignment, else the one that came with the kit."""
+    if Path(SETTINGS_FILE).exists():
+        return Path.cwd()
+    return packaged_root()
+
+
+def packaged_root() -> Path:
+    package = Path(__file__).resolve().parent
+    return package / "packaged" if (package / "packaged").is_dir() else package.parent
+
+
+def load_assignment(root: Path, parts: str | None = None) -> Assignment:
+    """`parts` is "all" or ids with commas between, and replaces the `enabled` settings."""
+    root = root.resolve()
+    path = root / SETTINGS_FILE
+    settings, known = read_settings(path), discover_parts(root)
+    for part_id in settings.parts:
+        if part_id not in known:
+            raise KitError(f"{path}: parts.{part_id}: no such part. There are: {', '.join(known)}.")
+
+    enabled = {part_id for part_id, part in settings.parts.items() if part.enabled}
+    chosen = enabled if parts is None else _choose(parts, settings, path)
+    if not chosen:
+        raise KitError(f"{path}: parts: no part is switched on.")
+    points = {part_id: settings.parts[part_id].points for part_id in known if part_id in chosen}
+    for part_id in sorted(settings.parts.keys() - chosen):
+        # Grading only a few of the parts switches nothing off, so their points stay as they are.
+        switched_off = part_id not in enabled or enabled - {part_id} <= chosen
+        if switched_off and (heir := known[part_id].heir) in points:
+            points[heir] += settings.parts[part_id].points
+    return Assignment(root, settings, tuple(known[part_id] for part_id in points), points)
+
+
+def file_digest(path: Path) -> str:
+    """The same whichever line ends git or an editor has given the file."""
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def _choose(parts: str, settings: Settings, path: Path) -> set[str]:
+    if parts == "all":
+        return set(settings.parts)
+    chosen = {name.strip() for name in parts.split(",")}
+    for name in sorted(chosen - settings.parts.keys()):
+        raise KitError(f"--parts: {path} has no part {name!r}, only {', '.join(settings.parts)}.")
+    return chosen
+
+
+@cache
+def _import_file(path: Path) -> ModuleType:
+    """Import it outside `sys.modules`, where the student's own copy may be under the same name."""
+    spec = importlib.util.spec_from_file_location(path.stem, path)
+    if not path.is_file() or spec is None or spec.loader is None:
+        raise KitError(f"{path}: is missing.")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,1 @@
+"""Judging what a child process reported against the golden values, and saying why it is wrong."""

@@ -1,0 +1,43 @@
+"""The one way in which a test fails."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_LONGEST_PATH_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Mistake:
+    id: str  # Stable: it is `extra_data.diagnosis` in results.json.
+    cause: str  # Follows "Likely cause: ". It never gives the code.
+
+
+class Failure(Exception):
+    def __init__(
+        self,
+        reason: str,
+        *details: str,
+        mistake: Mistake | None = None,
+        signature: str | None = None,
+        stands_alone: bool = False,
+    ) -> None:
+        """`reason` is one line, and `details` the evidence; empty ones are left out.
+
+        Failures with one `signature` are told once. By default that is the mistake, within a
+        part. One that `stands_alone` is never put down to a different failure.
+        """
+        super().__init__(reason)
+        self.reason, self.details = reason, [detail for detail in details if detail]
+        self.mistake, self.signature, self.stands_alone = mistake, signature, stands_alone
+
+
+def show_number(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:.10g}"
+
+
+def show_list(items: Sequence[object]) -> str:
+    """The items in a line, with the middle of a long list left out."""
+    texts = [str(item) for item in items]
+    if len(texts) > _LONGEST_PATH_SHOWN:
+        texts[6:-4] = [f"... {len(texts) - 10} more ..."]
+    return " ".join(texts) or "(none)"

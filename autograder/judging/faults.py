@@ -1,0 +1,100 @@
+"""Words for the ways in which a job can end without an answer."""
+
+import platform
+from collections.abc import Mapping, Sequence
+
+from autograder.judging.failure import Failure, Mistake
+from autograder.sandbox.job import Fault, Job
+from autograder.settings import Settings
+
+TODO = Mistake("todo_not_done", "this TODO is still to be done.")
+MISSING_FILE = Mistake("missing_file", "the upload has no one clear copy of this file.")
+MISSING_NAME = Mistake("missing_name", "it was renamed or deleted; keep the template's names.")
+SYNTAX = Mistake("syntax_error", "a typo on or just before that line, or syntax of a newer Python.")
+IMPORT = Mistake("unavailable_import", "that import. If your editor added it, delete the line.")
+INPUT = Mistake("reads_input", "a leftover input() or debugger call; nobody is there to type.")
+EXIT = Mistake("exits", "a leftover exit() or quit(); return from the function instead.")
+RECURSION = Mistake("runaway_recursion", "a function calls itself too deeply, or without end.")
+STUCK = Mistake("stuck", "a loop whose condition never changes, or a wait that never ends.")
+MEMORY = Mistake("out_of_memory", "a loop that keeps adding to a list or dictionary.")
+RUNS_AT_IMPORT = Mistake(
+    "runs_at_import",
+    'code outside any function. Put trial runs under `if __name__ == "__main__":`.',
+)
+
+
+def failure_for(
+    job: Job,
+    fault: Fault,
+    context: Sequence[str],
+    settings: Settings,
+    upload_problems: Mapping[str, str],
+) -> Failure:
+    if settled := _before_running(fault, settings, upload_problems):
+        reason, mistake = settled
+        where = "" if mistake is TODO else _frames(fault)
+        return Failure(reason, where, mistake=mistake, signature=reason, stands_alone=True)
+
+    did, likely = _while_running(job, fault, settings)
+    if fault.importing:
+        reason = f"While it was being imported, {fault.importing} {did}"
+        likely = RUNS_AT_IMPORT if fault.kind == "stalled" else likely
+        return Failure(reason, _frames(fault), mistake=likely, signature=reason, stands_alone=True)
+    place = (fault.frames[-1].file, fault.frames[-1].line) if fault.frames else job.subject
+    return Failure(
+        f"{job.subject} {did}",
+        *context,
+        _frames(fault),
+        mistake=likely,
+        signature=f"{fault.kind} {fault.name} {place}",
+    )
+
+
+def _before_running(
+    fault: Fault, settings: Settings, upload_problems: Mapping[str, str]
+) -> tuple[str, Mistake] | None:
+    """Faults that have nothing to do with the problem that was asked."""
+    if fault.kind == "missing" and fault.name.endswith(".py"):
+        return upload_problems.get(fault.name, f"{fault.name} was not found."), MISSING_FILE
+    if fault.kind == "missing":
+        return f"Your code does not define {fault.name}.", MISSING_NAME
+    if fault.kind == "syntax":
+        place = "".join(f"{frame.file}, line {frame.line}" for frame in fault.frames[-1:])
+        python = f"Python {'.'.join(platform.python_version_tuple()[:2])}"
+        return f"{place or fault.importing} is not valid {python}: {fault.message}", SYNTAX
+    if fault.kind == "import":
+        offered = ", ".join(["the standard library", *settings.grading.packages, "utils and maze"])
+        return f"Your code imports {fault.name}, but the grader has only {offered}.", IMPORT
+    if fault.name == "NotImplementedError" and fault.message.startswith("TODO("):
+        return f"{fault.message} is not written yet.", TODO
+    return None
+
+
+def _while_running(job: Job, fault: Fault, settings: Settings) -> tuple[str, Mistake | None]:
+    if fault.kind == "exception":
+        error = f"{fault.name}: {fault.message}" if fault.message else fault.name
+        return f"raised {error}", RECURSION if fault.name == "RecursionError" else None
+    signal = f" ({fault.name})" if fault.name else ""
+    words: dict[str, tuple[str, Mistake | None]] = {
+        "input": ("waited for keyboard input.", INPUT),
+        "exit": ("ended the program, or cut it off from the grader, before answering.", EXIT),
+        "crash": (f"crashed the Python interpreter{signal}.", None),
+        "memory": (
+            f"used more than the limit of {settings.limits.memory_mb} MB of memory.",
+            MEMORY,
+        ),
+        "stalled": ("made no progress for too long, and was stopped.", STUCK),
+        "stopped": (f"was stopped after {job.stop_after or 0:,} steps, far past its limit.", None),
+        "deadline": ("was still running when the time for grading was up.", None),
+        "malformed": ("gave an answer that is too large, or that the grader cannot read.", None),
+    }
+    return words[fault.kind]
+
+
+def _frames(fault: Fault) -> str:
+    return "\n".join(
+        f"  {frame.file}, line {frame.line}"
+        + (f", in {frame.function}" if frame.function else "")
+        + (f"\n    {frame.text}" if frame.text else "")
+        for frame in fault.frames
+    )

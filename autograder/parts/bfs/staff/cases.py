@@ -1,0 +1,74 @@
+"""The cases of Part II."""
+
+from functools import partial
+
+from autograder.golden import Golden
+from autograder.parts.bfs.mistakes import breadth_first_search
+from autograder.staff.cases import graphs
+from autograder.staff.cases.builder import Builder
+from autograder.staff.cases.graphs import Named, graph
+from autograder.staff.cases.ladders import drawn_ladders, listed_ladders
+from autograder.staff.cases.searches import search_cases, smallest_first
+from autograder.staff.cases.slips import simulate
+from autograder.staff.models import GraphModel, LadderModel
+from autograder.staff.solver import TooLarge, solve
+
+FEWEST_STEPS: Named = [
+    (
+        "the short way is the dear way",
+        graph(
+            "S -1-> B -1-> C -1-> G", "S -9-> A -9-> G", "S -1-> D -1-> E -1-> G", "A -1-> X", A=3
+        ),
+    ),
+    (
+        "a long way on past the goal",
+        graph(
+            "S -1-> G", "S -1-> A -1-> B -1-> C -1-> D -1-> E -1-> F -1-> H -1-> I -1-> J -1-> K"
+        ),
+    ),
+]
+REPEATS: Named = [
+    (
+        "a two-way street",
+        graph(
+            "S -1-> A -1-> B -1-> C -1-> D -1-> E -1-> F -1-> G",
+            "F -1-> E -1-> D -1-> C -1-> B -1-> A -1-> S",
+            "F -1-> X",
+        ),
+    ),
+    ("many equal routes", graphs.DIAMONDS),
+    ("a longer route is seen later", graph("S -1-> A -1-> B", "S -9-> B -1-> G", "B -1-> X")),
+]
+
+
+def public(builder: Builder) -> Golden:
+    cases = partial(search_cases, builder, breadth_first_search)
+    return {
+        "path": cases(graphs.PATHS),
+        "fewest_steps": cases(FEWEST_STEPS),
+        "repeats": cases(REPEATS),
+        "edge_cases": cases(graphs.EDGE_CASES),
+        "two_calls": cases(graphs.TWO_CALLS),
+        "problems": smallest_first(cases(listed_ladders(builder))),
+    }
+
+
+def hidden(builder: Builder) -> Golden:
+    cases = partial(search_cases, builder, breadth_first_search)
+    random_graphs = graphs.traps(builder, ["stack", ""], _takes_more_steps, lambda model: True)
+    fixed = [
+        (name, graphs.renamed(builder.random, trap)) for name, trap in REPEATS + graphs.EDGE_CASES
+    ]
+    ladders = drawn_ladders(builder, 1, _is_modest) + listed_ladders(builder)
+    return {"graphs": cases(random_graphs + fixed), "problems": smallest_first(cases(ladders))}
+
+
+def _takes_more_steps(model: GraphModel, slip: str) -> bool:
+    return len(simulate(model, slip).path) > len(solve(model, "steps").path)
+
+
+def _is_modest(model: LadderModel) -> bool:
+    try:
+        return len(solve(model, "steps", most_states=450).may) >= 350
+    except TooLarge:
+        return False

@@ -1,0 +1,132 @@
+"""The cases of Part IV."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import permutations
+from pathlib import Path
+
+from autograder.golden import Case, Golden
+from autograder.judging.astar import best_first_search
+from autograder.parts.eight_puzzle import mistakes
+from autograder.problems import Puzzle
+from autograder.problems.puzzle import GOAL
+from autograder.staff.cases.builder import Builder
+from autograder.staff.cases.samples import WRONG_DISTANCES, Distance, Samples, WrongHeuristics
+from autograder.staff.cases.searches import search_case, search_cases, smallest_first
+from autograder.staff.cases.slips import STYLES, SUBTLE, is_fair, simulate
+from autograder.staff.models import BLANK_MOVES, PuzzleModel, taxicab
+
+_CELL_PAIRS = [
+    ((0, 0), (0, 0)),
+    ((1, 2), (0, 0)),
+    ((0, 0), (2, 1)),
+    ((0, 2), (2, 0)),
+    ((7, 3), (2, 15)),
+]
+# The blank in the middle first; then the goal, the blank on every other square, and a far board.
+_BOARDS = ["142305678", GOAL, "102345678", "120345678", "312045678", "125340678", "312645078"]
+_BOARDS += ["142375608", "125348670", "724506831"]
+_OTHER_TIE_BREAKS = ("newest_on_tie", "low_h_on_tie", "high_h_on_tie", "no_tie_break")
+_OTHER_ORDERS = list(permutations(BLANK_MOVES))[1:]
+
+
+def _summed(
+    distance: Distance, tiles: str = "12345678", goal: str = GOAL
+) -> Callable[[str], float]:
+    return lambda board: sum(
+        distance(divmod(board.index(tile), 3), divmod(goal.index(tile), 3)) for tile in tiles
+    )
+
+
+_WRONG: WrongHeuristics = {
+    mistakes.COUNTS_BLANK: _summed(taxicab, tiles=GOAL),
+    mistakes.MISPLACED: _summed(lambda here, home: here != home),
+    mistakes.OTHER_GOAL: _summed(taxicab, goal="123456780"),
+    mistakes.SKIPS_TILE: _summed(taxicab, tiles="1234567"),
+    **{mistake: _summed(distance) for mistake, distance in WRONG_DISTANCES.items()},
+}
+
+
+def public(builder: Builder) -> Golden:
+    samples = Samples("sample boards", Puzzle(GOAL), _WRONG)
+    walks = [["142305678", "142375608"], ["142305678", "142035678", "042135678"]]
+    return {
+        "manhattan": [_manhattan_case()],
+        "states": samples.states(_BOARDS, walks),
+        "order": samples.order(["102345678", "125340678", "724506831"]),
+        "equality": samples.equality(["142305678", "412305678", "142503678", "142305687"]),
+        "problems": smallest_first(search_cases(builder, best_first_search, _listed(builder))),
+        "tie_order": _tie_order_cases(builder),
+    }
+
+
+def hidden(builder: Builder) -> Golden:
+    scramble = partial(_scrambled, builder)
+    drawn = [
+        builder.draw(lambda: scramble(30), lambda new: is_fair(PuzzleModel(new), least, most))  # noqa: B023
+        for least, most in ((60, 100), (350, 450))
+    ]
+    puzzles = [(puzzle.start, puzzle) for puzzle in drawn] + _listed(builder)
+    boards = ["142305678", *(scramble(moves).start for moves in range(9, 17))]
+    return {
+        "states": Samples("hidden boards", Puzzle(GOAL), _WRONG).states(boards),
+        "problems": smallest_first(search_cases(builder, best_first_search, puzzles)),
+        "tie_order": _tie_order_cases(builder),
+    }
+
+
+def _manhattan_case() -> Case:
+    mistaken = {
+        mistake.id: [round(distance(*pair), 9) for pair in _CELL_PAIRS]
+        for mistake, distance in WRONG_DISTANCES.items()
+    }
+    expect = {"distances": [taxicab(*pair) for pair in _CELL_PAIRS], "mistaken": mistaken}
+    return Case("pairs of cells", {"pairs": _CELL_PAIRS}, expect)
+
+
+def _listed(builder: Builder) -> list[tuple[str, Puzzle]]:
+    def read(path: Path) -> list[Puzzle]:
+        grids = builder.assignment.provided("utils").read_puzzle(path)
+        return [Puzzle("".join(str(tile) for row in grid for tile in row)) for grid, _ in grids]
+
+    return builder.listed(read)
+
+
+def _scrambled(builder: Builder, moves: int) -> Puzzle:
+    model, boards = PuzzleModel(Puzzle(GOAL)), [GOAL]
+    for _ in range(moves):
+        onward = [board for board, _ in model.moves(boards[-1]) if board not in boards[-2:]]
+        boards.append(builder.random.choice(onward))
+    return Puzzle(boards[-1])
+
+
+def _tie_order_cases(builder: Builder) -> list[Case]:
+    """Puzzles that between them expose every other move order and tie-break, and nothing else."""
+    unexposed = [(order, "") for order in _OTHER_ORDERS]
+    unexposed += [(tuple(BLANK_MOVES), slip) for slip in _OTHER_TIE_BREAKS]
+
+    def exposed_by(puzzle: Puzzle) -> list[tuple[tuple[str, ...], str]]:
+        right = simulate(PuzzleModel(puzzle), most=60)
+        runs = (simulate(PuzzleModel(puzzle), slip) for slip in SUBTLE + STYLES)
+        if not right.path or any(run.sequence != right.sequence for run in runs):
+            return []
+        return [
+            (order, slip)
+            for order, slip in unexposed
+            if simulate(PuzzleModel(puzzle, order), slip).sequence != right.sequence
+        ]
+
+    cases = []
+    while unexposed:
+        # Each must do a good share of the work, which keeps the cases few.
+        puzzle = builder.draw(
+            lambda: _scrambled(builder, builder.random.randint(8, 14)),
+            lambda new: len(exposed_by(new)) >= 0.75 * len(unexposed),
+        )
+        exposed = exposed_by(puzzle)
+        unexposed[:] = [variation for variation in unexposed if variation not in exposed]
+        case = search_case(builder, best_first_search, puzzle.start, puzzle, with_sequence=True)
+        if case.expect["sequence"] != simulate(PuzzleModel(puzzle)).sequence:
+            raise builder.disagreement(puzzle.start, "It does not break ties as the handout says.")
+        cases.append(case)
+    return smallest_first(cases)

@@ -1,0 +1,101 @@
+"""Part IV: the 8-puzzle."""
+
+from autograder.golden import Golden
+from autograder.judging.astar import ASTAR_BASICS, ASTAR_DETAILS, best_first_search
+from autograder.judging.outcome import expect_optimal_path, expect_optimal_path_and_effort
+from autograder.judging.states.comparing import expect_equality, expect_order
+from autograder.judging.states.goal_test import expect_goal_test
+from autograder.judging.states.heuristic import expect_heuristic, expect_heuristic_passed_on
+from autograder.judging.states.neighbors import expect_neighbors
+from autograder.judging.student import Student
+from autograder.parts.eight_puzzle.checks import (
+    expect_manhattan,
+    expect_move_order,
+    expect_tie_order,
+)
+from autograder.parts.eight_puzzle.mistakes import WRONG_HEURISTICS
+from autograder.rubric import HIDDEN, QUICK, graded
+
+ALL_BEFORE = (*ASTAR_BASICS, "IV.2", "IV.4", "IV.5", *ASTAR_DETAILS)
+
+
+@graded("IV.1", 2, QUICK)
+def test_manhattan(student: Student, golden: Golden) -> None:
+    """manhattan gives the number of steps between two cells."""
+    for case in golden["manhattan"]:
+        expect_manhattan(student, case)
+
+
+@graded("IV.2", 3, QUICK)
+def test_neighbors(student: Student, golden: Golden) -> None:
+    """get_neighbors makes every legal move, each on a board of its own."""
+    for case in golden["states"]:
+        expect_neighbors(student, case)
+        expect_goal_test(student, case)
+
+
+@graded("IV.3", 1, QUICK, builds_on=["IV.2"])
+def test_move_order(student: Student, golden: Golden) -> None:
+    """Neighbours are created in the order below, left, above, right."""
+    for case in golden["states"]:
+        expect_move_order(student, case)
+
+
+@graded("IV.4", 3, QUICK, builds_on=["IV.1"])
+def test_heuristic(student: Student, golden: Golden) -> None:
+    """h is the sum of the tiles' Manhattan distances."""
+    for case in golden["states"]:
+        expect_heuristic(student, case, WRONG_HEURISTICS)
+        expect_heuristic_passed_on(student, case)
+
+
+@graded("IV.5", 2, QUICK)
+def test_order(student: Student, golden: Golden) -> None:
+    """__lt__ puts lower f first, then lower tiebreak_idx."""
+    for case in golden["order"]:
+        expect_order(student, case)
+    for case in golden["equality"]:
+        expect_equality(student, case)
+
+
+@graded("IV.6", 3, builds_on=ALL_BEFORE)
+def test_paths(student: Student, golden: Golden) -> None:
+    """Solves puzzles in the fewest moves."""
+    for case in golden["problems"]:
+        expect_optimal_path(best_first_search(student, case))
+
+
+@graded("IV.7", 2, builds_on=(*ALL_BEFORE, "IV.6"))
+def test_effort(student: Student, golden: Golden) -> None:
+    """Solves puzzles within the limit on expansions."""
+    for case in golden["problems"]:
+        expect_optimal_path_and_effort(best_first_search(student, case))
+
+
+@graded("IV.8", 3, builds_on=(*ASTAR_BASICS, "IV.2", "IV.3", "IV.4", "IV.5"))
+def test_tie_order(student: Student, golden: Golden) -> None:
+    """Breaks ties as the handout says, and so expands states in one exact order."""
+    for case in golden["tie_order"]:
+        expect_tie_order(best_first_search(student, case))
+
+
+@graded("IV.9", 1, HIDDEN, QUICK, builds_on=["IV.2", "IV.4"])
+def test_hidden_states(student: Student, golden: Golden) -> None:
+    """Gives the right neighbours and h for hidden boards."""
+    for case in golden["states"]:
+        expect_neighbors(student, case)
+        expect_heuristic(student, case, WRONG_HEURISTICS)
+
+
+@graded("IV.10", 3, HIDDEN, builds_on=(*ALL_BEFORE, "IV.7"))
+def test_hidden_puzzles(student: Student, golden: Golden) -> None:
+    """Solves hidden puzzles in the fewest moves, within the limit."""
+    for case in golden["problems"]:
+        expect_optimal_path_and_effort(best_first_search(student, case))
+
+
+@graded("IV.11", 2, HIDDEN, builds_on=(*ASTAR_BASICS, "IV.8", "IV.2", "IV.3", "IV.4", "IV.5"))
+def test_hidden_tie_order(student: Student, golden: Golden) -> None:
+    """Breaks ties as the handout says on hidden puzzles."""
+    for case in golden["tie_order"]:
+        expect_tie_order(best_first_search(student, case))

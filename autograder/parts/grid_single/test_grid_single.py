@@ -1,0 +1,74 @@
+"""Part V: mazes with one goal."""
+
+from autograder.golden import Golden
+from autograder.judging.astar import ASTAR_BASICS, ASTAR_DETAILS, best_first_search
+from autograder.judging.outcome import expect_optimal_path, expect_optimal_path_and_effort
+from autograder.judging.states.comparing import expect_equality, expect_order
+from autograder.judging.states.goal_test import expect_goal_test
+from autograder.judging.states.heuristic import expect_heuristic, expect_heuristic_passed_on
+from autograder.judging.states.neighbors import expect_neighbors
+from autograder.judging.student import Student
+from autograder.parts.grid_single.mistakes import WRONG_HEURISTICS
+from autograder.rubric import HIDDEN, QUICK, graded
+
+ALL_BEFORE = (*ASTAR_BASICS, "V.1", "V.2", "V.3", "V.4", *ASTAR_DETAILS)
+
+
+@graded("V.1", 2, QUICK)
+def test_neighbors(student: Student, golden: Golden) -> None:
+    """get_neighbors gives a state for each free cell beside this one."""
+    for case in golden["states"]:
+        expect_neighbors(student, case)
+
+
+@graded("V.2", 1, QUICK)
+def test_goal_test(student: Student, golden: Golden) -> None:
+    """is_goal holds on the goal and nowhere else."""
+    for case in golden["states"]:
+        expect_goal_test(student, case)
+
+
+@graded("V.3", 2, QUICK, builds_on=["IV.1"])
+def test_heuristic(student: Student, golden: Golden) -> None:
+    """h is the Manhattan distance to the goal."""
+    for case in golden["states"]:
+        expect_heuristic(student, case, WRONG_HEURISTICS)
+        expect_heuristic_passed_on(student, case)
+
+
+@graded("V.4", 2, QUICK)
+def test_order(student: Student, golden: Golden) -> None:
+    """__lt__ puts lower f first, then lower tiebreak_idx."""
+    for case in golden["order"]:
+        expect_order(student, case)
+    for case in golden["equality"]:
+        expect_equality(student, case)
+
+
+@graded("V.5", 2, builds_on=ALL_BEFORE)
+def test_paths(student: Student, golden: Golden) -> None:
+    """Finds shortest paths through mazes."""
+    for case in golden["problems"]:
+        expect_optimal_path(best_first_search(student, case))
+
+
+@graded("V.6", 2, builds_on=(*ALL_BEFORE, "V.5"))
+def test_effort(student: Student, golden: Golden) -> None:
+    """Solves mazes within the limit on expansions."""
+    for case in golden["problems"]:
+        expect_optimal_path_and_effort(best_first_search(student, case))
+
+
+@graded("V.7", 1, HIDDEN, QUICK, builds_on=["V.1", "V.3"])
+def test_hidden_states(student: Student, golden: Golden) -> None:
+    """Gives the right neighbours and h in a hidden maze."""
+    for case in golden["states"]:
+        expect_neighbors(student, case)
+        expect_heuristic(student, case, WRONG_HEURISTICS)
+
+
+@graded("V.8", 3, HIDDEN, builds_on=(*ALL_BEFORE, "V.6"))
+def test_hidden_mazes(student: Student, golden: Golden) -> None:
+    """Finds shortest paths through hidden mazes, within the limit."""
+    for case in golden["problems"]:
+        expect_optimal_path_and_effort(best_first_search(student, case))

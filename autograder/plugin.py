@@ -1,0 +1,113 @@
+"""Running the parts' test modules with pytest, and collecting how each test ended."""
+
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Generator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from autograder.golden import Golden
+from autograder.judging.failure import Failure
+from autograder.judging.student import OutOfTime, Student
+from autograder.judging.verdicts import Outcome
+from autograder.results import Status
+from autograder.rubric import Line
+
+_CONFIGURATION = Path(__file__).parent / "parts" / "pytest.ini"
+# Grading needs none of these, and loading them would take a good share of a run.
+_UNUSED_PLUGINS = (  # fmt: skip
+    "assertion cacheprovider capture debugging doctest faulthandler freeze_support junitxml "
+    "legacypath logging monkeypatch pastebin recwarn setuponly setupplan skipping stepwise "
+    "subtests terminal terminalprogress threadexception tmpdir unittest unraisableexception "
+    "warnings"
+)
+_VISIBLE_SHARE = 0.85  # Of the run's time, so that slow visible tests leave the hidden ones some.
+_BACKSTOP_SECONDS = 20  # How long after the sandbox's own deadline pytest-timeout steps in.
+
+
+class Grader:
+    """The pytest plugin: it supplies the two fixtures, and orders and records the tests."""
+
+    def __init__(
+        self,
+        lines: Sequence[Line],
+        student: Student,
+        golden: Mapping[tuple[str, bool], Golden],
+        started: float,
+        on_outcome: Callable[[Line, Outcome], None],
+    ) -> None:
+        self._lines = {line.id: line for line in lines}
+        self._student, self._golden = student, golden
+        self._started, self._on_outcome = started, on_outcome
+
+    def run(self) -> None:
+        parts = dict.fromkeys(line.part for line in self._lines.values())
+        arguments = [
+            *(str(part.folder / f"test_{part.id}.py") for part in parts),
+            *("-c", str(_CONFIGURATION), "--noconftest", "--import-mode=importlib"),
+            *("--disable-plugin-autoload", "-p", "pytest_timeout"),
+            *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
+        ]
+        for name in "PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_TIMEOUT":
+            os.environ.pop(name, None)
+        status = pytest.main(arguments, plugins=[self])
+        if status == pytest.ExitCode.INTERRUPTED:
+            raise KeyboardInterrupt
+        if status != pytest.ExitCode.OK:
+            raise RuntimeError(f"pytest could not run the tests: {status!r}")
+
+    @pytest.fixture
+    def student(self) -> Student:
+        return self._student
+
+    @pytest.fixture
+    def golden(self, request: pytest.FixtureRequest) -> Golden:
+        """The cases of the test's own part: the hidden ones only for a hidden test."""
+        line = self._lines[_number(request.node)]
+        return self._golden[line.part.id, line.hidden]
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        # No hidden problem is in any process until the last visible test is over.
+        def turn(item: pytest.Item) -> tuple[bool, bool]:
+            line = self._lines[_number(item)]
+            return line.hidden, not line.quick
+
+        items[:] = sorted((item for item in items if _number(item) in self._lines), key=turn)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        share = 1 if self._lines[_number(item)].hidden else _VISIBLE_SHARE
+        deadline = self._started + share * self._student.assignment.settings.limits.run_seconds
+        self._student.begin_test(deadline)
+        # Without signals, pytest-timeout could only end the whole run.
+        if hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread():
+            seconds = max(deadline - time.monotonic(), 0) + _BACKSTOP_SECONDS
+            item.add_marker(pytest.mark.timeout(seconds, method="signal"))
+        return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        line, student, failure = self._lines[_number(item)], self._student, None
+        status: Status = "passed"
+        try:
+            yield
+        except Failure as raised:
+            status, failure = "failed", raised
+        except OutOfTime:
+            status = "not_run"
+        except (Exception, pytest.fail.Exception):
+            status = "grader_error"
+            print(f"The grader failed on {line.id}:\n{traceback.format_exc()}", file=sys.stderr)
+        self._on_outcome(
+            line, Outcome(status, failure, student.remarks, student.printed, student.last_job)
+        )
+
+
+def _number(item: Any) -> str:
+    return str(item.function.__number__)

@@ -1,0 +1,1 @@
+"""A report as Gradescope takes it, and as text."""

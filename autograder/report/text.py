@@ -1,0 +1,85 @@
+"""A report as plain text."""
+
+import textwrap
+from collections.abc import Sequence
+
+from autograder.results import Report, Result, total
+
+_TITLE_WIDTH = 78
+
+
+def render(report: Report, show_hidden: bool) -> str:
+    shown = shown_results(report, show_hidden)
+    blocks = [summary(report, show_hidden)]
+    for part, title in report.part_titles.items():
+        if results := [result for result in shown if result.part == part]:
+            blocks.append("\n".join([part_line(title, results), *map(result_block, results)]))
+    return printable("\n\n".join([*blocks, total_line(report, show_hidden)]) + "\n")
+
+
+def summary(report: Report, show_hidden: bool) -> str:
+    """What was graded, and the first thing to fix."""
+    shown = shown_results(report, show_hidden)
+    lines = [f"{report.title} (version {report.version})", *report.notes]
+    if any(result.status == "grader_error" for result in report.results):
+        lines.append("The grader itself failed on some tests. Please tell the course staff.")
+    if not_run := [result.id for result in shown if result.status == "not_run"]:
+        lines.append(f"Not run, as grading ended first: {', '.join(not_run)}")
+    if first := first_to_fix(shown):
+        lines += ["", f"Fix this first: {first.id} {first.title}", _indent(headline(first))]
+    return "\n".join(lines)
+
+
+def shown_results(report: Report, show_hidden: bool) -> list[Result]:
+    return [result for result in report.results if show_hidden or not result.hidden]
+
+
+def first_to_fix(results: Sequence[Result]) -> Result | None:
+    roots = [result for result in results if result.status == "failed" and not result.follows]
+    return min(roots, key=lambda result: result.hidden, default=None)
+
+
+def headline(result: Result) -> str:
+    """A failure's reason and likely cause, without the evidence."""
+    reason = result.output.partition("\n")[0]
+    cause = f"Likely cause: {result.cause}"
+    return f"{reason}\n{cause}" if cause in result.output else reason
+
+
+def part_line(title: str, results: Sequence[Result]) -> str:
+    return f"{title:{_TITLE_WIDTH + 6}}{_fraction(results)}"
+
+
+def result_block(result: Result) -> str:
+    mark = {"passed": "ok", "failed": "FAIL"}.get(result.status, "--")
+    title = f"{result.id} {result.title}"
+    heading = f"{mark:>4}  {title:{_TITLE_WIDTH}}{_fraction([result])}"
+    return f"{heading}\n{_indent(result.output, 10)}" if result.output else heading
+
+
+def total_line(report: Report, show_hidden: bool) -> str:
+    shown = shown_results(report, show_hidden)
+    score = f"{total(result.score for result in shown):g}"
+    points = total(result.points for result in shown)
+    if len(shown) == len(report.results):
+        return f"Total: {score}/{points:g}"
+    rest = total([report.points, -points])
+    return f"Visible tests: {score}/{points:g}. Hidden tests are worth {rest:g} more."
+
+
+def printable(text: str) -> str:
+    """Students' text with nothing in it that a terminal would obey or an encoder refuse."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join(
+        letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in text
+    )
+
+
+def _fraction(results: Sequence[Result]) -> str:
+    score = total(result.score for result in results)
+    return f"{score:>5g} / {total(result.points for result in results):g}"
+
+
+def _indent(text: str, spaces: int = 4) -> str:
+    return textwrap.indent(text, " " * spaces)

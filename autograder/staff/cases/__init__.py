@@ -1,0 +1,1 @@
+"""What the parts' `staff/cases.py` share: recording answers, and drawing problems from a seed."""

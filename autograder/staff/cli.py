@@ -1,0 +1,118 @@
+"""The `searchlab` command. Each command imports what it needs, so that `grade` starts quickly."""
+
+import argparse
+import io
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from autograder import __version__
+from autograder.assignment import Assignment, default_root, load_assignment
+from autograder.errors import KitError
+from autograder.staff.batch import command as batch
+
+Command = Callable[[Assignment, argparse.Namespace], int]
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status: int = options.run(load_assignment(default_root(), options.parts), options)
+    except KitError as error:
+        print(f"searchlab: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("searchlab: interrupted.", file=sys.stderr)
+        return 130
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="searchlab",
+        description="Uses the assignment.toml in the working directory, else the kit's own.",
+    )
+    parser.add_argument("--version", action="version", version=f"searchlab {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def add(name: str, run: Command, purpose: str, parts: bool = True) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        command.set_defaults(run=run, parts=None if parts else "all")
+        if parts:
+            command.add_argument("--parts", metavar="ID,...|all", help="use these parts instead")
+        return command
+
+    command = add("grade", _grade, "grade one submission")
+    command.add_argument("path", type=Path, metavar="PATH", help="a folder or a zip")
+    command.add_argument(
+        "--json", type=Path, metavar="FILE", help="write Gradescope's results.json"
+    )
+    batch.add_arguments(add("batch", batch.run, "grade a class"))
+
+    for command in (
+        add("golden", _golden, "regenerate the golden files of every part", parts=False),
+        add("template", _template, "regenerate the template from the solution"),
+    ):
+        command.add_argument("--check", action="store_true", help="write nothing; exit 1 if stale")
+
+    command = add("audit", _audit, "grade known right and wrong submissions; exit 1 on a misgrade")
+    command.add_argument(
+        "--only", default="", metavar="TEXT", help="entries with this in their part or name"
+    )
+    command.add_argument("--reports", action="store_true", help="print each entry's failures too")
+    return parser
+
+
+def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.files import write_atomically
+    from autograder.grading import find_upload, grade
+    from autograder.report.gradescope import dump, results_json
+    from autograder.report.text import render
+
+    report = grade(assignment, find_upload(assignment, options.path))
+    print(render(report, show_hidden=True), end="")
+    if options.json:
+        write_atomically(options.json, dump(results_json(report, assignment.settings)))
+    return 1 if any(result.status == "grader_error" for result in report.results) else 0
+
+
+def _golden(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.staff.generated import refresh
+    from autograder.staff.golden import describe_changes, golden_files
+
+    _refuse_to_edit_the_kit(assignment, options)
+    return refresh(
+        golden_files(assignment), assignment.root, "golden", options.check, describe_changes
+    )
+
+
+def _template(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.staff.generated import refresh
+    from autograder.staff.template import template_files
+
+    _refuse_to_edit_the_kit(assignment, options)
+    folder = assignment.provided_folder
+    files = {folder / name: text for name, text in template_files(assignment).items()}
+    return refresh(files, assignment.root, "template", options.check)
+
+
+def _audit(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.report.text import result_block
+    from autograder.staff import audit
+
+    verdicts = audit.audit(assignment, options.only)
+    for verdict in verdicts if options.reports else []:
+        print(f"== {verdict.entry.name}", *map(result_block, verdict.failed), "", sep="\n")
+    misgrades = [f"MISGRADE: {misgrade}" for misgrade in audit.misgrades(verdicts)]
+    print(audit.matrix(verdicts), "", *misgrades, audit.tally(verdicts), sep="\n")
+    return 1 if misgrades else 0
+
+
+def _refuse_to_edit_the_kit(assignment: Assignment, options: argparse.Namespace) -> None:
+    if assignment.root != Path.cwd().resolve() and not getattr(options, "check", False):
+        raise KitError(
+            f"{Path.cwd()}: has no assignment.toml. Go to your course's folder, "
+            "or make one with `searchlab init DIR`."
+        )
