@@ -95,7 +95,7 @@ def equate(meter: Meter, problem: dict[str, Any], samples: list[Sample]) -> dict
 
 
 def count_mst_calls(meter: Meter, problem: dict[str, Any], samples: list[Sample]) -> int:
-    """How often compute_mst_cost runs while the samples' walks are followed; -1 if they cannot be."""
+    """How often compute_mst_cost runs along the samples' walks; -1 if one goes astray."""
     original = sys.modules["utils"].compute_mst_cost
     calls = 0
 

@@ -37,11 +37,12 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"searchlab {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def add(name: str, run: Command, purpose: str, parts: bool = True) -> argparse.ArgumentParser:
+    def add(
+        name: str, run: Command, purpose: str, parts: str | None = None
+    ) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose)
-        command.set_defaults(run=run, parts=None if parts else "all")
-        if parts:
-            command.add_argument("--parts", metavar="ID,...|all", help="use these parts instead")
+        command.set_defaults(run=run)
+        command.add_argument("--parts", default=parts, metavar="ID,...|all", help="use these parts")
         return command
 
     command = add("grade", _grade, "grade one submission")
@@ -52,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     batch.add_arguments(add("batch", batch.run, "grade a class"))
 
     for command in (
-        add("golden", _golden, "regenerate the golden files of every part", parts=False),
+        add("golden", _golden, "regenerate the golden files of every part", parts="all"),
         add("template", _template, "regenerate the template from the solution"),
     ):
         command.add_argument("--check", action="store_true", help="write nothing; exit 1 if stale")

@@ -49,7 +49,9 @@ def golden_files(assignment: Assignment) -> dict[Path, str]:
             f"{assignment.root / 'solution'}: the reference does not pass its own tests, "
             f"so no golden file was written.\n{result_block(first_to_fix(lost) or lost[0])}"
         )
-    extras = assignment.root / RECORDED_FOLDER
+    if len(assignment.parts) < len(assignment.settings.parts):
+        return files
+    extras = assignment.root / RECORDED_FOLDER  # For main.py; they belong to no one part.
     return files | {extras / name: text for name, text in recorded_files(assignment.root).items()}
 
 

@@ -54,7 +54,7 @@ def expect_heuristic_passed_on(student: Student, case: Case) -> None:
         pairs = [
             (sample, seen, *pair) for sample, seen in described for pair in _matched(sample, seen)
         ]
-        for sample, seen, facts, view in pairs:
+        for sample, _, facts, view in pairs:
             if not heuristic and not _is(view.h, 0):
                 reason = f"get_neighbors gave {view.position} an h, though use_heuristic is False."
                 raise sampler.failure(reason, sample, mistake=SWITCHED_OFF)

@@ -53,7 +53,8 @@ def _first_out_of_turn(run: Run) -> Finding | None:
         name = event.state.identity
         depth = depths.get(name, 0)
         if waiting and depths[nearest := min(waiting, key=depths.__getitem__)] < depth:
-            step = f"It expanded {name}, at depth {depth}, before {nearest}, at depth {depths[nearest]}."
+            step = f"It expanded {name}, at depth {depth}, "
+            step += f"before {nearest}, at depth {depths[nearest]}."
             on_graph = isinstance(run.problem, Graph)
             return Finding(step, _ORDERINGS.get(run.clue(_FAN)[0]) if on_graph else None)
         if name in waiting:

@@ -7,7 +7,7 @@ spare it everywhere else.
 import heapq
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 from autograder.staff.models import Model, Node
@@ -51,7 +51,8 @@ class _Entry:
 def simulate(model: Model, slip: str = "", most: int = 5000) -> Simulated:
     key, serials = _KEYS.get(slip, _KEYS[""]), count()
     start = _Entry(key(0, model.h(model.start), 0), model.start, 0, next(serials))
-    frontier, expanded = [start], []
+    frontier = [start]
+    expanded: list[Node] = []
     parents: dict[Node, Node] = {model.start: None}
     best: dict[Node, float] = {model.start: 0}  # In steps, for "counts_steps".
 
@@ -91,7 +92,7 @@ def simulate(model: Model, slip: str = "", most: int = 5000) -> Simulated:
 
 
 def path_cost(model: Model, path: list[Node]) -> float | None:
-    steps = zip(path, path[1:], strict=False)
+    steps = pairwise(path)
     return sum(dict(model.moves(origin))[target] for origin, target in steps) if path else None
 
 

@@ -1,0 +1,3 @@
+from autograder.part import Part
+
+PART = Part(id="games", numeral="IX", title="Games", order=9, files=("games.py",))
