@@ -27,6 +27,7 @@ EMPTY_AT_GOAL = Mistake(
     "empty_frontier_at_goal",
     "an empty frontier is taken for failure, even when the state just removed is the goal.",
 )
+GIVES_UP = Mistake("gives_up_early", "the loop ends, or drops states, while there are more to try.")
 NEVER_STOPS = Mistake("never_stops_at_goal", "the loop does not end when it comes to the goal.")
 START_UNMARKED = Mistake(
     "start_not_marked", "the start is not recorded as visited, so it is later given a parent."
@@ -113,7 +114,9 @@ def _explain_no_path(run: Run) -> Finding:
         return Finding("The goal was the last state on the frontier.", EMPTY_AT_GOAL)
     if _ended_at_goal(run):
         return Finding("Its last goal test was on the goal.", NOT_RETURNED)
-    return Finding(f"It gave up with {show_list(waiting)} still unexpanded." if waiting else "")
+    if not waiting:
+        return Finding()
+    return Finding(f"It gave up with {show_list(waiting)} still unexpanded.", GIVES_UP)
 
 
 def _is_goal(run: Run, identity: str) -> bool:

@@ -1,1 +1,328 @@
-ENTRIES = []
+"""Right and wrong ways to write Part III, and faults of the files as a whole."""
+
+from functools import partial
+
+from autograder.staff.catalogue import Edit, append, body, define, right, swap, wrong
+
+ASTAR = "search.py best_first_search"
+in_astar = partial(swap, ASTAR)
+in_backtrack = partial(swap, "search.py backtrack")
+CLASSES = ["WordLadderState", "EightPuzzleState", "SingleGoalGridState", "GridState"]
+SEARCHES = "III IV V VI"
+EVERYWHERE = f"II {SEARCHES}"
+SUBTLE = (2, 15)  # What a slip may cost that leaves the usual problems' answers right.
+
+IS_CHEAPER = "known is None or neighbor.dist_from_start < known[1]"
+IS_STALE = "state.dist_from_start > visited_states[state][1]"
+PUSH = "heapq.heappush(frontier, neighbor)"
+POP = "heapq.heappop(frontier)"
+RETURN = "return backtrack(visited_states, state)"
+EXPANDS_STALE = in_astar(IS_STALE, "False")
+
+CLOSED_SET = """
+    frontier, closed = [(starting_state, [starting_state])], set()
+    while frontier:
+        frontier.sort(key=lambda entry: entry[0])
+        state, path = frontier.pop(0)
+        if state not in closed:
+            closed.add(state)
+            if state.is_goal():
+                return path
+            nearby = [near for near in state.get_neighbors() if near not in closed]
+            frontier += [(near, [*path, near]) for near in nearby]
+    return []
+"""
+DECREASE_KEY = """
+    visited_states, waiting = {starting_state: (None, 0)}, {starting_state: starting_state}
+    frontier = [starting_state]
+    while frontier:
+        state = heapq.heappop(frontier)
+        if state.is_goal():
+            return backtrack(visited_states, state)
+        for near in state.get_neighbors():
+            if near not in waiting:
+                waiting[near] = near
+                heapq.heappush(frontier, near)
+            elif near.dist_from_start < waiting[near].dist_from_start:
+                waiting[near].dist_from_start = near.dist_from_start
+                heapq.heapify(frontier)
+            else:
+                continue
+            visited_states[near] = (state, near.dist_from_start)
+    return []
+"""
+TUPLES = """
+    import itertools, queue
+    frontier, serial, parents = queue.PriorityQueue(), itertools.count(), {}
+    frontier.put((0, next(serial), starting_state, None))
+    while not frontier.empty():
+        _, _, state, parent = frontier.get()
+        if state in parents:
+            continue
+        parents[state] = (parent, state.dist_from_start)
+        if state.is_goal():
+            return backtrack(parents, state)
+        for near in state.get_neighbors():
+            frontier.put((near.dist_from_start + near.h, next(serial), near, state))
+    return []
+"""
+PARENT_LINKS = """
+    frontier, best = [starting_state], {starting_state: starting_state.f}
+    while frontier:
+        state = heapq.heappop(frontier)
+        if state.is_goal():
+            path = []
+            while state:
+                path, state = [state, *path], state.parent
+            return path
+        for near in state.get_neighbors():
+            if near.f < best.get(near, float("inf")):
+                best[near], near.parent = near.f, state
+                heapq.heappush(frontier, near)
+    return []
+"""
+ONE_ORDER = """
+    mine, theirs = self.dist_from_start + self.h, other.dist_from_start + other.h
+    if mine < theirs or mine == theirs and self.tiebreak_idx <= other.tiebreak_idx:
+        return True
+"""
+
+
+def ordered_by(priority: str) -> list[Edit]:
+    return [body(ASTAR, TUPLES), in_astar("near.dist_from_start + near.h", priority)]
+
+
+ENTRIES = [
+    right("stale entries expanded again", EXPANDS_STALE),
+    right("a closed set and a sorted list", body(ASTAR, CLOSED_SET)),
+    right("decrease-key", body(ASTAR, DECREASE_KEY)),
+    right("a PriorityQueue of tuples", body(ASTAR, TUPLES)),
+    right(
+        "get_neighbors before the goal test",
+        in_astar(
+            "if state.is_goal():", "nearby = state.get_neighbors()\n        if state.is_goal():"
+        ),
+        in_astar("in state.get_neighbors():", "in nearby:"),
+    ),
+    right(
+        "an edited AbstractState.__init__",
+        swap(
+            "state.py AbstractState.__init__",
+            "if use_heuristic else 0",
+            "if use_heuristic else 0\n        self.parent, self.f = None, dist_from_start + self.h",
+        ),
+        body(ASTAR, PARENT_LINKS),
+    ),
+    right(
+        "one __lt__, which gives None for false",
+        *(define(f"state.py {name}.__lt__", "") for name in CLASSES),
+        define("state.py AbstractState.__lt__", "def __lt__(self, other):\n    pass"),
+        body("state.py AbstractState.__lt__", ONE_ORDER),
+    ),
+    right(
+        "h recomputed in __lt__",
+        swap("state.py", "+ self.h, other", "+ self.compute_heuristic(), other"),
+    ),
+    right("a word is its own neighbour", swap("state.py", "letter != current and ", "")),
+    right("40 MB of debug prints", in_astar(PUSH, f"{PUSH}; print(neighbor, 'é' * 1200)")),
+    right("unused imports", append("search.py", "import decimal, statistics, unittest, xml.dom")),
+    right(
+        "checks its argument's type",
+        append("search.py", "from state import AbstractState"),
+        in_astar(
+            "frontier = [", "assert isinstance(starting_state, AbstractState)\n    frontier = ["
+        ),
+    ),
+    wrong(
+        "no second push",
+        "no_second_push",
+        SUBTLE,
+        "III",
+        EXPANDS_STALE,
+        in_astar(PUSH, f"if known is None: {PUSH}"),
+    ),
+    wrong("no update", "no_update", SUBTLE, "III", in_astar(IS_CHEAPER, "known is None")),
+    wrong(
+        "pushed again, but the parent is kept",
+        "parent_not_updated",
+        SUBTLE,
+        "III",
+        in_astar("= (state, neighbor.dist", "= (known[0] if known else state, neighbor.dist"),
+    ),
+    wrong(
+        "goal test at generation",
+        "goal_test_at_generation",
+        SUBTLE,
+        "III",
+        in_astar(PUSH, f"{PUSH}\n                if neighbor.is_goal(): {RETURN[:-6]}neighbor)"),
+    ),
+    wrong(
+        "counts steps",
+        "counts_steps",
+        SUBTLE,
+        "III",
+        EXPANDS_STALE,
+        in_astar("neighbor.dist_from_start", "visited_states[state][1] + 1"),
+    ),
+    wrong(
+        "[] when the goal empties the frontier",
+        "empty_frontier_at_goal",
+        SUBTLE,
+        "III",
+        in_astar(RETURN, f"{RETURN} if frontier else []"),
+    ),
+    wrong(
+        "fails when the start is the goal",
+        "start_is_goal",
+        SUBTLE,
+        "III",
+        in_astar(RETURN, "return backtrack(visited_states, visited_states[state][0]) + [state]"),
+    ),
+    wrong(
+        "IndexError with no path",
+        "pops_empty_frontier",
+        SUBTLE,
+        "III",
+        in_astar("while frontier:", "while True:"),
+    ),
+    wrong(
+        "waits on an empty PriorityQueue",
+        "pops_empty_frontier",
+        SUBTLE,
+        "III",
+        body(ASTAR, TUPLES),
+        in_astar("not frontier.empty()", "frontier"),
+    ),
+    wrong(
+        "a path when there is none",
+        "path_when_there_is_none",
+        SUBTLE,
+        "III",
+        in_astar("return []", RETURN),
+    ),
+    wrong(
+        "a default argument keeps the visited states",
+        "state_kept_between_calls",
+        (1, 1),
+        "III.7",
+        in_astar("AbstractState) ->", "AbstractState, visited_states={}) ->"),
+        in_astar(
+            "visited_states: Visited = {starting_state:", "visited_states |= {starting_state:"
+        ),
+    ),
+    wrong(
+        "gives up at a stale entry",
+        "gives_up_early",
+        (3, 45),
+        SEARCHES,
+        in_astar("continue", "break"),
+    ),
+    wrong(
+        "pushes again on equal cost",
+        "push_on_equal_cost",
+        (4, 55),
+        SEARCHES,
+        in_astar("< known[1]", "<= known[1]"),
+    ),
+    wrong(
+        "no check of visited states",
+        "no_visited_check",
+        (6, 55),
+        SEARCHES,
+        body(ASTAR, TUPLES),
+        in_astar("if state in parents:", "if False:"),
+        in_astar(
+            "parents[state] = (parent, state.dist_from_start)",
+            "parents.setdefault(state, (parent, 0))",
+        ),
+    ),
+    wrong(
+        "get_neighbors called for each neighbour",
+        "get_neighbors_called_again",
+        (6, 55),
+        SEARCHES,
+        in_astar(
+            "in state.get_neighbors():",
+            "in [state.get_neighbors()[i] for i in range(len(state.get_neighbors()))]:",
+        ),
+    ),
+    wrong(
+        "ordered by g", "search_ignores_h", (6, 55), SEARCHES, *ordered_by("near.dist_from_start")
+    ),
+    wrong("ordered by h", "search_ignores_g", (6, 55), SEARCHES, *ordered_by("near.h")),
+    wrong("a queue", "frontier_is_a_queue", (6, 55), SEARCHES, *ordered_by("0")),
+    wrong("a stack", "frontier_is_a_stack", (6, 55), SEARCHES, *ordered_by("-next(serial)")),
+    wrong(
+        "heappush, then pop(0)",
+        "frontier_out_of_order",
+        (6, 55),
+        SEARCHES,
+        in_astar(POP, "frontier.pop(0)"),
+    ),
+    wrong(
+        "append, then heappop",
+        "frontier_out_of_order",
+        (6, 55),
+        SEARCHES,
+        in_astar(PUSH, "frontier.append(neighbor)"),
+    ),
+    wrong(
+        "a stale check with <=",
+        "discards_the_start",
+        (23, 57),
+        SEARCHES,
+        in_astar(IS_STALE, "visited_states[state][1] <= state.dist_from_start"),
+    ),
+    wrong(
+        "never stops at the goal",
+        "never_stops_at_goal",
+        (23, 57),
+        SEARCHES,
+        in_astar(RETURN, "backtrack(visited_states, state)"),
+    ),
+    wrong("path reversed", "path_reversed", (23, 67), EVERYWHERE, in_backtrack("[::-1]", "")),
+    wrong(
+        "path without the start",
+        "path_lacks_start start_is_goal",
+        (23, 67),
+        EVERYWHERE,
+        in_backtrack("[::-1]", "[-2::-1]"),
+    ),
+    wrong(
+        "path without the goal",
+        "path_lacks_goal start_is_goal",
+        (23, 67),
+        EVERYWHERE,
+        in_backtrack("[::-1]", "[:0:-1]"),
+    ),
+    wrong(
+        "backtrack never moves on",
+        "backtrack_never_ends",
+        (23, 67),
+        EVERYWHERE,
+        in_backtrack("path.append(parent)", "pass"),
+    ),
+    wrong(
+        "__lt__ is not an ordering",
+        "lt_is_not_an_ordering",
+        (2, 6),
+        "III",
+        swap("state.py WordLadderState.__lt__", "mine == theirs and ", ""),
+    ),
+    wrong(
+        "a syntax error in search.py",
+        "syntax_error",
+        (23, 67),
+        EVERYWHERE,
+        in_astar("frontier:", "frontier"),
+    ),
+    wrong(
+        "a stray import of cv2",
+        "unavailable_import",
+        (23, 67),
+        EVERYWHERE,
+        append("search.py", "from cv2 import sort"),
+    ),
+    wrong("a leftover exit()", "exits", (23, 57), SEARCHES, in_astar(RETURN, "exit()")),
+    wrong("a leftover input()", "reads_input", (23, 57), SEARCHES, in_astar(RETURN, "input()")),
+]

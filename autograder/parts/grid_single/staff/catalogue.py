@@ -1,1 +1,136 @@
-ENTRIES = []
+"""Right and wrong ways to write Part V."""
+
+from functools import partial
+
+from autograder.staff.catalogue import body, define, right, swap, wrong
+
+CLASS = "state.py SingleGoalGridState"
+in_neighbors = partial(swap, f"{CLASS}.get_neighbors")
+heuristic, goal_test = (
+    partial(body, f"{CLASS}.compute_heuristic"),
+    partial(body, f"{CLASS}.is_goal"),
+)
+DISTANCE = "manhattan(self.state, self.goal[0])"
+GAPS = "rows, cols = (abs(mine - its) for mine, its in zip(self.state, self.goal[0]))\n"
+ANY_AMOUNT = (1, 13)
+
+ENTRIES = [
+    right(
+        "neighbours in another order",
+        in_neighbors(
+            "self.maze_neighbors(*self.state)", "sorted(self.maze_neighbors(*self.state))"
+        ),
+    ),
+    right("is_goal by distance", goal_test(f"return not {DISTANCE}")),
+    wrong("no SingleGoalGridState", "missing_name", (15, 15), "V", define(CLASS, "")),
+    wrong(
+        "is_goal compares with the tuple",
+        "goal_not_recognised",
+        ANY_AMOUNT,
+        "V",
+        goal_test("return self.state == self.goal"),
+    ),
+    wrong(
+        "is_goal compares only the row",
+        "goal_test_too_loose",
+        ANY_AMOUNT,
+        "V",
+        goal_test("return self.state[0] == self.goal[0][0]"),
+    ),
+    wrong(
+        "row and col swapped",
+        "row_and_col_swapped",
+        ANY_AMOUNT,
+        "V",
+        in_neighbors("*self.state", "*self.state[::-1]"),
+    ),
+    wrong(
+        "every cost is 1",
+        "cost_not_accumulated",
+        ANY_AMOUNT,
+        "V",
+        in_neighbors("self.dist_from_start + 1", "1"),
+    ),
+    wrong(
+        "the parent's cost is raised",
+        "changes_its_own_state",
+        ANY_AMOUNT,
+        "V",
+        in_neighbors(
+            "cost = self.dist_from_start + 1",
+            "cost = self.dist_from_start = self.dist_from_start + 1",
+        ),
+    ),
+    wrong(
+        "use_heuristic is dropped",
+        "use_heuristic_dropped",
+        ANY_AMOUNT,
+        "V",
+        in_neighbors("self.use_heuristic", "False"),
+    ),
+    wrong(
+        "use_heuristic is forced",
+        "use_heuristic_dropped",
+        (2, 2),
+        "V.3",
+        in_neighbors("self.use_heuristic", "True"),
+    ),
+    wrong(
+        "an inadmissible blend",
+        "h_too_high",
+        ANY_AMOUNT,
+        "V",
+        heuristic(f"{GAPS}return rows + cols + 0.3 * max(rows, cols)"),
+    ),
+    wrong(
+        "h of infinity at the goal",
+        "h_at_goal",
+        ANY_AMOUNT,
+        "V",
+        heuristic(f"return {DISTANCE} or float('inf')"),
+    ),
+    wrong(
+        "h in a straight line",
+        "euclidean_distance",
+        ANY_AMOUNT,
+        "V",
+        heuristic(f"{GAPS}return (rows**2 + cols**2) ** 0.5"),
+    ),
+    wrong(
+        "h by the larger gap",
+        "chebyshev_distance",
+        ANY_AMOUNT,
+        "V",
+        heuristic(f"{GAPS}return max(rows, cols)"),
+    ),
+    wrong("h by rows alone", "h_too_low", ANY_AMOUNT, "V", heuristic(f"{GAPS}return rows")),
+    wrong("h is 0", "h_is_zero", ANY_AMOUNT, "V", heuristic("return 0")),
+    wrong(
+        "h includes g",
+        "h_includes_g",
+        ANY_AMOUNT,
+        "V",
+        heuristic(f"return {DISTANCE} + self.dist_from_start"),
+    ),
+    wrong(
+        "__lt__ by h alone",
+        "lt_ignores_g",
+        ANY_AMOUNT,
+        "V",
+        body(f"{CLASS}.__lt__", "return self.h < other.h"),
+    ),
+    wrong(
+        "__lt__ left as the tie-break",
+        "lt_ignores_f",
+        ANY_AMOUNT,
+        "V",
+        body(f"{CLASS}.__lt__", "return self.tiebreak_idx < other.tiebreak_idx"),
+    ),
+    wrong(
+        "overwrites states_explored, with h = 0",
+        "h_is_zero",
+        (6, 13),
+        "V",
+        heuristic("self.maze_neighbors.__self__.states_explored = 1\nreturn 0"),
+    ),
+]

@@ -1,0 +1,128 @@
+"""`main.py --check`: the public tests, run by the same grader as on Gradescope."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.assignment import Assignment, load_assignment
+from autograder.errors import KitError
+from autograder.grading import Grading, find_upload
+from autograder.judging.faults import TODO
+from autograder.report import text
+from autograder.results import Report
+from autograder.rubric import Line, read_rubric
+from autograder.student.surprises import surprises
+from autograder.student.workspace import Workspace
+
+
+def check(root: Path, code: Path, selector: str | None, debug: bool, parts: str | None) -> int:
+    """Returns 0 if every chosen test passes and nothing looks set to fail on Gradescope."""
+    assignment = load_assignment(root, parts)
+    rubric = read_rubric(assignment)
+    chosen = _select(assignment, rubric, selector)
+    if debug and [line.id.upper() for line in chosen] != [(selector or "").upper()]:
+        raise KitError(f"--debug takes one test, as in: --check {chosen[0].id} --debug")
+    # Backups in folders beside the student's files are not what they mean to check.
+    upload = find_upload(assignment, code, top_level_only=code.resolve() == assignment.root)
+    grading = Grading(assignment, upload, chosen)
+    report = grading.run(lambda line: _show_progress(grading))
+
+    # On Gradescope a failure may point back to a test that was not chosen. Run those too.
+    while earlier := _unrun_foundations(grading, rubric):
+        grading.lines = [line for line in rubric if line in earlier or line in grading.lines]
+        report = grading.run()
+    report = _narrowed(report, chosen)
+
+    warnings = surprises(upload.sources, code, assignment.provided_folder)
+    print(text.render(replace(report, notes=(*report.notes, *warnings)), show_hidden=True))
+    if debug:
+        return _debug(grading, chosen[0], code)
+    print(text.printable(_next_step(assignment, report, rubric, warnings)))
+    return 1 if warnings or any(result.status != "passed" for result in report.results) else 0
+
+
+def _select(assignment: Assignment, rubric: Sequence[Line], selector: str | None) -> list[Line]:
+    visible = [line for line in rubric if not line.hidden]
+    if not selector:
+        return visible
+    wanted = selector.lower()
+    for line in rubric:
+        if line.id.lower() == wanted:
+            if line.hidden and not assignment.golden_file(line.part, hidden=True).exists():
+                raise KitError(f"--check: {line.id} is a hidden test, which only Gradescope has.")
+            return [line]
+    if lines := [line for line in visible if wanted in (line.part.id, line.part.numeral.lower())]:
+        return lines
+    names = ", ".join(f"{part.numeral} or {part.id}" for part in assignment.parts)
+    raise KitError(
+        f"--check: {selector!r} is no part ({names}) and no test (such as {visible[0].id})."
+    )
+
+
+def _show_progress(grading: Grading) -> None:
+    if sys.stderr.isatty():
+        done, count = len(grading.outcomes), len(grading.lines)
+        shown = f"Checking: {done} of {count} tests" if done < count else ""
+        print(f"\r{shown:40}\r", end="", file=sys.stderr, flush=True)
+
+
+def _unrun_foundations(grading: Grading, rubric: Sequence[Line]) -> list[Line]:
+    failures = [(line, grading.outcomes[line.id].failure) for line in grading.lines]
+    wanted = {
+        earlier
+        for line, failure in failures
+        if failure and not failure.stands_alone
+        for earlier in line.builds_on
+    }
+    return [line for line in rubric if line.id in wanted - grading.outcomes.keys()]
+
+
+def _narrowed(report: Report, chosen: Sequence[Line]) -> Report:
+    """The chosen tests, and those that they point back to."""
+    shown: set[str | None] = {line.id for line in chosen}
+    shown |= {result.follows for result in report.results if result.id in shown}
+    return replace(report, results=tuple(result for result in report.results if result.id in shown))
+
+
+def _next_step(
+    assignment: Assignment, report: Report, rubric: Sequence[Line], warnings: Sequence[str]
+) -> str:
+    lines = [
+        text.part_line(title, results)
+        for part, title in report.part_titles.items()
+        if (results := report.of_part(part))
+    ]
+    first = text.first_to_fix(report.results)
+    if first and first.diagnosis == TODO.id:
+        step = first.output.partition("\n")[0]
+    elif first:
+        step = f"fix {first.id}. {text.headline(first)}"
+    elif unjudged := [result for result in report.results if result.status != "passed"]:
+        step = f"{unjudged[0].id}: {unjudged[0].output}"
+    elif warnings:
+        step = warnings[0]
+    elif len(report.results) < sum(not line.hidden for line in rubric):
+        step = "these pass. Run `python main.py --check` for all the public tests."
+    else:
+        step = f"every public test passes. Submit {' and '.join(assignment.student_files)}."
+    return "\n".join([*lines, "", f"Next: {step}"])
+
+
+def _debug(grading: Grading, line: Line, code: Path) -> int:
+    """Run the job that failed, or else the test's last one, where a debugger can see it."""
+    from autograder.sandbox.in_process import run_in_process
+
+    outcome = grading.outcomes[line.id]
+    if outcome.job is None:
+        return 1
+    print(
+        f"Running the {'failing' if outcome.failure else 'last'} case of {line.id} in this process,"
+    )
+    print("with no limits. breakpoint() stops here; Ctrl-C ends an endless loop.", flush=True)
+    Workspace.find(grading.assignment.root, code).make_importable()
+    reply = run_in_process(outcome.job, [code])
+    if reply.fault is not None:
+        raise KitError(f"{code}: --debug finds no {reply.fault.name} directly in this folder.")
+    print(f"It finished after {reply.steps:,} counted steps.")
+    return 0 if outcome.status == "passed" else 1
