@@ -13,15 +13,22 @@ from autograder.staff.batch import command as batch
 
 Command = Callable[[Assignment, argparse.Namespace], int]
 
+_STAFF_LIBRARIES = ("jinja2", "networkx", "rich", "tomlkit", "yaml")  # `make grade` installs none.
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status: int = options.run(load_assignment(default_root(), options.parts), options)
+        status: int = options.run(options)
     except KitError as error:
         print(f"searchlab: {error}", file=sys.stderr)
+        return 2
+    except ModuleNotFoundError as error:
+        if error.name not in _STAFF_LIBRARIES:
+            raise
+        print(f"searchlab: this command needs {error.name}. Run `make install`.", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("searchlab: interrupted.", file=sys.stderr)
@@ -41,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
         name: str, run: Command, purpose: str, parts: str | None = None
     ) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose)
-        command.set_defaults(run=run)
+        command.set_defaults(run=lambda options: run(_assignment(options), options))
         command.add_argument("--parts", default=parts, metavar="ID,...|all", help="use these parts")
         return command
 
@@ -63,7 +70,28 @@ def _parser() -> argparse.ArgumentParser:
         "--only", default="", metavar="TEXT", help="entries with this in their part or name"
     )
     command.add_argument("--reports", action="store_true", help="print each entry's failures too")
+
+    handout = add("handout", _handout, "build the zip that students download")
+    gradescope = add("gradescope", _gradescope, "build Gradescope's zip, and three trial uploads")
+    for command in handout, gradescope:
+        command.add_argument("--out", type=Path, required=True, metavar="ZIP", help="where it goes")
+    handout.add_argument("--update", action="store_true", help="leave out what students edit")
+
+    purpose = "make a course's own copy of the assignment, with a secret seed"
+    command = commands.add_parser("init", help=purpose, description=purpose)
+    command.add_argument("folder", type=Path, metavar="DIR", help="where it goes")
+    command.set_defaults(run=_init)
+
+    command = add("new-term", _new_term, "archive this term; draw and audit new hidden problems")
+    command.add_argument("--seed", metavar="TEXT", help="draw from this (default: a random one)")
     return parser
+
+
+def _assignment(options: argparse.Namespace) -> Assignment:
+    assignment = load_assignment(default_root(), options.parts)
+    if assignment.is_packed and not assignment.golden_file(assignment.parts[0], True).exists():
+        raise KitError(f"{assignment.root}: is a handout. Run searchlab in your course's folder.")
+    return assignment
 
 
 def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
@@ -109,6 +137,34 @@ def _audit(assignment: Assignment, options: argparse.Namespace) -> int:
     misgrades = [f"MISGRADE: {misgrade}" for misgrade in audit.misgrades(verdicts)]
     print(audit.matrix(verdicts), "", *misgrades, audit.tally(verdicts), sep="\n")
     return 1 if misgrades else 0
+
+
+def _handout(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.staff.packaging.handout import build_handout
+
+    build_handout(assignment, options.out, update=options.update)
+    return 0
+
+
+def _gradescope(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.staff.packaging.gradescope import build_gradescope
+
+    build_gradescope(assignment, options.out)
+    return 0
+
+
+def _init(options: argparse.Namespace) -> int:
+    from autograder.staff.course import init
+
+    init(options.folder)
+    return 0
+
+
+def _new_term(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.staff.new_term import new_term
+
+    _refuse_to_edit_the_kit(assignment, options)
+    return new_term(assignment, options.seed)
 
 
 def _refuse_to_edit_the_kit(assignment: Assignment, options: argparse.Namespace) -> None:

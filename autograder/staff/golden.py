@@ -24,6 +24,15 @@ _LONGEST_VALUE_SHOWN = 30
 
 def golden_files(assignment: Assignment) -> dict[Path, str]:
     """What the golden files should hold. Raises KitError if the reference would lose a point."""
+    files = graded_files(assignment)
+    if len(assignment.parts) < len(assignment.settings.parts):
+        return files
+    extras = assignment.root / RECORDED_FOLDER  # For main.py; they belong to no one part.
+    return files | {extras / name: text for name, text in recorded_files(assignment.root).items()}
+
+
+def graded_files(assignment: Assignment) -> dict[Path, str]:
+    """The parts' own golden files, without the extras, which no seed changes."""
     reference = find_upload(assignment, assignment.root / "solution")
     keys = [(part, hidden) for part in assignment.parts for hidden in (False, True)]
     inputs = {(part, hidden): golden_inputs(assignment, part, hidden) for part, hidden in keys}
@@ -49,10 +58,7 @@ def golden_files(assignment: Assignment) -> dict[Path, str]:
             f"{assignment.root / 'solution'}: the reference does not pass its own tests, "
             f"so no golden file was written.\n{result_block(first_to_fix(lost) or lost[0])}"
         )
-    if len(assignment.parts) < len(assignment.settings.parts):
-        return files
-    extras = assignment.root / RECORDED_FOLDER  # For main.py; they belong to no one part.
-    return files | {extras / name: text for name, text in recorded_files(assignment.root).items()}
+    return files
 
 
 def describe_changes(path: Path, new_text: str) -> list[str]:

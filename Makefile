@@ -1,0 +1,89 @@
+# Every target sets up what it needs in .venv. `make` lists the targets.
+# PARTS=ID,...|all chooses parts, and ARGS='...' passes further options to the command.
+
+PYTHON ?= python3
+SUBMISSION ?= solution
+# These reach the commands through the environment, so that a path may hold spaces and quotes.
+export SUBMISSION SUBMISSIONS OUT DIR SEED PARTS
+
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+SEARCHLAB := $(BIN)/searchlab
+OPTIONS = $(if $(PARTS),--parts "$$PARTS") $(ARGS)
+GRADING_NEEDS := autograder/staff/packaging/files/grading.txt
+
+.PHONY: help install grade batch golden template audit handout gradescope init new-term \
+	test lint bench mutation seeds
+
+help:
+	@sed -n 's/^\([a-z-]*\):.*## /make \1 /p' Makefile
+
+install: .venv/.staff ## - put every staff command in .venv/bin/searchlab
+
+grade: .venv/.packages ## [SUBMISSION=path] - grade a folder or zip (default: the reference)
+	@$(SEARCHLAB) grade "$$SUBMISSION" $(OPTIONS)
+
+batch: .venv/.staff ## SUBMISSIONS=path [OUT=dir] - grade a class
+	@$(SEARCHLAB) batch "$${SUBMISSIONS:?name them: make batch SUBMISSIONS=path}" \
+		--out "$${OUT:-dist/grades}" $(OPTIONS)
+
+golden: .venv/.staff ## - regenerate the golden files
+	@$(SEARCHLAB) golden $(OPTIONS)
+
+template: .venv/.staff ## - regenerate the template from the solution
+	@$(SEARCHLAB) template $(OPTIONS)
+
+audit: .venv/.staff ## - grade known right and wrong submissions
+	@$(SEARCHLAB) audit $(OPTIONS)
+
+handout: .venv/.staff ## [OUT=zip] - build what students download
+	@$(SEARCHLAB) handout --out "$${OUT:-dist/handout.zip}" $(OPTIONS)
+
+gradescope: .venv/.staff ## [OUT=zip] - build what Gradescope takes
+	@$(SEARCHLAB) gradescope --out "$${OUT:-dist/gradescope.zip}" $(OPTIONS)
+
+init: .venv/.staff ## DIR=path - make a course's own copy
+	@$(SEARCHLAB) init "$${DIR:?name a folder: make init DIR=path}"
+
+new-term: .venv/.staff ## [SEED=text] - archive this term and draw new hidden problems
+	@$(SEARCHLAB) new-term $(if $(SEED),--seed="$$SEED") $(OPTIONS)
+
+test: .venv/.dev ## - run the kit's own tests
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: .venv/.dev ## - check style and types
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/.staff ## - measure speed and memory
+	$(BIN)/python -m benchmarks.bench $(ARGS)
+
+mutation: .venv/.mutation ## - grade mutants of the reference
+	$(BIN)/python -m benchmarks.mutation $(ARGS)
+
+seeds: .venv/.staff ## - audit the hidden problems of 20 seeds
+	$(BIN)/python -m benchmarks.seeds $(OPTIONS)
+
+# Each of these files records an install that finished.
+.venv/.grading: pyproject.toml $(GRADING_NEEDS)
+	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 10))' || \
+		{ echo "searchlab needs Python 3.10 or newer: make PYTHON=/path/to/python" >&2; exit 1; }
+	@echo "Setting up .venv" >&2
+	@test -x $(BIN)/pip || "$(PYTHON)" -m venv .venv
+	@$(INSTALL) --requirement $(GRADING_NEEDS)
+	@$(INSTALL) --no-deps --editable .
+	@touch $@
+
+.venv/.packages: .venv/.grading assignment.toml
+	@$(BIN)/python -m autograder.staff.packaging.requirements > $@.txt
+	@test ! -s $@.txt || $(INSTALL) --requirement $@.txt
+	@touch $@
+
+.venv/.staff: .venv/.packages
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev .venv/.mutation: .venv/.%: .venv/.packages
+	@$(INSTALL) --editable '.[$*]'
+	@touch $@

@@ -1,0 +1,1 @@
+"""Building the two zips: what students download, and what Gradescope takes."""

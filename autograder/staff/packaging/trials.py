@@ -1,0 +1,57 @@
+"""Three uploads with known scores, for staff to try on the live site before release."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.assignment import Assignment
+from autograder.errors import KitError
+from autograder.files import write_atomically
+from autograder.grading import find_upload, grade
+from autograder.report.text import first_to_fix, result_block
+from autograder.results import total
+from autograder.staff.folders import Files
+from autograder.staff.packaging.archive import write_zip
+from autograder.staff.template import template_files
+from autograder.uploads.finder import Upload
+
+_TODO = re.compile(rb'raise NotImplementedError\("TODO.*')
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    files: Files
+    score: float
+
+
+def make_trials(assignment: Assignment) -> list[Trial]:
+    """Raises KitError if the reference loses a point, since right answers would too."""
+    reference = find_upload(assignment, assignment.root / "solution")
+    report = grade(assignment, reference)
+    if lost := [result for result in report.results if result.status != "passed"]:
+        raise KitError(
+            f"{assignment.root / 'solution'}: the reference does not pass its own tests, so no "
+            "zip was written. If you have changed it, run `searchlab golden`.\n"
+            + result_block(first_to_fix(lost) or lost[0])
+        )
+    template = {name: text.encode() for name, text in template_files(assignment).items()}
+    untouched = grade(assignment, Upload(template, {name: name for name in template}, {}))
+    # A TODO that hangs fails the same tests as one that raises, so there is no need to wait.
+    endless = {name: _TODO.sub(b"while True: pass", source) for name, source in template.items()}
+    return [
+        Trial("reference.zip", reference.sources, report.score),
+        Trial("template.zip", template, untouched.score),
+        Trial("endless-loop.zip", endless, untouched.score),
+    ]
+
+
+def write_trials(assignment: Assignment, trials: list[Trial], folder: Path) -> None:
+    for trial in trials:
+        write_zip(folder / trial.name, trial.files)
+    points = total(assignment.points.values())
+    scores = "".join(f"  {trial.name:18}{trial.score:g}/{points:g}\n" for trial in trials)
+    advice = "reference.zip holds the solution: keep it from students.\n"
+    heading = f"Expected scores on version {assignment.version}:\n"
+    write_atomically(folder / "expected.txt", heading + scores + advice)
+    print(f"Wrote {folder}: upload each with Test Autograder, and expect\n{scores}{advice}", end="")
