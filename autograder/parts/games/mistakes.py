@@ -1,0 +1,88 @@
+"""The usual mistakes in searching a game."""
+
+from autograder.judging.failure import Mistake
+
+# What is returned.
+BARE_VALUE = Mistake("value_without_move", "only the value is returned; the move goes with it.")
+PAIR_SWAPPED = Mistake("move_before_value", "the pair is (move, value), not (value, move).")
+STATE_FOR_MOVE = Mistake("state_for_move", "the state that the move leads to is returned.")
+INDEX_FOR_MOVE = Mistake("index_for_move", "the move's place in the list is returned.")
+REPLY_FOR_MOVE = Mistake(
+    "deeper_move_returned", "the move that comes back from the recursive call is kept, not yours."
+)
+LAST_MOVE = Mistake("last_move_returned", "the last move tried is returned, not the best.")
+MOVE_NOT_KEPT = Mistake("move_not_recorded", "the best move is not recorded with the best value.")
+TIE_WITH_BOUND = Mistake(
+    "move_replaced_on_tie",
+    "a later move replaces the best on an equal value. After a cut, that value is only a bound.",
+)
+
+# Whose turn it is, and what is best for them.
+WRONG_PLAYER = Mistake("wrong_player_maximises", "MIN takes the highest value, and MAX the lowest.")
+ONE_PLAYER = Mistake(
+    "same_player_throughout", "every level chooses in the same way, though the players take turns."
+)
+MAX_FIRST = Mistake(
+    "max_assumed_first", "the first move is taken to be MAX's, without asking game.is_max_turn."
+)
+ZERO_START = Mistake(
+    "best_starts_at_zero", "the best value so far starts at 0, which beats some real values."
+)
+FIRST_MOVE_ONLY = Mistake(
+    "first_move_only",
+    "the loop ends after one move: a return inside it, or a test for a cut that always holds.",
+)
+NO_END = Mistake("end_not_tested", "a finished game is searched, when its utility should be read.")
+START_UNCHECKED = Mistake(
+    "start_not_tested", "the tests for where to stop are made after a move, but not at the start."
+)
+EARLY_UTILITY = Mistake(
+    "utility_of_unfinished_game", "utility is read where game.is_over does not hold."
+)
+
+# Pruning.
+BOUNDS_SWAPPED = Mistake("bounds_swapped", "alpha and beta change places in the recursive call.")
+WRONG_BOUND = Mistake("wrong_bound_updated", "a player updates the other player's bound.")
+NO_PRUNING = Mistake(
+    "no_pruning",
+    "nothing is cut: there is no test for a cut, or the bounds are not updated and passed down.",
+)
+SHALLOW = Mistake(
+    "bounds_not_passed_down", "a state gets its parent's bound, but not those from higher up."
+)
+START_KEEPS_BOUNDS = Mistake(
+    "bounds_not_updated_at_start", "the loop over the first moves never tightens its bound."
+)
+ONE_SIDED = Mistake("one_player_never_cuts", "only one of the two players ever skips a move.")
+CLAMPED = Mistake(
+    "bound_returned_without_equality",
+    "alpha or beta is returned as the value, which then never passes a bound, only equals it.",
+)
+MOVE_ORDER = Mistake("moves_reordered", "the moves are tried from last to first.")
+
+# The depth limit.
+TOO_DEEP = Mistake("depth_one_too_many", "the depth is off by one: it looks one move too far.")
+TOO_SHALLOW = Mistake("depth_one_too_few", "the depth is off by one: it stops one move too soon.")
+DEPTH_IGNORED = Mistake("depth_ignored", "the depth never runs out, so every game is played out.")
+DEPTH_IN_ROUNDS = Mistake(
+    "depth_counts_rounds", "the depth goes down for only one player's moves; each move uses 1."
+)
+EVALUATES_FINISHED = Mistake(
+    "evaluates_finished_game", "a finished game is given to evaluate; its value is its utility."
+)
+EVALUATION_FLIPPED = Mistake(
+    "evaluation_negated", "evaluate is negated on MIN's turn, though it always speaks for MAX."
+)
+EVALUATES_EVERYWHERE = Mistake(
+    "evaluates_every_state", "evaluate is called at every state, not only where the depth runs out."
+)
+
+# The evaluation function.
+BLOCKED_LINES = Mistake("blocked_lines_scored", "a line that holds both X and O is given a score.")
+NOT_SQUARED = Mistake("count_not_squared", "a line scores its number of pieces, not the square.")
+NO_OPPONENT = Mistake("opponent_lines_ignored", "O's lines are left out.")
+OPPONENT_ADDED = Mistake("opponent_lines_added", "O's lines are added; they count against MAX.")
+SCORE_FOR_MOVER = Mistake("score_for_mover", "the score is for the player to move, not for MAX.")
+SCORE_FOR_MIN = Mistake("score_for_min", "the signs are reversed: X is MAX.")
+
+BY_ID = {mistake.id: mistake for mistake in list(vars().values()) if isinstance(mistake, Mistake)}

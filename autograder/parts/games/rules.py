@@ -1,0 +1,240 @@
+"""The rules of the games that students are given. None of them searches."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+from string import ascii_lowercase
+from typing import Any, ClassVar
+
+WIN = 1000  # On a board, more than any estimate can be.
+
+
+class IllegalMove(ValueError):
+    """game.result was given a move that game.moves does not list."""
+
+
+class UnfinishedGame(ValueError):
+    """game.utility was asked about a game that is not over."""
+
+
+class Game(ABC):
+    """games.py describes the five methods that a search uses."""
+
+    start: Any
+
+    @abstractmethod
+    def is_max_turn(self, state: Any) -> bool: ...
+
+    @abstractmethod
+    def moves(self, state: Any) -> list[Any]: ...
+
+    @abstractmethod
+    def is_over(self, state: Any) -> bool: ...
+
+    def result(self, state: Any, move: Any) -> Any:
+        if move not in (legal := self.moves(state)):
+            raise IllegalMove(f"{move!r} is not one of the legal moves, {legal}")
+        return self._after(state, move)
+
+    def utility(self, state: Any) -> int:
+        if not self.is_over(state):
+            raise UnfinishedGame("game.utility was called on a game that is not over")
+        return self._outcome(state)
+
+    def estimate(self, state: Any) -> int:
+        """The `evaluate` that the tests hand to depth_limited."""
+        return 0
+
+    def player(self, state: Any) -> str:
+        return "MAX" if self.is_max_turn(state) else "MIN"
+
+    @abstractmethod
+    def draw(self, state: Any) -> str: ...
+
+    @abstractmethod
+    def _after(self, state: Any, move: Any) -> Any: ...
+
+    @abstractmethod
+    def _outcome(self, state: Any) -> int: ...
+
+
+class Tree(Game):
+    """A game written out in full. Its moves are "a", "b" ...; its states "/", "/a", "/a/b" ..."""
+
+    def __init__(self, tree: Any, max_first: bool = True, estimates: Sequence[int] = ()) -> None:
+        """`tree` is a utility, or a list of trees. `estimates` go in the order of `states`."""
+        self.start, self._max_first = "/", max_first
+        self._subtrees = dict(self._walk(self.start, tree))
+        self.states = list(self._subtrees)
+        self._estimates = dict(zip(self.states, estimates, strict=False))
+
+    def is_max_turn(self, state: str) -> bool:
+        return (self.level(state) % 2 == 0) == self._max_first
+
+    def moves(self, state: str) -> list[str]:
+        return [] if self.is_over(state) else list(ascii_lowercase[: len(self._subtrees[state])])
+
+    def is_over(self, state: str) -> bool:
+        return not isinstance(self._subtrees[state], list)
+
+    def estimate(self, state: str) -> int:
+        return self._estimates.get(state, 0)
+
+    @staticmethod
+    def level(state: str) -> int:
+        return state.rstrip("/").count("/")
+
+    def draw(self, state: str) -> str:
+        legend = ["In brackets: what evaluate gives."] if self._estimates else []
+        return "\n".join([*self._outline(state), *legend])
+
+    def _outline(self, state: str) -> Iterator[str]:
+        children = [self._after(state, move) for move in self.moves(state)]
+        line = "    " * self.level(state) + self._label(state)
+        if all(map(self.is_over, children)):
+            yield "   ".join([line, *map(self._label, children)])
+        else:
+            yield line
+            for child in children:
+                yield from self._outline(child)
+
+    def _label(self, state: str) -> str:
+        what = f"= {self._outcome(state)}" if self.is_over(state) else self.player(state)
+        return f"{state} {what}" + (f" ({self.estimate(state)})" if self._estimates else "")
+
+    def _walk(self, state: str, tree: Any) -> Iterator[tuple[str, Any]]:
+        yield state, tree
+        for move, subtree in zip(
+            ascii_lowercase, tree if isinstance(tree, list) else [], strict=False
+        ):
+            yield from self._walk(self._after(state, move), subtree)
+
+    def _after(self, state: str, move: str) -> str:
+        return f"{state.rstrip('/')}/{move}"
+
+    def _outcome(self, state: str) -> int:
+        return int(self._subtrees[state])
+
+
+class Nim(Game):
+    """Take 1 or 2 counters; whoever takes the last loses. A state is (counters, is MAX's turn)."""
+
+    def __init__(self, counters: int, max_first: bool = True) -> None:
+        self.start = counters, max_first
+
+    def is_max_turn(self, state: tuple[int, bool]) -> bool:
+        return state[1]
+
+    def moves(self, state: tuple[int, bool]) -> list[int]:
+        return [1, 2][: state[0]]
+
+    def is_over(self, state: tuple[int, bool]) -> bool:
+        return state[0] == 0
+
+    def draw(self, state: tuple[int, bool]) -> str:
+        return f"{'o ' * state[0]}({state[0]} left; take 1 or 2; whoever takes the last loses)"
+
+    def _after(self, state: tuple[int, bool], move: int) -> tuple[int, bool]:
+        return state[0] - move, not state[1]
+
+    def _outcome(self, state: tuple[int, bool]) -> int:
+        return 1 if state[1] else -1
+
+
+class Board(Game):
+    """X, who is MAX, and O try to fill a line. A state is the rows as text, from the top."""
+
+    height: ClassVar[int]
+    width: ClassVar[int]
+    run: ClassVar[int]  # How many cells make a line.
+
+    def __init__(self, played: Sequence[int] = ()) -> None:
+        self.start = "\n".join(["." * self.width] * self.height)
+        # The newline after each row keeps a line from wrapping round the edge.
+        strides = 1, self.width, self.width + 1, self.width + 2
+        runs = (
+            mark + f".{{{step - 1}}}{mark}" * (self.run - 1) for mark in "XO" for step in strides
+        )
+        self._find_win = re.compile("|".join(runs), re.DOTALL).search
+        cells = {index for index, cell in enumerate(self.start) if cell == "."}
+        spans = (
+            range(cell, cell + self.run * step, step) for step in strides for cell in sorted(cells)
+        )
+        lines = [span for span in spans if cells.issuperset(span)]
+        self._lines = [itemgetter(*line) for line in lines]
+        self._worth = [sum(cell in line for line in lines) for cell in range(len(self.start))]
+        self._last_judged = "", False
+        for move in played:
+            self.start = self.result(self.start, move)
+
+    def is_max_turn(self, state: str) -> bool:
+        return state.count("X") == state.count("O")
+
+    def is_over(self, state: str) -> bool:
+        # A search asks about one state several times running.
+        if state is not self._last_judged[0]:
+            self._last_judged = state, "." not in state or self._find_win(state) is not None
+        return self._last_judged[1]
+
+    def lines(self, state: str) -> list[str]:
+        return ["".join(line(state)) for line in self._lines]
+
+    def estimate(self, state: str) -> int:
+        """Each piece is worth the number of lines through its cell."""
+        pieces = zip(state, self._worth, strict=True)
+        return sum([worth if cell == "X" else -worth for cell, worth in pieces if cell in "XO"])
+
+    def _place(self, state: str, cell: int) -> str:
+        return state[:cell] + ("X" if self.is_max_turn(state) else "O") + state[cell + 1 :]
+
+    def _outcome(self, state: str) -> int:
+        """An earlier win is worth more, so that a player who can win does not dawdle."""
+        if (win := self._find_win(state)) is None:
+            return 0
+        return (WIN + state.count(".")) * (1 if win[0][0] == "X" else -1)
+
+
+class TicTacToe(Board):
+    """A move is a cell, from 1 to 9, row by row."""
+
+    height, width, run = 3, 3, 3
+    _CELLS: ClassVar = dict(enumerate([0, 1, 2, 4, 5, 6, 8, 9, 10], 1))
+
+    def moves(self, state: str) -> list[int]:
+        if self.is_over(state):
+            return []
+        return [move for move, cell in self._CELLS.items() if state[cell] == "."]
+
+    def draw(self, state: str) -> str:
+        rows = zip(state.splitlines(), ["123", "456", "789"], strict=True)
+        return "\n".join(f"{' '.join(row)}     {' '.join(key)}" for row, key in rows)
+
+    def _after(self, state: str, move: int) -> str:
+        return self._place(state, self._CELLS[move])
+
+
+class ConnectFour(Board):
+    """A move is a column, from 1 to 7. The middle ones come first, which helps pruning."""
+
+    height, width, run = 6, 7, 4
+
+    def moves(self, state: str) -> list[int]:
+        if self.is_over(state):
+            return []
+        return [move for move in (4, 3, 5, 2, 6, 1, 7) if state[move - 1] == "."]
+
+    def draw(self, state: str) -> str:
+        return "\n".join(" ".join(row) for row in [*state.splitlines(), "1234567"])
+
+    def _after(self, state: str, move: int) -> str:
+        row = state[move - 1 :: self.width + 1].rindex(".")
+        return self._place(state, row * (self.width + 1) + move - 1)
+
+
+GAMES: dict[str, Any] = {
+    "GameTree": Tree,
+    "Nim": Nim,
+    "TicTacToe": TicTacToe,
+    "ConnectFour": ConnectFour,
+}
