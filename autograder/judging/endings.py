@@ -43,6 +43,8 @@ CALLS_TWICE = Mistake(
 
 def explain_answer(run: Run) -> Finding | None:
     """What the answer and the last calls show, whatever the order of expansion was."""
+    if run.case.expect["cost"] == 0:
+        return Finding(mistake=START_IS_GOAL)
     ran_on = run.reply.steps > run.limit or not run.answer.path
     if ran_on and (after_goal := _expansions_after_goal(run)):
         step = f"It came to the goal, yet went on to expand {show_list(after_goal)}."
@@ -58,8 +60,6 @@ def explain_answer(run: Run) -> Finding | None:
         if answer.path:
             return Finding(mistake=PATH_WHEN_NONE)
         return Finding(mistake=NONE_FOR_NO_PATH if answer.instead == "None" else None)
-    if run.case.expect["cost"] == 0 and answer.path != [run.problem.start]:
-        return Finding(mistake=START_IS_GOAL)
     if answer.path:
         return _explain_illegal(run, answer.path) if run.path_fault(answer.path) else None
     if run.case.expect["cost"] is None:

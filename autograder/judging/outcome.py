@@ -1,5 +1,6 @@
 """Layers 1 and 2: is the path an optimal one, and was it found with a fair effort?"""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from autograder.judging import endings
@@ -44,6 +45,20 @@ def expect_optimal_path(run: Run) -> None:
             run.case_drawn,
             mistake=UNCOUNTED,
         )
+
+
+def expect_optimal_paths(runs: Sequence[Run]) -> None:
+    """For a test of paths alone, with its smallest case first.
+
+    A search that is right but wasteful is stopped on the large cases. The test of effort charges
+    for that, so this one lets it pass once half of the cases are solved.
+    """
+    for solved, run in enumerate(runs):
+        fault = run.reply.fault
+        if fault and fault.kind == "stopped" and solved >= len(runs) / 2:
+            run.student.remarks.append(f"{run.case.name}: stopped for too many expansions")
+            return
+        expect_optimal_path(run)
 
 
 def expect_optimal_path_and_effort(run: Run) -> None:

@@ -4,12 +4,14 @@ import abc
 import importlib
 import sys
 from collections.abc import Callable
+from functools import total_ordering
 from itertools import count
 from typing import Any
 
 from autograder.problems import Graph
 
 
+@total_ordering
 class GraphState:
     """Has the interface of `state.AbstractState`, yet works when state.py does not."""
 

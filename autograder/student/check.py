@@ -10,7 +10,7 @@ from autograder.errors import KitError
 from autograder.grading import Grading, find_upload
 from autograder.judging.faults import TODO
 from autograder.report import text
-from autograder.results import Report
+from autograder.results import Report, total
 from autograder.rubric import Line, read_rubric
 from autograder.student.surprises import surprises
 from autograder.student.workspace import Workspace
@@ -106,6 +106,8 @@ def _next_step(
         step = "these pass. Run `python main.py --check` for all the public tests."
     else:
         step = f"every public test passes. Submit {' and '.join(assignment.student_files)}."
+    if hidden := total(line.points for line in rubric if line.hidden):
+        lines.append(f"Gradescope also runs hidden tests, worth {hidden:g} points.")
     return "\n".join([*lines, "", f"Next: {step}"])
 
 

@@ -47,10 +47,13 @@ def expect_heuristic_passed_on(student: Student, case: Case) -> None:
     for heuristic in True, False:
         try:
             described = list(sampler.describe("get_neighbors", samples, heuristic))
-        except Failure:
-            if heuristic and _neighbors_work(sampler, samples):
-                raise  # It is the heuristic that breaks them.
-            return  # The check of get_neighbors says what is wrong.
+        except Failure as failure:
+            struck = sampler.struck
+            if not heuristic or not _neighbors_work(sampler, samples):
+                return  # The check of get_neighbors says what is wrong.
+            if struck and any(facts.is_goal for facts in struck.facts.neighbors):
+                failure.mistake = failure.mistake or AT_GOAL
+            raise
         pairs = [
             (sample, seen, *pair) for sample, seen in described for pair in _matched(sample, seen)
         ]

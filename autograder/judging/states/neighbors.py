@@ -37,7 +37,7 @@ def expect_neighbors(student: Student, case: Case) -> None:
         fault = sampler.reply.fault
         if fault and fault.name == "IndexError" and isinstance(sampler.problem, Puzzle):
             # The first sample has its blank in the middle, where no move leaves the board.
-            failure.mistake = OFF_BOARD if len(sampler.reply.events) > 1 else None
+            failure.mistake = OFF_BOARD if sampler.struck in sampler.constructed[1:] else None
         raise
     for sample, seen in described:
         if seen.instead:

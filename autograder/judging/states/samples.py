@@ -87,8 +87,10 @@ class Sampler:
         arguments = {"problem": self.case.problem, "samples": recipes, **more}
         self.job = Job(f"autograder.probes.states:{probe}", ("state",), self.name, arguments)
         self.reply = self.student.ask(self.job)
-        last = [number for number in events_of(self.reply, int) if number in range(len(samples))]
-        context = [self.draw(samples[number]) for number in last[-1:]] if self.reply.fault else []
+        begun = [number for number in events_of(self.reply, int) if number in range(len(samples))]
+        # The sample that a fault struck on, if one did.
+        self.struck = samples[begun[-1]] if begun and self.reply.fault else None
+        context = [self.draw(self.struck)] if self.struck else []
         return self.student.read(self.job, self.reply, shape, *context)
 
     def describe(

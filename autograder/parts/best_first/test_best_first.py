@@ -4,8 +4,8 @@ from autograder.golden import Golden
 from autograder.judging.astar import ASTAR_BASICS, ASTAR_DETAILS, best_first_search
 from autograder.judging.outcome import (
     expect_fresh_start,
-    expect_optimal_path,
     expect_optimal_path_and_effort,
+    expect_optimal_paths,
 )
 from autograder.judging.states.comparing import expect_equality, expect_order
 from autograder.judging.states.goal_test import expect_goal_test
@@ -82,8 +82,7 @@ def test_ladder_state(student: Student, golden: Golden) -> None:
 @graded("III.9", 1, builds_on=ALL_BEFORE)
 def test_ladder_paths(student: Student, golden: Golden) -> None:
     """Finds shortest word ladders."""
-    for case in golden["problems"]:
-        expect_optimal_path(best_first_search(student, case))
+    expect_optimal_paths([best_first_search(student, case) for case in golden["problems"]])
 
 
 @graded("III.10", 1, builds_on=(*ALL_BEFORE, "III.9"))

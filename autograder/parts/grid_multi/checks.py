@@ -28,14 +28,13 @@ def expect_goals_left(student: Student, case: Case) -> None:
 def expect_cached_mst(student: Student, case: Case) -> None:
     """Counted in calls, never in seconds."""
     sampler = Sampler(student, case)
-    [sample], most = sampler.samples, case.expect["goal_sets"]
+    [sample], goal_sets = sampler.samples, case.expect["goal_sets"]
+    most = goal_sets + 1  # The start's goals are a tuple, and its neighbours' may be a set.
     calls = sampler.ask("count_mst_calls", [sample], int, heuristic=True)
     if calls < 0:
         raise sampler.lost(sample)
     if calls > most:
-        reason = (
-            f"compute_heuristic called compute_mst_cost {calls} times for {most} sets of goals."
-        )
+        reason = f"compute_heuristic computed the MST {calls} times for {goal_sets} sets of goals."
         raise sampler.failure(reason, sample, mistake=mistakes.NO_CACHE)
     student.remarks.append(f"{case.name}: {calls} calls of compute_mst_cost (limit {most})")
 

@@ -2,7 +2,7 @@
 
 from autograder.golden import Golden
 from autograder.judging.astar import ASTAR_BASICS, ASTAR_DETAILS, best_first_search
-from autograder.judging.outcome import expect_optimal_path, expect_optimal_path_and_effort
+from autograder.judging.outcome import expect_optimal_path_and_effort, expect_optimal_paths
 from autograder.judging.states.comparing import expect_equality, expect_order
 from autograder.judging.states.goal_test import expect_goal_test
 from autograder.judging.states.heuristic import expect_heuristic, expect_heuristic_passed_on
@@ -48,8 +48,7 @@ def test_order(student: Student, golden: Golden) -> None:
 @graded("V.5", 2, builds_on=ALL_BEFORE)
 def test_paths(student: Student, golden: Golden) -> None:
     """Finds shortest paths through mazes."""
-    for case in golden["problems"]:
-        expect_optimal_path(best_first_search(student, case))
+    expect_optimal_paths([best_first_search(student, case) for case in golden["problems"]])
 
 
 @graded("V.6", 2, builds_on=(*ALL_BEFORE, "V.5"))

@@ -31,13 +31,13 @@ DIAMONDS = graph(
 )
 LATER_AND_WORSE = graph("S -1-> A -5-> B", "S -2-> B -3-> G", "B -9-> X")
 EDGE_CASES: Named = [
-    ("the start is the goal", graph("S -1-> A", goals="S")),
     ("a corridor", graph("S -1-> A -1-> G")),
+    ("the start is the goal", graph("S -1-> A", goals="S")),
     ("no path", graph("S -1-> A", "S -2-> B -1-> C", "G -1-> S")),
 ]
 TWO_CALLS: Named = [
     ("the first call", graph("S -1-> A -1-> G", "A -2-> B", "A -3-> X")),
-    ("the second call", graph("S -2-> A -2-> B -2-> G", "B -9-> X")),
+    ("the second call", graph("S -1-> A -1-> B -1-> G", "B -9-> X")),
 ]
 
 

@@ -51,7 +51,7 @@ class Samples:
         low, middle, high = sorted(nodes, key=self.model.h)
         tie = int(self.model.h(high)) + 2
         f_values = [(middle, tie), (low, tie), (high, tie), (high, tie - 1), (low, tie + 1)]
-        f_values += [(middle, tie), (low, int(self.model.h(low))), (high, 2 * tie)]
+        f_values += [(low, tie - 1), (middle, tie), (low, int(self.model.h(low))), (high, 2 * tie)]
         return self.case(
             [self._bare(node, f_value - int(self.model.h(node))) for node, f_value in f_values]
         )

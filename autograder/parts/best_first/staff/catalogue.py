@@ -283,14 +283,14 @@ ENTRIES = [
     wrong("path reversed", "path_reversed", (23, 67), EVERYWHERE, in_backtrack("[::-1]", "")),
     wrong(
         "path without the start",
-        "path_lacks_start start_is_goal",
+        "path_lacks_start",
         (23, 67),
         EVERYWHERE,
         in_backtrack("[::-1]", "[-2::-1]"),
     ),
     wrong(
         "path without the goal",
-        "path_lacks_goal start_is_goal",
+        "path_lacks_goal",
         (23, 67),
         EVERYWHERE,
         in_backtrack("[::-1]", "[:0:-1]"),

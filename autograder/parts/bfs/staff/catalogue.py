@@ -88,7 +88,7 @@ ENTRIES = [
     wrong(
         "overwrites the parent of a queued state",
         "parent_overwritten",
-        (1, 6),
+        (1, 8),
         "II",
         body(BFS, LATE_MARKS),
         in_bfs("parents.setdefault(neighbor, (state, 0))", "parents[neighbor] = (state, 0)"),

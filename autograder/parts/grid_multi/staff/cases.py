@@ -25,7 +25,7 @@ _SAMPLE_MAZE = MultiGoalMaze(
         "%%%%%%%%%",
     ]
 )
-_ONE_GOAL = MultiGoalMaze(["%%%%%%", "%  P %", "% %% %", "% .  %", "%%%%%%"])
+_ONE_GOAL = MultiGoalMaze(["%%%%%%%%", "%  P   %", "% %%%% %", "% .    %", "%%%%%%%%"])
 
 
 def _with_mst(choose: Callable[[Sequence[int]], float]) -> Callable[[Node], float]:
@@ -67,7 +67,7 @@ def public(builder: Builder) -> Golden:
     nodes += [_node((1, 3), [far_left, far_right]), _node(far_right, [])]
     walks = [
         samples.walk(start, [beside]),
-        samples.walk(start, [beside, (2, 3)]),  # The same cell again, with other goals.
+        samples.walk(start, [below, (2, 3)]),  # The same cell again, with other goals.
         samples.walk(two_left, [beside, (2, 5), (2, 6), far_right]),
     ]
     unequal = [_node((2, 3), goals) for goals in ([beside, below], [beside, far_left], [beside])]

@@ -47,7 +47,8 @@ ENTRIES = [
         "VI.2",
         in_neighbors(GOALS_LEFT, "self.goal"),
         goal_test(
-            "self.goal = tuple(goal for goal in self.goal if goal != self.state)\nreturn not self.goal"
+            "self.goal = tuple(goal for goal in self.goal if goal != self.state)\n"
+            "return not self.goal"
         ),
         swap(
             f"{CLASS}.__init__",
@@ -160,7 +161,7 @@ ENTRIES = [
     ),
     wrong(
         "goals are never removed",
-        "goal_not_removed goal_not_recognised",
+        "goal_not_removed",
         ANY_AMOUNT,
         "VI",
         in_neighbors(GOALS_LEFT, "self.goal"),

@@ -1,0 +1,151 @@
+"""`searchlab grade` on honest work: the scores, and what the reports say."""
+
+import shutil
+
+import pytest
+from grader_runner import ROOT, Graded, course, replace_in, searchlab, submission
+
+from autograder.parts.best_first.staff.catalogue import EXPANDS_STALE, PUSH, in_astar
+from autograder.rubric import share_out
+from autograder.staff.catalogue import append, body, define, swap
+
+NO_SECOND_PUSH = [EXPANDS_STALE, in_astar(PUSH, f"if known is None: {PUSH}")]
+
+
+def test_reference_earns_100_with_a_quarter_hidden(tmp_path):
+    graded = Graded(submission(tmp_path / "work"))
+    tests = graded.tests.values()
+    assert graded.score == 100
+    assert graded.text.endswith("Total: 100/100\n")
+    assert sum(test["max_score"] for test in tests if test["visibility"] == "after_published") == 25
+    assert graded.tests["IV.8"]["max_score"] + graded.tests["IV.11"]["max_score"] == 5
+    assert "Visible tests: 75/75" in graded.results["output"]
+    assert "expanded 2,008 (reference 2,008, limit 2,632)" in graded.tests["IV.7"]["output"]
+
+
+def test_template_earns_0_and_names_the_next_todo(tmp_path):
+    graded = Graded(shutil.copytree(ROOT / "template", tmp_path / "work"))
+    assert graded.score == 0
+    assert "TODO(II): breadth_first_search is not written yet." in graded.results["output"]
+    assert "Traceback" not in graded.text
+
+
+def test_a_failure_teaches(tmp_path):
+    graded = Graded(submission(tmp_path / "work", *NO_SECOND_PUSH))
+    test = graded.tests["III.4"]
+    assert graded.failed == ["III.4", "III.11"]
+    assert test["extra_data"]["diagnosis"] == "no_second_push"
+    for expected in [
+        "S -1-> A -1-> B -1-> G      S -5-> B      S -4-> G",
+        "Yours:     S G        cost 4",
+        "Cheapest:  S A B G    cost 3",
+        "Expanding A reached B at cost 2 (it was 5)",
+        "Likely cause:",
+        "Try it: python main.py --check III.4 --debug",
+    ]:
+        assert expected in test["output"]
+    assert "Fix this first: III.4" in graded.results["output"]
+    assert graded.tests["III.11"]["extra_data"]["follows"] == "III.4"
+
+
+def test_the_same_submission_gets_the_same_report(tmp_path):
+    unordered = in_astar("state.get_neighbors()", "set(state.get_neighbors())")
+    work = submission(tmp_path / "work", unordered, *NO_SECOND_PUSH)
+    first, second = (Graded(work, PYTHONHASHSEED=seed).tests for seed in "12")
+    assert first == second
+
+
+def test_an_exception_shows_only_the_students_frames(tmp_path):
+    work = submission(
+        tmp_path / "work", body("state.py GridState.is_goal", "return {}[self.state]")
+    )
+    output = Graded(work, "--parts", "grid_multi").tests["VI.3"]["output"]
+    assert "raised KeyError" in output
+    assert "in is_goal\n    return {}[self.state]" in output
+    assert "autograder" not in output
+
+
+def test_a_broken_search_still_earns_the_state_checks(tmp_path):
+    work = submission(tmp_path / "work", append("search.py", "def oops(:"))
+    graded = Graded(work)
+    assert graded.score == 36
+    assert "search.py, line" in graded.results["output"]
+    assert "is not valid Python 3." in graded.results["output"]
+
+
+def test_graph_tests_need_no_state_file(tmp_path):
+    work = submission(tmp_path / "work")
+    (work / "state.py").unlink()
+    graded = Graded(work, "--parts", "bfs")
+    assert graded.failed == ["II.6", "II.8"]
+    assert graded.tests["II.6"]["extra_data"]["diagnosis"] == "missing_file"
+
+
+def test_a_missing_function_costs_only_its_part(tmp_path):
+    graded = Graded(submission(tmp_path / "work", define("search.py breadth_first_search", "")))
+    assert (graded.score, graded.parts_failed) == (90, {"bfs"})
+
+
+def test_a_messy_upload_grades_like_a_clean_one(tmp_path):
+    inner = submission(tmp_path / "upload" / "hw 1")
+    windows = b"\xef\xbb\xbf" + (inner / "search.py").read_bytes().replace(b"\n", b"\r\n")
+    (inner / "Search (1).py").write_bytes(windows)
+    shutil.copy(ROOT / "template" / "search.py", inner)
+    (inner / "utils.py").write_text("raise SystemExit")
+    graded = Graded(shutil.make_archive(tmp_path / "hw", "zip", tmp_path / "upload"))
+    assert graded.score == 100
+    assert "hw 1/Search (1).py" in graded.results["output"]
+
+
+def test_with_bfs_off_the_total_is_still_100(tmp_path):
+    folder = course(tmp_path / "course", enabled="false")
+    work = submission(tmp_path / "work", define("search.py breadth_first_search", ""))
+    assert Graded(work, cwd=folder).score == 100
+    assert Graded(work, "--parts", "best_first,eight_puzzle,grid_single,grid_multi").score == 100
+    assert Graded(work, "--parts", "best_first").score == 25
+
+
+def test_exact_effort_demands_the_references_count(tmp_path):
+    folder = course(tmp_path / "course", "best_first", effort_factor='"exact"')
+    assert Graded(submission(tmp_path / "same"), cwd=folder).score == 25
+    assert "III.4" in Graded(submission(tmp_path / "other", EXPANDS_STALE), cwd=folder).failed
+
+
+def test_fewer_expansions_than_must_is_flagged_but_passes(tmp_path):
+    bolder = body(
+        "state.py SingleGoalGridState.compute_heuristic",
+        "return 1.001 * manhattan(self.state, self.goal[0]) ** 1.01",
+    )
+    graded = Graded(submission(tmp_path / "work", bolder), "--parts", "grid_single")
+    assert graded.failed == ["V.3", "V.7"]
+    assert "fewer than the" in graded.tests["V.6"]["output"]
+
+
+def test_a_voided_test_shares_out_its_points(tmp_path):
+    folder = course(tmp_path / "course", "best_first")
+    replace_in(folder / "assignment.toml", '# "III.4" = 0', 'III.4 = 0\n"III.11" = 0')
+    graded = Graded(submission(tmp_path / "work", *NO_SECOND_PUSH), cwd=folder)
+    assert graded.score == 25
+    assert "Voided by the course staff: III.4, III.11" in graded.results["output"]
+
+
+@pytest.mark.parametrize("points", [0, 10, 25, 33.33])
+def test_shares_add_up_exactly(points):
+    assert round(sum(share_out(points, [1, 1, 1, 2.5, 7])), 2) == points
+
+
+def test_a_fault_of_the_graders_is_reported_as_its_own(tmp_path):
+    folder = course(tmp_path / "course", "grid_single")
+    replace_in(folder / "data/golden/public/grid_single.json", '"order"', '"misspelt"')
+    finished = searchlab("grade", ROOT / "solution", cwd=folder)
+    assert finished.returncode == 1
+    assert "The grader itself failed on this test" in finished.stdout
+    assert "Total: 13/15" in finished.stdout
+
+
+def test_no_pytest_configuration_changes_a_grade(tmp_path):
+    work = submission(tmp_path / "work", swap("search.py", "popleft()", "pop()"))
+    (tmp_path / "conftest.py").write_text("raise SystemExit")
+    (tmp_path / "pytest.ini").write_text("[pytest]\naddopts = --collect-only")
+    usual = Graded(work, "--parts", "bfs")
+    assert Graded(work, "--parts", "bfs", cwd=tmp_path, PYTEST_ADDOPTS="-x").tests == usual.tests
