@@ -102,6 +102,8 @@ class Search:
         lists = [f"Yours read: {show_list(answer.reads)}", f"Enough:     {show_list(needed)}"]
         if extra := [leaf for leaf in answer.reads if leaf not in allowed]:
             did = f"read {extra[0]}, which cannot matter if the moves are tried in order."
+            if any(leaf.startswith(extra[0].rstrip("/") + "/") for leaf in needed):
+                did = f"called evaluate on {extra[0]}, where the depth has not run out."
             raise self._failure(case, "reads", did, "\n".join(lists + _why_cut(case, extra[0])))
         if skipped := [leaf for leaf in needed if leaf not in answer.reads]:
             did = f"never read {skipped[0]}, which could have changed the answer."
@@ -153,5 +155,5 @@ def _why_cut(case: Case, leaf: str) -> list[str]:
         return []
     state, value, bound = max(above)
     if tree.is_max_turn(state):
-        return [f"By then MAX has {value} at {state}, and MIN is sure of {bound} higher up."]
-    return [f"By then MIN has {value} at {state}, and MAX is sure of {bound} higher up."]
+        return [f"By then {state} is worth {value} or more, and MIN is sure of {bound} higher up."]
+    return [f"By then {state} is worth {value} or less, and MAX is sure of {bound} higher up."]

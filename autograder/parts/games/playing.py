@@ -6,7 +6,7 @@ from typing import Any
 from autograder.errors import KitError
 from autograder.parts.games.agent import Agent
 from autograder.parts.games.questions import Question, game_of
-from autograder.parts.games.rules import Board, Game
+from autograder.parts.games.rules import Board, Game, Tree
 
 _UNDO, _QUIT = "undo", "quit"
 
@@ -41,7 +41,8 @@ def play(asked: Question, agent: Agent, human_first: bool) -> int:
             print("There is no move to take back.")
     utility = game.utility(state)
     winner = "You win" if (utility > 0) == human_is_max else f"Your {agent.function} wins"
-    print(f"\n{game.draw(state)}\n{winner if utility else 'A draw'}: the utility is {utility}.")
+    ending = "The game is over" if isinstance(game, Tree) else winner if utility else "A draw"
+    print(f"\n{game.draw(state)}\n{ending}: the utility is {utility}.")
     return 0
 
 

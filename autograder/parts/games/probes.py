@@ -54,7 +54,7 @@ class WatchedGame:
         """Reading a leaf twice running, as a debugging print does, counts once."""
         self._step()
         number = measure(state)
-        if state != self._last_read:
+        if state is not self._last_read:  # An equal state may be reached by other moves.
             self._last_read = state
             self.leaves += 1
             if isinstance(self._game, Tree) and self.leaves <= _MOST_READS_LISTED:

@@ -70,7 +70,8 @@ class Tree(Game):
         self._estimates = dict(zip(self.states, estimates, strict=False))
 
     def is_max_turn(self, state: str) -> bool:
-        return (self.level(state) % 2 == 0) == self._max_first
+        moves_made = state.rstrip("/").count("/")
+        return (moves_made % 2 == 0) == self._max_first
 
     def moves(self, state: str) -> list[str]:
         return [] if self.is_over(state) else list(ascii_lowercase[: len(self._subtrees[state])])
@@ -81,23 +82,19 @@ class Tree(Game):
     def estimate(self, state: str) -> int:
         return self._estimates.get(state, 0)
 
-    @staticmethod
-    def level(state: str) -> int:
-        return state.rstrip("/").count("/")
-
     def draw(self, state: str) -> str:
         legend = ["In brackets: what evaluate gives."] if self._estimates else []
-        return "\n".join([*self._outline(state), *legend])
+        return "\n".join([*self._outline(state, ""), *legend])
 
-    def _outline(self, state: str) -> Iterator[str]:
+    def _outline(self, state: str, margin: str) -> Iterator[str]:
         children = [self._after(state, move) for move in self.moves(state)]
-        line = "    " * self.level(state) + self._label(state)
+        line = margin + self._label(state)
         if all(map(self.is_over, children)):
             yield "   ".join([line, *map(self._label, children)])
         else:
             yield line
             for child in children:
-                yield from self._outline(child)
+                yield from self._outline(child, margin + "    ")
 
     def _label(self, state: str) -> str:
         what = f"= {self._outcome(state)}" if self.is_over(state) else self.player(state)

@@ -33,13 +33,13 @@ def test_pruning(student: Student, golden: Golden) -> None:
 
 @graded("IX.5", 1, builds_on=["IX.3", "IX.4"])
 def test_alpha_beta_games(student: Student, golden: Golden) -> None:
-    """alpha_beta plays Nim and tic-tac-toe perfectly, within the limit on leaves."""
+    """alpha_beta plays Nim and tic-tac-toe perfectly, and prunes."""
     Search(student, golden, "alpha_beta").expect_best_and_pruned("alpha_beta_games")
 
 
 @graded("IX.6", 2, QUICK)
 def test_depth(student: Student, golden: Golden) -> None:
-    """depth_limited looks exactly `depth` moves ahead, and evaluates the states there."""
+    """depth_limited evaluates the states exactly `depth` moves ahead."""
     Search(student, golden, "depth_limited").expect_best("depth_limited_trees")
 
 

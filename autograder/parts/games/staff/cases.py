@@ -158,12 +158,14 @@ def hidden(builder: Builder) -> Golden:
             *_listed(builder),
         ],
     }
-    boards = [
-        builder.draw(partial(random_board, rng, game, moves), _tells_scores_apart)
+    boards = {
+        f"{game} after {moves} moves": builder.draw(
+            partial(random_board, rng, game, moves), _tells_scores_apart
+        )
         for game, moves in [("TicTacToe", 5), ("ConnectFour", 11), ("ConnectFour", 17)]
-    ]
+    }
     return {function: _cases(builder, function, named) for function, named in groups.items()} | {
-        "scores": [Case(f"board {n}", asked, scores(asked)) for n, asked in enumerate(boards, 1)]
+        "scores": [Case(name, asked, scores(asked)) for name, asked in boards.items()]
     }
 
 
