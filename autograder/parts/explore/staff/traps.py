@@ -1,0 +1,201 @@
+"""The tiny graphs. In each list, a case that passes rules out one cause of failing the next."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from autograder.parts.explore.graphs import Node, Record
+
+
+class Trap(NamedTuple):
+    name: str
+    problem: Record
+    suspects: dict[str, str] | None = None  # The mistake that each symptom points to.
+
+
+def drawn(*lines: str, start: Node = "S", goals: Sequence[Node] = ("G",), **h: int) -> Record:
+    graph = {"kind": "Drawn", "lines": list(lines), "start": start, "goals": list(goals)}
+    return graph | ({"estimates": h} if h else {})
+
+
+def region(*lines: str, start: Node = "S") -> Record:
+    return drawn(*lines, start=start, goals=())
+
+
+_FORKS = ("S -> X -> Y", "S -> A -> B -> C -> G", "S -> Z -> W")
+_DIAMONDS = [
+    f"{top} -> {top}{side} -> {end}"
+    for top, end in zip("SABCDE", "ABCDEF", strict=True)
+    for side in "12"
+]
+_ENDINGS = [
+    Trap(
+        "the start is the goal", drawn("S -> A", goals=["S"]), {"gives up": "start_not_goal_tested"}
+    ),
+    Trap("no way to the goal", drawn("S -> A -> B -> S", "G -> A"), {"none": "none_for_no_path"}),
+    Trap("nodes may be numbers", drawn("4 -> 3 -> 0 -> 1 -> 2", start=4, goals=[2])),
+]
+
+DEPTH_FIRST = [
+    Trap("two dead ends", drawn(*_FORKS)),
+    *_ENDINGS,
+    Trap("many routes to nowhere", drawn(*_DIAMONDS, "G")),
+]
+DEEP = [
+    Trap("a wide tree", {"kind": "WideTree", "depth": 12}, {"effort": "not_depth_first"}),
+    Trap("a long corridor", {"kind": "Corridor", "start": 1, "length": 3000}),
+]
+FLOOD = [
+    Trap("one-way edges", region("S -> A -> B -> C", "S -> D", "X -> S")),
+    Trap("a ring", region("1 -- 0 -- 2 -- 3 -- 1", "4 -- 5", start=1)),
+    Trap("a long corridor", {"kind": "Corridor", "start": 1, "length": 3000}),
+]
+LAYERS = [
+    Trap("a tree", region("S -> A -> C -> E", "S -> B -> D", "X -> S")),
+    Trap("short cuts", region("S -> A -> B -> C -> F", "S -> C", "S -> D -> E -> C", "A -> D")),
+    Trap("a ring", region("1 -- 0 -- 2 -- 3 -- 4 -- 1", start=1)),
+    Trap("many routes", region(*_DIAMONDS)),
+]
+BIPARTITE = [
+    Trap("a line", region("A -- B -- C -- D", start=None)),
+    Trap("a square", region("A -- B -- C -- D -- A", start=None), {"wrong": "any_cycle_is_odd"}),
+    Trap("a triangle", region("A -- B -- C -- A", start=None), {"wrong": "clash_not_noticed"}),
+    Trap("a ring of five", region("A -- B -- C -- D -- E -- A", start=None)),
+    Trap("two lines and a lone node", region("A -- B", "C", "D -- E", "F -- G -- E", start=None)),
+    Trap(
+        "a triangle in the middle piece",
+        region("A -- B", "C -- D -- E -- C", "F -- G", start=None),
+        {"wrong": "first_piece_only"},
+    ),
+]
+CHEAPEST = [
+    Trap(
+        "fewest steps is not cheapest",
+        drawn("S -5-> C -5-> G", "S -1-> A -1-> B -1-> G", "S -6-> D -6-> G"),
+        {"dearer": "ignores_costs"},
+    ),
+    Trap(
+        "short steps add up",
+        drawn("S -2-> A -2-> B -2-> G", "S -3-> C -1-> G"),
+        {"dearer": "last_edge_only"},
+    ),
+    Trap(
+        "a cheaper route is seen later",
+        drawn("S -5-> B -1-> G", "S -1-> A -1-> B"),
+        {"dearer": "keeps_first_route"},
+    ),
+    Trap(
+        "the goal is seen early",
+        drawn("S -9-> G", "S -1-> A -1-> G"),
+        {"dearer": "goal_tested_early"},
+    ),
+    Trap(
+        "a cheaper route must move up the queue",
+        drawn("S -1-> A -1-> B -1-> G", "S -5-> B", "S -4-> G"),
+        {"dearer": "cheaper_not_pushed"},
+    ),
+    *_ENDINGS,
+    Trap("many routes to nowhere", drawn(*_DIAMONDS, "G")),
+    Trap(
+        "an infinite graph",
+        {"kind": "Numbers", "goal": 100, "doubling": 3},
+        {"effort": "searches_past_goal"},
+    ),
+]
+GREEDY = [
+    Trap(
+        "B looks nearest",
+        drawn(
+            *["S -5-> A -9-> G", "S -20-> B -9-> G", "S -2-> C -9-> G", "S -1-> D -9-> G"],
+            S=7,
+            A=6,
+            B=1,
+            C=3,
+            D=8,
+            G=0,
+        ),
+        {
+            "expands A": "ignores_heuristic",
+            "expands C": "greedy_adds_cost",
+            "expands D": "ignores_heuristic",
+        },
+    ),
+    Trap(
+        "a tempting dead end",
+        drawn("S -> A -> G", "S -> X -> Y", S=4, A=3, X=2, Y=1, G=0),
+        {"gives up": "forgets_frontier"},
+    ),
+    Trap(
+        "an older node looks nearer",
+        drawn("S -> X -> Y -> G", "S -> A -> G", S=4, X=2, Y=5, A=3, G=0),
+    ),
+    *_ENDINGS,
+]
+ZERO_ONE = [
+    Trap(
+        "free steps first",
+        drawn("S -1-> C -1-> G", "S -0-> A -0-> B -0-> E -0-> G", "S -1-> D -1-> G"),
+        {"dearer": "ignores_costs"},
+    ),
+    Trap(
+        "a free route is seen later",
+        drawn("S -1-> B -0-> G", "S -0-> A -0-> B"),
+        {"dearer": "keeps_first_route"},
+    ),
+    Trap(
+        "the goal is seen early",
+        drawn("S -1-> G", "S -0-> A -0-> G"),
+        {"dearer": "goal_tested_early"},
+    ),
+    Trap(
+        "a free route must move up the queue",
+        drawn("S -1-> G", "S -1-> B -0-> G", "S -0-> A -0-> B"),
+        {"dearer": "cheaper_not_pushed"},
+    ),
+    Trap("a ring of free steps", drawn("S -0-> A -0-> B -0-> S", "B -1-> C -1-> G")),
+    *_ENDINGS,
+]
+# Turn by turn, the goal's side comes to X while B still waits behind the start's other neighbours.
+MID_LAYER = drawn("S -- A -- X -- C -- G", "S -- E", "S -- F", "S -- H", "S -- B -- D -- G")
+MEETING = [
+    Trap("a line", drawn("S -- A -- B -- C -- D -- E -- G")),
+    Trap("next door", drawn("S -- G")),
+    _ENDINGS[0]._replace(problem=drawn("S -- A", goals=["S"])),
+    _ENDINGS[1]._replace(problem=drawn("S -- A -- B -- S", "G -- C")),
+    Trap("nodes may be numbers", drawn("5 -- 0 -- 1 -- 2 -- 3 -- 4", start=5, goals=[4])),
+    Trap("the first meeting is not the best", MID_LAYER, {"dearer": "meets_mid_layer"}),
+]
+TWO_DEPTHS = drawn("S -> A -> X -> C -> G", "S -> M -> C", "S -> B -> Y -> C")
+ROUNDS = [
+    Trap("two dead ends", drawn(*_FORKS), {"one round": "no_rounds"}),
+    Trap(
+        "one f is far over the bound",
+        drawn("S -> A -> B -> F", "S -> M -> G", "S -> C -> D -> H", "S -> X", goals="FGH", X=9),
+        {"dearer": "bound_too_high"},
+    ),
+    Trap("two ways to one node", TWO_DEPTHS, {"dearer": "visited_across_branches"}),
+    Trap(
+        "a two-way street",
+        drawn("S -- A -- B -- C -- D -- E -- F -- H -- I -- J -- G"),
+        {"effort": "revisits_own_path"},
+    ),
+    Trap(
+        "h knows the way",
+        drawn(
+            *["S -> X -> Y -> Z -> W", "S -> A -> B -> C -> D -> E -> G"],
+            S=1,
+            A=5,
+            B=4,
+            C=3,
+            D=2,
+            E=1,
+            G=0,
+            X=9,
+            Y=9,
+            Z=9,
+            W=9,
+        ),
+        {"effort": "ignores_heuristic"},
+    ),
+    _ENDINGS[0],
+    _ENDINGS[1]._replace(suspects={"none": "none_for_no_path", "effort": "revisits_own_path"}),
+]
