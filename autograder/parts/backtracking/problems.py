@@ -1,0 +1,186 @@
+"""The four kinds of problem: how each is set up, drawn and checked.
+
+Outside the student's process a choice is text: "a", "3", "1" for True, "4,0,7" for a placement.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from itertools import combinations, product
+from typing import Any
+
+from autograder.sandbox.meter import student_name
+
+MODULE = "backtracking"
+Choices = Sequence[str]
+
+_BANDS = range(0, 3), range(3, 6), range(6, 9)
+# The squares, numbered row by row from 0, in which no digit may stand twice.
+GROUPS = {
+    **{f"row {row}": range(9 * row, 9 * row + 9) for row in range(9)},
+    **{f"column {col}": range(col, 81, 9) for col in range(9)},
+    **{
+        f"the box at ({rows[0]}, {cols[0]})": [9 * row + col for row, col in product(rows, cols)]
+        for rows, cols in product(_BANDS, _BANDS)
+    },
+}
+
+
+@dataclass(frozen=True)
+class Puzzle(ABC):
+    @abstractmethod
+    def build(self) -> Any:
+        """What the search is given. Only for a process that runs the student's code."""
+
+    @abstractmethod
+    def draw(self, choices: Choices = ()) -> str:
+        """The problem in text, with these choices made."""
+
+    @abstractmethod
+    def fault(self, solution: Choices) -> str | None:
+        """Why this is no solution; None if it is one."""
+
+    def show(self, solution: Choices) -> str:
+        """One line that two solutions share exactly when they are the same."""
+        return f"[{','.join(solution)}]"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": type(self).__name__, **asdict(self)}
+
+
+@dataclass(frozen=True)
+class Words(Puzzle):
+    """The grader's own problem, on which the search is judged without the student's classes."""
+
+    letters: str
+    length: int
+    banned: Sequence[str]
+
+    def build(self) -> "Words":
+        return self
+
+    def choices(self, partial: Choices) -> list[str]:
+        return [] if self.is_complete(partial) else list(self.letters)
+
+    def is_viable(self, partial: Choices) -> bool:
+        word = "".join(map(str, partial))
+        return not any(run in word for run in self.banned)
+
+    def is_complete(self, partial: Choices) -> bool:
+        return len(partial) >= self.length
+
+    def draw(self, choices: Choices = ()) -> str:
+        rule = f", without {' or '.join(self.banned)}" if self.banned else ""
+        return f"Words of {self.length} letters from {', '.join(self.letters)}{rule}"
+
+    def fault(self, solution: Choices) -> str | None:
+        if len(solution) != self.length or not set(solution) <= set(self.letters):
+            return f"it is not {self.length} of the letters"
+        return None if self.is_viable(solution) else "it is not viable"
+
+
+@dataclass(frozen=True)
+class Queens(Puzzle):
+    size: int
+
+    def build(self) -> Any:
+        return student_name(MODULE, "Queens")(self.size)
+
+    def draw(self, choices: Choices = ()) -> str:
+        rows = [*choices, *[""] * self.size][: self.size]
+        return "\n".join(
+            " ".join("Q" if str(col) == queen else "." for col in range(self.size))
+            for queen in rows
+        )
+
+    def fault(self, solution: Choices) -> str | None:
+        if len(solution) != self.size or not set(solution) <= set(map(str, range(self.size))):
+            return f"it is not a column for each of the {self.size} rows"
+        points = [complex(row, int(col)) for row, col in enumerate(solution)]
+        for first, second in combinations(points, 2):
+            if ((first - second) ** 4).imag == 0:  # The angle is a multiple of 45 degrees.
+                return f"the queens of rows {first.real:g} and {second.real:g} attack each other"
+        return None
+
+
+@dataclass(frozen=True)
+class SubsetSum(Puzzle):
+    numbers: Sequence[int]
+    target: int
+
+    def build(self) -> Any:
+        return student_name(MODULE, "SubsetSum")(list(self.numbers), self.target)
+
+    def draw(self, choices: Choices = ()) -> str:
+        marks = [{"1": "take", "0": "skip"}.get(choice, "?") for choice in choices]
+        width = max(4, len(str(max(self.numbers)))) + 1
+        numbers, below = (
+            "".join(f"{item:>{width}}" for item in line) for line in (self.numbers, marks)
+        )
+        return f"{numbers}    target {self.target}\n{below}".rstrip()
+
+    def fault(self, solution: Choices) -> str | None:
+        if len(solution) != len(self.numbers) or not set(solution) <= {"0", "1"}:
+            return f"it is not True or False for each of the {len(self.numbers)} numbers"
+        total = sum(map(int.__mul__, self.numbers, map(int, solution)))
+        return None if total == self.target else f"it adds up to {total}"
+
+
+@dataclass(frozen=True)
+class Sudoku(Puzzle):
+    squares: str  # 81 characters, row by row, with "." for an empty cell.
+
+    def build(self) -> Any:
+        return student_name(MODULE, "Sudoku")(self.board())
+
+    def board(self) -> list[list[int]]:
+        digits = [int(square) for square in self.squares.replace(".", "0")]
+        return [digits[first : first + 9] for first in range(0, 81, 9)]
+
+    def after(self, choices: Choices) -> "Sudoku":
+        """With these placements written in. One that names no empty cell is left out."""
+        squares = list(self.squares)
+        for square, digit in filter(None, map(read_placement, choices)):
+            if squares[square] == ".":
+                squares[square] = digit
+        return Sudoku("".join(squares))
+
+    def draw(self, choices: Choices = ()) -> str:
+        squares, lines = self.after(choices).squares, ["   0 1 2   3 4 5   6 7 8"]
+        for row in range(9):
+            thirds = (" ".join(squares[9 * row + col :][:3]) for col in (0, 3, 6))
+            lines += ["   ------+-------+------"] * (row in (3, 6))
+            lines.append(f"{row}  {' | '.join(thirds)}")
+        return "\n".join(lines)
+
+    def show(self, solution: Choices) -> str:
+        return self.after(solution).squares
+
+    def fault(self, solution: Choices) -> str | None:
+        result = self.after(solution)
+        if "." in result.squares or len(solution) != self.squares.count("."):
+            return "it is not one (row, col, digit) for each empty cell"
+        return result.clash()
+
+    def clash(self) -> str | None:
+        for name, group in GROUPS.items():
+            written = [self.squares[square] for square in group if self.squares[square] != "."]
+            if len(set(written)) < len(written):
+                return f"{name} holds {max(written, key=written.count)} more than once"
+        return None
+
+
+def read_placement(choice: str) -> tuple[int, str] | None:
+    """The square and the digit of "row,col,digit"; None for any other text."""
+    match choice.split(","):
+        case [row, col, digit] if {row, col} <= set("012345678") and digit in set("123456789"):
+            return 9 * int(row) + int(col), digit
+    return None
+
+
+def puzzle_from_json(record: dict[str, Any]) -> Puzzle:
+    fields = dict(record)
+    kinds: dict[str, type[Puzzle]] = {
+        kind.__name__: kind for kind in (Words, Queens, SubsetSum, Sudoku)
+    }
+    return kinds[fields.pop("kind")](**fields)

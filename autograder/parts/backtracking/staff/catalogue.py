@@ -1,0 +1,246 @@
+"""Known right and wrong ways to write backtracking.py."""
+
+from autograder.staff.catalogue import Edit, Entry, append, body, define, right, swap, wrong
+
+FILE = "backtracking.py"
+SEARCH = f"{FILE} all_solutions"
+QUEENS, SUMS = f"{FILE} Queens.is_viable", f"{FILE} SubsetSum.is_viable"
+CANDIDATES, CHOICES = f"{FILE} candidates", f"{FILE} Sudoku.choices"
+
+_SEARCH_TESTS = " ".join(f"VIII.{number}" for number in (1, 2, 3, 4, 5, 10, 11, 12, 13, 15, 16))
+_ATTACK = "col == new_col or abs(col - new_col) == new_row - row"
+_BOUNDS = "taken <= self.target <= taken + undecided"
+_PICK = "min(empty, key=lambda cell: len(candidates(board, *cell)))"
+_DESCEND = "if problem.is_viable(partial):"
+_TOP_CALL = "\n    yield from extend()"
+
+
+def _search(name: str, cause: str, loses: tuple[float, float], *edits: Edit) -> Entry:
+    return wrong(name, cause, loses, _SEARCH_TESTS, *edits)
+
+
+def _queens(name: str, cause: str, old: str, new: str) -> Entry:
+    return wrong(name, cause, (3, 3), "VIII.6 VIII.10 VIII.14", swap(QUEENS, old, new))
+
+
+def _sums(name: str, cause: str, old: str, new: str) -> Entry:
+    return wrong(name, cause, (1, 3), "VIII.7 VIII.11 VIII.15", swap(SUMS, old, new))
+
+
+def _digits(name: str, cause: str, old: str, new: str) -> Entry:
+    return wrong(name, cause, (3, 4), "VIII.8 VIII.9 VIII.12 VIII.16", swap(CANDIDATES, old, new))
+
+
+def _cell(name: str, cause: str, old: str, new: str) -> Entry:
+    return wrong(name, cause, (1, 3), "VIII.9 VIII.12 VIII.16", swap(CHOICES, old, new))
+
+
+_STACK = """
+stack = [[]]
+while stack:
+    partial = stack.pop()
+    if problem.is_complete(partial):
+        yield partial
+    else:
+        longer = [partial + [choice] for choice in problem.choices(partial)]
+        stack += filter(problem.is_viable, longer)
+"""
+_TUPLES = """
+def all_solutions(problem, partial=()):
+    if not problem.is_viable(partial):
+        return set()
+    if problem.is_complete(partial):
+        return {partial}
+    return {s for c in problem.choices(partial) for s in all_solutions(problem, (*partial, c))}
+"""
+_INDICES = """
+partial, positions = [], [0]
+while positions:
+    if problem.is_complete(partial):
+        yield partial[:]
+    if problem.is_complete(partial) or positions[-1] == len(problem.choices(partial)):
+        positions.pop()
+        del partial[-1:]
+        continue
+    partial.append(problem.choices(partial)[positions[-1]])
+    positions[-1] += 1
+    if problem.is_viable(partial):
+        positions.append(0)
+    else:
+        partial.pop()
+"""
+_FORCED_FIRST = """
+board, best = self.filled(partial), None
+for square in reversed(range(81)):
+    row, col = divmod(square, 9)
+    if not board[row][col]:
+        here = [[row, col, digit] for digit in candidates(board, row, col)]
+        if best is None or len(here) < len(best):
+            best = here
+        if len(best) <= 1:
+            break
+yield from best
+"""
+_SUBSET_TABLE = """
+sums = {sum(number for number, take in zip(self.numbers, partial) if take)}
+for number in self.numbers[len(partial):]:
+    sums |= {total + number for total in sums}
+return self.target in sums
+"""
+_ALL_PAIRS = """
+pairs = [(a, b) for b in range(len(partial)) for a in range(b)]
+if all(abs(partial[a] - partial[b]) not in (0, b - a) for a, b in pairs):
+    return 1
+"""
+_FIRST_FOUND = """
+def all_solutions(problem, partial=()):
+    if problem.is_complete(partial):
+        return list(partial)
+    for choice in problem.choices(partial):
+        if problem.is_viable([*partial, choice]):
+            if found := all_solutions(problem, [*partial, choice]):
+                return found
+    return []
+"""
+_COLLECTED = """
+def extend(partial):
+    if problem.is_complete(partial):
+        found.append(partial[:])
+        return
+    for choice in problem.choices(partial):
+        partial.append(choice)
+        if problem.is_viable(partial):
+            extend(partial)
+        partial.pop()
+found = []
+extend([])
+return found
+"""
+
+ENTRIES = [
+    right("a stack of new lists", body(SEARCH, _STACK)),
+    right("level by level", body(SEARCH, _STACK.replace("pop()", "pop(0)"))),
+    right("returns a list", body(SEARCH, _COLLECTED)),
+    right("asks for the choices again and again", body(SEARCH, _INDICES)),
+    right(
+        "a set of tuples, tested on entry; all pairs of queens",
+        define(SEARCH, _TUPLES),
+        body(QUEENS, _ALL_PAIRS),
+    ),
+    right("the last forced cell, as lists from a generator", body(CHOICES, _FORCED_FIRST)),
+    right("the last of the tightest cells", swap(CHOICES, "min(empty,", "min(empty[::-1],")),
+    right("prunes sums more than it must", body(SUMS, _SUBSET_TABLE)),
+    right(
+        "candidates as a numpy array",
+        swap(CANDIDATES, "set(range(1, 10)).difference(", "numpy.setdiff1d(range(1, 10), "),
+        swap(CANDIDATES, "in_row, in_column, in_box", "in_row + in_column + in_box"),
+        append(FILE, "import numpy"),
+    ),
+    _search("never undoes", "step_not_undone", (12, 15), swap(SEARCH, "partial.pop()", "pass")),
+    _search(
+        "undoes only viable choices",
+        "step_not_undone",
+        (12, 15),
+        swap(SEARCH, "partial.pop()", "    partial.pop()"),
+    ),
+    _search(
+        "yields its working list",
+        "solution_not_copied",
+        (3, 3),
+        swap(SEARCH, "list(partial)", "partial"),
+    ),
+    _search(
+        "collects its working list",
+        "solution_not_copied",
+        (12, 15),
+        body(SEARCH, _COLLECTED.replace("partial[:]", "partial")),
+    ),
+    _search(
+        "stops at the first",
+        "stops_at_first_solution",
+        (12, 15),
+        swap(SEARCH, _TOP_CALL, "\n    for found in extend():\n        yield found\n        break"),
+    ),
+    _search("returns the first", "returns_one_solution", (15, 15), define(SEARCH, _FIRST_FOUND)),
+    _search(
+        "tests only at the leaves",
+        "tests_only_at_leaves",
+        (5, 7),
+        swap(SEARCH, _DESCEND, "if not problem.is_complete(partial) or " + _DESCEND[3:]),
+    ),
+    _search("never tests", "viability_ignored", (12, 15), swap(SEARCH, _DESCEND, "if True:")),
+    _search(
+        "tests before it chooses",
+        "last_choice_untested",
+        (10, 15),
+        swap(SEARCH, _DESCEND, "if not partial[:-1] or problem.is_viable(partial[:-1]):"),
+    ),
+    _search(
+        "recurses without yield from",
+        "recursive_results_dropped",
+        (15, 15),
+        swap(SEARCH, "        yield from extend()", "        extend()"),
+    ),
+    _search(
+        "yields the recursive call",
+        "recursive_results_dropped",
+        (15, 15),
+        swap(SEARCH, "        yield from extend()", "        yield extend()"),
+    ),
+    _search(
+        "yields every viable list",
+        "yields_incomplete",
+        (15, 15),
+        swap(SEARCH, _DESCEND, f"{_DESCEND}\n{' ' * 16}yield list(partial)"),
+    ),
+    _search(
+        "None for no solution",
+        "placeholder_for_no_solution",
+        (1, 4),
+        body(SEARCH, _COLLECTED.replace("return found", "return found or None")),
+    ),
+    _search(
+        "a default list",
+        "state_kept_between_calls",
+        (1, 1),
+        swap(SEARCH, "problem: Problem", "problem, partial=[]"),
+        swap(SEARCH, "partial: list[Any] = []", ""),
+    ),
+    _search(
+        "yields without end",
+        "solution_repeated",
+        (15, 15),
+        swap(SEARCH, "yield list(partial)", "while True: yield list(partial)"),
+    ),
+    _queens("no columns", "queens_columns_ignored", "col == new_col or ", ""),
+    _queens("no diagonals", "queens_diagonals_ignored", _ATTACK, "col == new_col"),
+    _queens("one diagonal", "queens_one_diagonal", "abs(col - new_col)", "col - new_col"),
+    _queens("attacks itself", "queen_attacks_itself", "partial[:-1]", "partial"),
+    _queens("first queen only", "queens_first_row_only", "partial[:-1]", "partial[:-1][:1]"),
+    _queens("no return", "viable_returns_none", "return True", "pass"),
+    _queens("pops the newest", "changes_its_argument", "partial[-1]", "partial.pop()"),
+    _sums(
+        "prunes only sums too large",
+        "sum_may_fall_short",
+        _BOUNDS,
+        "taken <= self.target if undecided else taken == self.target",
+    ),
+    _sums("prunes only sums too small", "sum_may_overshoot", "taken <= self", "self"),
+    _sums("a strict bound", "sum_bound_strict", "taken <= self", "taken < self"),
+    _sums("the rest begins early", "sum_may_fall_short", "len(partial) :", "len(partial) - 1 :"),
+    _sums("the rest begins late", "undecided_off_by_one", "len(partial) :", "len(partial) + 1 :"),
+    _digits("no box", "sudoku_box_ignored", ", in_box)", ")"),
+    _digits("no column", "sudoku_line_ignored", ", in_column,", ","),
+    _digits("wrong box", "sudoku_wrong_box", "row - row % 3, col - col % 3", "row // 3, col // 3"),
+    _digits("no nine", "sudoku_no_nine", "range(1, 10)", "range(1, 9)"),
+    _cell("the first empty cell", "sudoku_cells_in_order", _PICK, "empty[0]"),
+    _cell("the loosest cell", "sudoku_most_candidates", "min(", "max("),
+    _cell("skips dead cells", "sudoku_dead_cell_skipped", "*cell)))", "*cell)) or 10)"),
+    _cell("forgets its choices", "sudoku_partial_ignored", "self.filled(partial)", "self.givens"),
+    _cell(
+        "every cell at once",
+        "sudoku_many_cells",
+        "digit) for digit in",
+        "digit) for row, col in empty for digit in",
+    ),
+]

@@ -1,0 +1,111 @@
+"""An independent Sudoku solver, which also bounds the work of every permitted tie-break."""
+
+import random
+from collections.abc import Iterator
+from itertools import islice
+
+from autograder.parts.backtracking.problems import GROUPS, Sudoku
+
+DIGITS = "123456789"
+_PEERS = [
+    sorted({peer for group in GROUPS.values() if square in group for peer in group} - {square})
+    for square in range(81)
+]
+Options = dict[int, str]  # The digits that each empty square allows.
+
+
+class _TooHard(Exception):
+    """The puzzle has too many branches to bound."""
+
+
+def options_of(squares: str) -> Options:
+    return {
+        square: "".join(sorted(set(DIGITS).difference(squares[peer] for peer in _PEERS[square])))
+        for square in range(81)
+        if squares[square] == "."
+    }
+
+
+def placed(options: Options, square: int, digit: str) -> Options:
+    left = dict(options)
+    del left[square]
+    for peer in _PEERS[square]:
+        if peer in left:
+            left[peer] = left[peer].replace(digit, "")
+    return left
+
+
+def written(squares: str, square: int, digit: str) -> str:
+    return squares[:square] + digit + squares[square + 1 :]
+
+
+def solutions(squares: str, most: int) -> list[str]:
+    def fill(squares: str, options: Options) -> Iterator[str]:
+        if not options:
+            yield squares
+            return
+        square = tightest(options)
+        for digit in options[square]:
+            yield from fill(written(squares, square, digit), placed(options, square, digit))
+
+    return sorted(islice(fill(squares, options_of(squares)), most))
+
+
+def tightest(options: Options) -> int:
+    return min(options, key=lambda square: len(options[square]))
+
+
+def most_tried(squares: str, most_boards: int) -> int | None:
+    """No fewer than a most-constrained-first search tries, however it breaks its ties.
+
+    Forced cells lead to the same board in any order. If they lead to a dead end they do so in any
+    order too, at worst once all the other cells are filled. None if there are more than
+    `most_boards` boards at which it could have to guess.
+    """
+    known: dict[tuple[tuple[int, str], ...], int] = {}
+
+    def worst(options: Options) -> int:
+        empty = len(options)
+        while options and len(digits := options[square := tightest(options)]) < 2:
+            if not digits:
+                return empty - 1
+            options = placed(options, square, digits)
+        if options and (key := tuple(options.items())) not in known:
+            if len(known) > most_boards:
+                raise _TooHard
+            known[key] = 0  # Counts towards the budget from now on.
+            known[key] = max(
+                sum(1 + worst(placed(options, tied, digit)) for digit in allowed)
+                for tied, allowed in options.items()
+                if len(allowed) == len(digits)
+            )
+        return empty - len(options) + (known[key] if options else 0)
+
+    try:
+        return worst(options_of(squares))
+    except _TooHard:
+        return None
+
+
+def tried_in_order(squares: str, most: int) -> int:
+    """What a search tries if it always fills the first empty cell, counted up to `most`."""
+
+    def tries(options: Options) -> Iterator[None]:
+        for square in islice(options, 1):
+            for digit in options[square]:
+                yield None
+                yield from tries(placed(options, square, digit))
+
+    return len(list(islice(tries(options_of(squares)), most)))
+
+
+def random_sudoku(rng: random.Random, empty: int) -> Sudoku:
+    """A random full grid with some cells rubbed out. It may have any number of solutions."""
+    squares = "." * 81
+    for corner in 0, 30, 60:  # These three boxes do not constrain one another.
+        for index, digit in enumerate(rng.sample(DIGITS, 9)):
+            squares = written(squares, corner + 9 * (index // 3) + index % 3, digit)
+    [squares] = solutions(squares, 1)
+    for square in rng.sample(range(81), empty):
+        squares = written(squares, square, ".")
+    return Sudoku(squares)
