@@ -80,10 +80,10 @@ seeds: .venv/.staff ## - audit the hidden problems of 20 seeds
 	@test ! -s $@.txt || $(INSTALL) --requirement $@.txt
 	@touch $@
 
-.venv/.staff: .venv/.packages
+.venv/.staff: .venv/.grading | .venv/.packages
 	@$(INSTALL) --editable .
 	@touch $@
 
-.venv/.dev .venv/.mutation: .venv/.%: .venv/.packages
+.venv/.dev .venv/.mutation: .venv/.%: .venv/.grading | .venv/.packages
 	@$(INSTALL) --editable '.[$*]'
 	@touch $@
