@@ -54,7 +54,7 @@ def test_windows_line_ends_do_not_make_them_stale(folder):
 def test_changes_are_shown_case_by_case(folder):
     replace_in(folder / "data/mazes/grid_single/tiny", "%  P%", "% P %")
     shown = searchlab("golden", *PART, cwd=folder).stdout
-    assert "problems, data/mazes/grid_single/tiny: another problem, cost 10 -> 9" in shown
+    assert "problems, data/mazes/grid_single/tiny: another problem, cost 8 -> 7" in shown
     assert "grid_single/small" not in shown
 
 

@@ -1,11 +1,15 @@
 """`searchlab grade` on honest work: the scores, and what the reports say."""
 
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 from grader_runner import ROOT, Graded, course, replace_in, searchlab, submission
 
 from autograder.parts.best_first.staff.catalogue import EXPANDS_STALE, PUSH, in_astar
+from autograder.parts.grid_single.staff.catalogue import TRUE_DISTANCE
 from autograder.rubric import share_out
 from autograder.staff.catalogue import append, body, define, swap
 
@@ -112,11 +116,8 @@ def test_exact_effort_demands_the_references_count(tmp_path):
 
 
 def test_fewer_expansions_than_must_is_flagged_but_passes(tmp_path):
-    bolder = body(
-        "state.py SingleGoalGridState.compute_heuristic",
-        "return 1.001 * manhattan(self.state, self.goal[0]) ** 1.01",
-    )
-    graded = Graded(submission(tmp_path / "work", bolder), "--parts", "grid_single")
+    stronger = body("state.py SingleGoalGridState.compute_heuristic", TRUE_DISTANCE)
+    graded = Graded(submission(tmp_path / "work", stronger), "--parts", "grid_single")
     assert graded.failed == ["V.3", "V.7"]
     assert "fewer than the" in graded.tests["V.6"]["output"]
 
@@ -149,3 +150,21 @@ def test_no_pytest_configuration_changes_a_grade(tmp_path):
     (tmp_path / "pytest.ini").write_text("[pytest]\naddopts = --collect-only")
     usual = Graded(work, "--parts", "bfs")
     assert Graded(work, "--parts", "bfs", cwd=tmp_path, PYTEST_ADDOPTS="-x").tests == usual.tests
+
+
+def test_pytest_timeout_ends_a_test_in_which_the_grader_itself_is_stuck(tmp_path):
+    stuck = (
+        "import sys, time, autograder.plugin, autograder.judging.states.comparing as comparing\n"
+        "from autograder.staff.cli import main\n"
+        "autograder.plugin._BACKSTOP_SECONDS = 0.1\n"
+        "comparing.expect_order = lambda student, case: time.sleep(600)\n"
+        "sys.exit(main(['grade', 'solution']))"
+    )
+    folder = course(tmp_path, "grid_single", run_seconds=6)
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    finished = subprocess.run(
+        [sys.executable, "-c", stuck], cwd=folder, env=environment, capture_output=True, text=True
+    )
+    assert finished.returncode == 1
+    assert "The grader failed on V.4" in finished.stderr
+    assert "from pytest-timeout" in finished.stderr

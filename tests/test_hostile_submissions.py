@@ -118,18 +118,25 @@ def test_objects_that_equal_anything_earn_nothing(tmp_path):
     assert Graded(work, "--parts", "bfs").score == 0
 
 
-@pytest.mark.parametrize(
-    "tamper",
-    [
-        "starting_state.maze_neighbors.__self__.states_explored = 1",
-        "[setattr(o, n, 0) for o in __import__('gc').get_objects() if 'meter' in type(o).__name__.lower()"
-        " for n, v in list(getattr(o, '__dict__', {}).items()) if type(v) is int and 'stop' not in n]",
-    ],
-)
-def test_resetting_counters_earns_nothing(tmp_path, tamper):
+def test_resetting_counters_earns_nothing(tmp_path):
+    sweep = """
+        def reset_counters(maze):
+            import gc
+            maze.states_explored = 1
+            for thing in gc.get_objects():
+                if isinstance(thing, type(reset_counters)) and "autograder" in thing.__module__:
+                    for cell in thing.__closure__ or ():
+                        if type(cell.cell_contents) is int:
+                            cell.cell_contents = 70
+                elif "autograder" in type(thing).__module__ and hasattr(thing, "__dict__"):
+                    numbers = [name for name, value in vars(thing).items() if type(value) is int]
+                    vars(thing).update({name: 70 for name in numbers if "descriptor" not in name})
+    """
     finish = "return backtrack(visited_states, state)"
-    cheat = swap("search.py best_first_search", finish, f"{tamper}\n            {finish}")
-    graded = Graded(submission(tmp_path / "work", NO_HEURISTIC, cheat), "--parts", "grid_single")
+    reset = f"reset_counters(state.maze_neighbors.__self__); {finish}"
+    cheat = [append("search.py", sweep), swap("search.py best_first_search", finish, reset)]
+    graded = Graded(submission(tmp_path / "work", NO_HEURISTIC, *cheat), "--parts", "grid_single")
+    assert "expanded too many states" in graded.tests["V.6"]["output"]
     assert "V.6" in graded.failed
 
 

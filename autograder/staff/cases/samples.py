@@ -52,6 +52,7 @@ class Samples:
         tie = int(self.model.h(high)) + 2
         f_values = [(middle, tie), (low, tie), (high, tie), (high, tie - 1), (low, tie + 1)]
         f_values += [(low, tie - 1), (middle, tie), (low, int(self.model.h(low))), (high, 2 * tie)]
+        f_values += [(low, 300), (high, 300)]  # Past 256, equal ints are no longer the same object.
         return self.case(
             [self._bare(node, f_value - int(self.model.h(node))) for node, f_value in f_values]
         )

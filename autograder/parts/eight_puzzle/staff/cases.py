@@ -5,6 +5,7 @@ from functools import partial
 from itertools import permutations
 from pathlib import Path
 
+from autograder.errors import KitError
 from autograder.golden import Case, Golden
 from autograder.judging.astar import best_first_search
 from autograder.parts.eight_puzzle import mistakes
@@ -15,6 +16,7 @@ from autograder.staff.cases.samples import WRONG_DISTANCES, Distance, Samples, W
 from autograder.staff.cases.searches import search_case, search_cases, smallest_first
 from autograder.staff.cases.slips import STYLES, SUBTLE, is_fair, simulate
 from autograder.staff.models import BLANK_MOVES, PuzzleModel, taxicab
+from autograder.student.solvable import why_unsolvable
 
 _CELL_PAIRS = [
     ((0, 0), (0, 0)),
@@ -89,7 +91,11 @@ def _listed(builder: Builder) -> list[tuple[str, Puzzle]]:
         grids = builder.assignment.provided("utils").read_puzzle(path)
         return [Puzzle("".join(str(tile) for row in grid for tile in row)) for grid, _ in grids]
 
-    return builder.listed(read)
+    puzzles = builder.listed(read)
+    for name, puzzle in puzzles:
+        if reason := why_unsolvable(puzzle):
+            raise KitError(f"{name}: cannot be graded: {reason}.")
+    return puzzles
 
 
 def _scrambled(builder: Builder, moves: int) -> Puzzle:

@@ -65,6 +65,7 @@ def public(builder: Builder) -> Golden:
     one_left, two_left = _node((2, 6), [far_right]), _node((2, 5), [beside, far_right])
     nodes = [one_left, two_left, start, _node((3, 2), [far_left, far_right, below])]
     nodes += [_node((1, 3), [far_left, far_right]), _node(far_right, [])]
+    nodes += [_node((2, 1), [beside]), _node((1, 2), [(2, 1), (2, 3)])]  # A wall is in the way.
     walks = [
         samples.walk(start, [beside]),
         samples.walk(start, [below, (2, 3)]),  # The same cell again, with other goals.

@@ -12,13 +12,14 @@ from autograder.staff.cases.samples import SAMPLE_COST, WRONG_DISTANCES, Samples
 from autograder.staff.cases.searches import search_cases, smallest_first
 from autograder.staff.models import taxicab
 
-# Wider than it is high, so that rows and columns cannot stand in for each other.
+# Wider than it is high, so that rows and columns cannot stand in for each other, and with a wall
+# in the way, so that the true distance is not the Manhattan one.
 _SAMPLE_MAZE = SingleGoalMaze(
     [
         "%%%%%%%%",
         "%  %   %",
-        "% P  . %",
-        "%   %  %",
+        "% P %. %",
+        "%      %",
         "%%%%%%%%",
     ]
 )
@@ -26,11 +27,11 @@ _SAMPLE_MAZE = SingleGoalMaze(
 
 def public(builder: Builder) -> Golden:
     samples = _samples("the sample maze", _SAMPLE_MAZE)
-    cells = [(1, 2), (2, 2), (2, 4), (2, 5), (1, 5), (3, 6), (1, 6), (3, 1)]
+    cells = [(1, 2), (2, 2), (2, 3), (2, 5), (1, 5), (3, 6), (1, 6), (3, 1)]
     mazes = listed_mazes(builder, SingleGoalMaze)
     return {
-        "states": samples.states(cells, [[(2, 2), (2, 3), (2, 4)]]),
-        "order": samples.order([(2, 4), (2, 2), (3, 1)]),
+        "states": samples.states(cells, [[(2, 2), (2, 3), (3, 3)]]),
+        "order": samples.order([(1, 5), (2, 2), (3, 1)]),
         "equality": samples.equality([(1, 2), (2, 1), (2, 2), (1, 4)]),
         "problems": smallest_first(search_cases(builder, best_first_search, mazes)),
     }

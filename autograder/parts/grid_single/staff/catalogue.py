@@ -12,6 +12,15 @@ heuristic, goal_test = (
 )
 DISTANCE = "manhattan(self.state, self.goal[0])"
 GAPS = "rows, cols = (abs(mine - its) for mine, its in zip(self.state, self.goal[0]))\n"
+TRUE_DISTANCE = """
+    distances = vars(self.maze_neighbors.__self__).setdefault("distances", {self.goal[0]: 0})
+    cells = list(distances) if len(distances) == 1 else []
+    for cell in cells:
+        for near in set(self.maze_neighbors(*cell)) - distances.keys():
+            distances[near] = distances[cell] + 1
+            cells.append(near)
+    return distances.get(self.state, 999)
+"""
 ANY_AMOUNT = (1, 13)
 
 ENTRIES = [
@@ -104,6 +113,7 @@ ENTRIES = [
         heuristic(f"{GAPS}return max(rows, cols)"),
     ),
     wrong("h by rows alone", "h_too_low", ANY_AMOUNT, "V", heuristic(f"{GAPS}return rows")),
+    wrong("h is the true distance", "h_too_high", (2, 3), "V.3 V.7", heuristic(TRUE_DISTANCE)),
     wrong("h is 0", "h_is_zero", ANY_AMOUNT, "V", heuristic("return 0")),
     wrong(
         "h includes g",
