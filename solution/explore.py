@@ -190,7 +190,7 @@ def tile_moves(board: Board) -> list[Board]:
     blank = board.index(0)
     row, column = divmod(blank, side)
     boards = []
-    for down, right in (1, 0), (0, -1), (-1, 0), (0, 1):
+    for down, right in (-1, 0), (0, -1), (1, 0), (0, 1):
         if 0 <= row + down < side and 0 <= column + right < side:
             tiles, place = list(board), blank + down * side + right
             tiles[blank], tiles[place] = tiles[place], 0

@@ -78,6 +78,8 @@ class Drawn(Graph):
         if len(self.lines) > _MOST_LINES_DRAWN:
             return ", ".join([f"{len(self.leaving):,} nodes", *ends])
         estimates = " ".join(f"{node}={value}" for node, value in self.estimates.items())
+        if 0 < len(self.estimates) < len(self.leaving):
+            estimates += ", and 0 elsewhere"
         lines = [*self.lines, ", ".join(ends), estimates and f"heuristic: {estimates}"]
         return "\n".join(line for line in lines if line)
 

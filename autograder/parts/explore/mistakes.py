@@ -14,7 +14,7 @@ _CAUSES = {
     "node_taken_for_false": "a test such as `while node:` takes the node 0 for None.",
     "dead_ends_in_path": "nodes stay in the path after the search has backed out of them.",
     "start_not_goal_tested": "only neighbours are compared with the goal, never the start.",
-    "expands_again": "a node is not remembered as seen when it is first reached.",
+    "expands_again": "a node that was reached before, at no higher cost, joins the queue again.",
     "recursion_too_deep": "one call for each step, and Python allows only about 1,000 at once.",
     "not_depth_first": "the frontier hands out its oldest node, not its newest.",
     "stops_after_one_step": "the neighbours of the start are never expanded in their turn.",

@@ -10,7 +10,15 @@ import msgspec
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake, show_list
 from autograder.judging.student import Student, events_of
-from autograder.parts.explore.graphs import Corridor, Graph, Ladder, Node, as_node, graph_from
+from autograder.parts.explore.graphs import (
+    Corridor,
+    Graph,
+    Ladder,
+    Node,
+    Tiles,
+    as_node,
+    graph_from,
+)
 from autograder.parts.explore.mistakes import MISTAKES
 from autograder.sandbox.job import Job, Reply
 
@@ -110,7 +118,7 @@ class Run:
             step, cause = f"It expanded {again} more than once.", "expands_again"
         elif isinstance(self.graph, Ladder) and self.graph.goals[0] not in order:
             step, cause = f"It never expanded {self.graph.goals[0]}.", "one_direction_only"
-        first = f"It began with: {show_list(order[:12])}"
+        first = "" if isinstance(self.graph, Tiles) else f"It began with: {show_list(order[:12])}"
         return self.failure(f"{did} {self._yardstick}.", first, step, cause=cause)
 
     @property

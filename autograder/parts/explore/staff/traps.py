@@ -157,7 +157,7 @@ ZERO_ONE = [
 # Turn by turn, the goal's side comes to X while B still waits behind the start's other neighbours.
 MID_LAYER = drawn("S -- A -- X -- C -- G", "S -- E", "S -- F", "S -- H", "S -- B -- D -- G")
 MEETING = [
-    Trap("a line", drawn("S -- A -- B -- C -- D -- E -- G")),
+    Trap("one way through", drawn("X -- S -- A -- B -- C -- D -- E -- G", "Y -- B", "Z -- B")),
     Trap("next door", drawn("S -- G")),
     _ENDINGS[0]._replace(problem=drawn("S -- A", goals=["S"])),
     _ENDINGS[1]._replace(problem=drawn("S -- A -- B -- S", "G -- C")),
