@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 import autograder.parts
+from autograder.errors import KitError
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,13 @@ class Part:
 
     def module(self, name: str = "") -> ModuleType:
         """Import the part's package, or a module in it such as "staff.cases"."""
-        return importlib.import_module(f"autograder.parts.{self.id}.{name}".rstrip("."))
+        module = f"autograder.parts.{self.id}.{name}".rstrip(".")
+        try:
+            return importlib.import_module(module)
+        except ModuleNotFoundError as error:
+            if not name or not f"{module}.".startswith(f"{error.name}."):
+                raise
+            raise KitError(f"{self.folder}: has no {name.replace('.', '/')}.py.") from error
 
 
 def discover_parts(root: Path) -> dict[str, Part]:
@@ -44,9 +51,17 @@ def discover_parts(root: Path) -> dict[str, Part]:
     built_in, own = Path(autograder.parts.__file__).parent, root / "parts"
     if own.is_dir() and str(own) not in autograder.parts.__path__:
         autograder.parts.__path__.append(str(own))
-    parts = [
-        importlib.import_module(f"autograder.parts.{marker.parent.name}").PART
-        for folder in (built_in, own)
-        for marker in folder.glob("*/__init__.py")
-    ]
+    parts: list[Part] = []
+    for marker in [*sorted(built_in.glob("*/__init__.py")), *sorted(own.glob("*/__init__.py"))]:
+        name = marker.parent.name
+        part = getattr(importlib.import_module(f"autograder.parts.{name}"), "PART", None)
+        if not isinstance(part, Part) or part.id != name:
+            raise KitError(f'{marker}: must set PART = Part(id="{name}", ...).')
+        for other in parts:
+            if name == other.id or part.numeral == other.numeral:
+                raise KitError(
+                    f"{marker}: a part needs a name and a numeral of its own, "
+                    f"but Part {other.numeral} is already {other.id}."
+                )
+        parts.append(part)
     return {part.id: part for part in sorted(parts, key=lambda part: (part.order, part.id))}

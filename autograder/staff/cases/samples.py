@@ -39,7 +39,7 @@ class Samples:
         samples = [self.sample([node]) for node in nodes] + [self.sample(walk) for walk in walks]
         for sample, node in zip(samples, nodes, strict=False):
             sample.facts.mistaken = {
-                mistake.id: round(wrong(node), 12) for mistake, wrong in self.wrong.items()
+                mistake.id: _tidy(wrong(node)) for mistake, wrong in self.wrong.items()
             }
             from_here = copy.copy(self.model)
             from_here.start = node
@@ -87,3 +87,7 @@ class Samples:
     def _bare(self, node: Node, cost: int) -> Sample:
         facts = self.facts(node)
         return Sample(facts.position, cost, facts, facts.goals)
+
+
+def _tidy(value: float) -> float:
+    return int(value) if value % 1 == 0 else round(value, 12)

@@ -1,5 +1,6 @@
 """The cases of Part IV."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from itertools import permutations
@@ -35,7 +36,8 @@ _OTHER_ORDERS = list(permutations(BLANK_MOVES))[1:]
 def _summed(
     distance: Distance, tiles: str = "12345678", goal: str = GOAL
 ) -> Callable[[str], float]:
-    return lambda board: sum(
+    # fsum, because sum() rounds floats differently from Python 3.12 on.
+    return lambda board: math.fsum(
         distance(divmod(board.index(tile), 3), divmod(goal.index(tile), 3)) for tile in tiles
     )
 
