@@ -45,7 +45,7 @@ def main() -> int:
 
     hidden_totals, totals, misgrades = [], [], []
     for number in range(1, options.seeds + 1):
-        with redrawn(default_root(), f"benchmark {number}") as draft:
+        with redrawn(default_root(), f"benchmark {number}", options.parts) as draft:
             assignment = load_assignment(draft, options.parts)
             hidden_totals.append(expansions(assignment, hidden=True))
             totals.append(hidden_totals[-1] + expansions(assignment, hidden=False))

@@ -42,10 +42,15 @@ class Site:
         (self.root / "run_autograder").chmod(0o755)
         # A test must not install system packages, so this apt-get only notes what it is asked.
         self.apt_log = folder / "apt.log"
-        write_files(folder, {"bin/apt-get": f'#!/bin/sh\necho "$@" >> "{self.apt_log}"\n'})
-        (folder / "bin/apt-get").chmod(0o755)
-        path = os.pathsep.join([str(folder / "bin"), str(python_310().parent), os.environ["PATH"]])
+        self._programs = folder / "bin"
+        self.add_program("apt-get", f'echo "$@" >> "{self.apt_log}"')
+        self.add_program("python3", f'exec "{python_310()}" "$@"')
+        path = f"{self._programs}{os.pathsep}{os.environ['PATH']}"
         self.environment = {**os.environ, "PATH": path, "SEARCHLAB_AUTOGRADER": str(self.root)}
+
+    def add_program(self, name, script):
+        write_files(self._programs, {name: f"#!/bin/sh\n{script}\n"})
+        (self._programs / name).chmod(0o755)
 
     def build(self):
         return subprocess.run(

@@ -94,9 +94,7 @@ def test_the_self_test_fails_where_student_code_can_read_the_answers(site):
 def test_setup_asks_apt_for_just_what_python_lacks(course, tmp_path, module, packages):
     site = Site(tmp_path, course / "grader.zip")
     # It cannot make a venv either, which ends the build there.
-    python = f'#!/bin/sh\ncase "$*" in *{module}* | *venv*) exit 1;; esac\n'
-    (tmp_path / "bin/python3").write_text(python)
-    (tmp_path / "bin/python3").chmod(0o755)
+    site.add_program("python3", f'case "$*" in *{module}* | *venv*) exit 1;; esac')
     assert site.build().returncode != 0
     assert site.apt_log.read_text().splitlines() == ["update -qq", f"install -y -qq {packages}"]
 
@@ -223,6 +221,7 @@ def test_a_grader_that_is_killed_leaves_its_finished_tests(site):
             site.results_file.exists() and site.results()["score"]
         ):
             time.sleep(0.05)
+        assert len(site.processes()) > 1  # The sandbox's are seen too.
         grader.kill()
         grader.wait()
     results = site.results()

@@ -22,7 +22,7 @@ _CONTENTS = ("main.py", "solution", "template", "parts", "data", SETTINGS_FILE)
 def init(folder: Path) -> None:
     """`folder` may hold other things, such as a git repository, but none of a course's."""
     _refuse_to_overwrite(folder)
-    print("Drawing hidden problems from a new secret seed...", flush=True)
+    print("Drawing hidden problems from a new secret seed. This can take a minute.", flush=True)
     with redrawn(packaged_root(), fresh_seed()) as draft:
         _refuse_to_overwrite(folder)
         write_all(folder, course_files(draft))
@@ -43,8 +43,8 @@ def course_files(root: Path) -> Files:
 
 
 @contextmanager
-def redrawn(root: Path, seed: str) -> Iterator[Path]:
-    """A scratch copy of the course with this seed, and every part's golden files made for it."""
+def redrawn(root: Path, seed: str, parts: str | None = "all") -> Iterator[Path]:
+    """A scratch copy of the course with this seed, and these parts' golden files made for it."""
     files = course_files(root)
     settings = tomlkit.parse(files[SETTINGS_FILE].decode("utf-8-sig"))
     settings["seed"] = seed
@@ -53,7 +53,7 @@ def redrawn(root: Path, seed: str) -> Iterator[Path]:
         draft = Path(scratch).resolve()
         write_all(draft, files)
         try:
-            golden = graded_files(load_assignment(draft, "all"))
+            golden = graded_files(load_assignment(draft, parts))
         except KitError as error:  # Its reader can mend only the original.
             raise KitError(str(error).replace(str(draft), str(root))) from error
         write_all(draft, {str(path): text.encode() for path, text in golden.items()})
