@@ -1,8 +1,11 @@
 """Grading one submission, from its files to its report."""
 
+import gc
+import importlib
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from autograder.assignment import Assignment
@@ -51,7 +54,8 @@ class Grading:
             after_each(line)
 
         with open_sandbox(self.assignment, self.upload) as sandbox:
-            from autograder.plugin import Grader  # pytest loads while the sandbox warms up.
+            _load_pytest()  # Meanwhile, the sandbox warms up.
+            from autograder.plugin import Grader
 
             for line in lines:
                 if (key := (line.part.id, line.hidden)) not in self.golden:
@@ -84,6 +88,17 @@ class Grading:
             tuple(note for note in notes if note),
             time.monotonic() - self._started,
         )
+
+
+@cache
+def _load_pytest() -> None:
+    """Modules are never garbage, so spare the collector going through them, now and at exit."""
+    gc.disable()
+    try:
+        importlib.import_module("autograder.plugin")
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def open_sandbox(assignment: Assignment, upload: Upload) -> Sandbox:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+import pytest_timeout  # type: ignore[import-untyped]
 
 from autograder.golden import Golden
 from autograder.judging.failure import Failure
@@ -47,22 +48,21 @@ class Grader:
         self._started, self._on_outcome = started, on_outcome
 
     def run(self) -> None:
-        parts = dict.fromkeys(line.part for line in self._lines.values())
         arguments = [
-            *(str(part.folder / f"test_{part.id}.py") for part in parts),
+            str(_CONFIGURATION.parent),
             *("-c", str(_CONFIGURATION), "--noconftest", "--import-mode=importlib"),
-            *("--disable-plugin-autoload", "-p", "pytest_timeout"),
+            "--disable-plugin-autoload",
             *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
         ]
         for name in "PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_TIMEOUT":
             os.environ.pop(name, None)
-        status = pytest.main(arguments, plugins=[self])
+        status = pytest.main(arguments, plugins=[pytest_timeout, self])
         if status == pytest.ExitCode.INTERRUPTED:
             raise KeyboardInterrupt
         if status != pytest.ExitCode.OK:
             raise RuntimeError(f"pytest could not run the tests: {status!r}")
 
-    @pytest.fixture
+    @pytest.fixture(scope="session")
     def student(self) -> Student:
         return self._student
 
@@ -72,13 +72,21 @@ class Grader:
         line = self._lines[_number(request.node)]
         return self._golden[line.part.id, line.hidden]
 
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+    def pytest_collection(self, session: pytest.Session) -> bool:
+        """Go straight to the parts' modules, which is quicker than a walk through the folders."""
+
         # No hidden problem is in any process until the last visible test is over.
         def turn(item: pytest.Item) -> tuple[bool, bool]:
             line = self._lines[_number(item)]
             return line.hidden, not line.quick
 
-        items[:] = sorted((item for item in items if _number(item) in self._lines), key=turn)
+        parts = dict.fromkeys(line.part for line in self._lines.values())
+        paths = [part.folder / f"test_{part.id}.py" for part in parts]
+        modules = [pytest.Module.from_parent(session, path=path) for path in paths]
+        items = [item for module in modules for item in session.genitems(module)]
+        session.items = sorted((item for item in items if _number(item) in self._lines), key=turn)
+        session.testscollected = len(session.items)
+        return True
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:

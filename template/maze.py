@@ -24,6 +24,8 @@ MAX_SIDE = 1000
 _MAX_BYTES = 10_000_000
 _WALL_MARKS = "%#\u2588"
 _GOAL_MARKS = {"P": ".", "A": "B", "S": "GE"}  # by the mark of the start
+_INVISIBLE = re.compile("[\x1a\u200b-\u200f\u2060\ufeff]")
+_WINDOWS_LINE_END = re.compile("\r+\n")
 
 
 class MazeError(ValueError):
@@ -129,8 +131,8 @@ def _read(path: str | Path) -> str:
 
 def _tidied(text: str) -> str:
     """`text` with plain spaces and line ends, less the invisible marks that pasting brings."""
-    visible = re.sub("[\x1a\u200b-\u200f\u2060\ufeff]", "", unicodedata.normalize("NFKC", text))
-    return "\n".join(re.sub("\r+\n", "\n", visible).splitlines())
+    visible = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    return "\n".join(_WINDOWS_LINE_END.sub("\n", visible).splitlines())
 
 
 def _grid_lines(text: str, name: str) -> dict[int, str]:

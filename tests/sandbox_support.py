@@ -34,10 +34,19 @@ def sandbox(search=None, state=None, *, portable=False, limits=None, **options):
             yield opened
 
 
-def call(opened, function="solve", *, module="search", stop_after=None, seconds=120, **arguments):
+def call(
+    opened,
+    function="solve",
+    *,
+    module="search",
+    stop_after=None,
+    seconds=120,
+    same_test=False,
+    **arguments,
+):
     arguments = {"module": module, "function": function, **arguments}
     job = Job("sandbox_probes:call", (module,), function, arguments, stop_after)
-    return opened.run(job, time.monotonic() + seconds)
+    return opened.run(job, time.monotonic() + seconds, same_test)
 
 
 def solver(body):

@@ -22,7 +22,7 @@ class Student:
     def __init__(
         self,
         assignment: Assignment,
-        run: Callable[[Job, float], Reply],
+        run: Callable[[Job, float, bool], Reply],  # As `Sandbox.run`.
         upload_problems: dict[str, str],
     ) -> None:
         self.assignment = assignment
@@ -33,12 +33,13 @@ class Student:
     def begin_test(self, deadline: float) -> None:
         """Forget the last test, so that nothing of one test shows in the report of another."""
         self._deadline = deadline
+        self._has_run_a_job = False
         self.last_job: Job | None = None  # What --debug runs again.
         self.printed = ""
         self.remarks: list[str] = []  # Lines to show even if the test passes.
 
     def ask(self, job: Job) -> Reply:
-        """Run a job in a fresh process; two tests that need the same job share its reply."""
+        """Run a job in this test's process; two tests that need the same job share its reply."""
         reply = self.investigate(job)
         self.last_job, self.printed = job, reply.printed or self.printed
         return reply
@@ -51,7 +52,8 @@ class Student:
                 if self.last_job is not None:
                     return Reply(fault=Fault("deadline"))
                 raise OutOfTime
-            self._replies[key] = self._run(job, self._deadline)
+            self._replies[key] = self._run(job, self._deadline, self._has_run_a_job)
+            self._has_run_a_job = True
         return self._replies[key]
 
     def answer(self, job: Job, shape: type[Shape], *context: str) -> Shape:

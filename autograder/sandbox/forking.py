@@ -1,4 +1,4 @@
-"""Linux: each job's process is a fork of the warm process, `sandbox.child.server`."""
+"""Linux: each child is a fork of the warm process, `sandbox.child.server`."""
 
 import json
 import os
@@ -24,18 +24,22 @@ class ForkedChild:
         self.printed = Printed()
         self._pid, self._kill = pid, kill
         self._requests, self._replies, self._output = pipes
+        self._unsent = b""
+        os.set_blocking(self._requests, False)
         os.set_blocking(self._output, False)
         self._poll = select.poll()
         self._poll.register(self._replies, select.POLLIN)
         self._poll.register(self._output, select.POLLIN)
 
     def send(self, data: bytes) -> None:
-        with suppress(BrokenPipeError):
-            while data:
-                data = data[os.write(self._requests, data) :]
+        self._unsent += data
+        self._poll.register(self._requests, select.POLLOUT)
+        self._write_more()
 
     def receive(self, timeout: float) -> bytes | None:
         ready = dict(self._poll.poll(timeout * 1000))
+        if self._requests in ready:
+            self._write_more()
         if self._output in ready and not self._read_output(_CHUNK):
             self._poll.unregister(self._output)
         return os.read(self._replies, _CHUNK) if self._replies in ready else None
@@ -56,6 +60,16 @@ class ForkedChild:
     def close(self) -> None:
         for pipe in (self._requests, self._replies, self._output):
             os.close(pipe)
+
+    def _write_more(self) -> None:
+        try:
+            self._unsent = self._unsent[os.write(self._requests, self._unsent) :]
+        except BlockingIOError:
+            return
+        except BrokenPipeError:
+            self._unsent = b""
+        if not self._unsent:
+            self._poll.unregister(self._requests)
 
     def _read_output(self, size: int) -> bool:
         """Whether more may come."""

@@ -21,7 +21,7 @@ FaultKind = Literal[
 
 @dataclass(frozen=True)
 class Job:
-    """Call `probe(meter, **arguments)` in a fresh process that has imported `modules`."""
+    """Call `probe(meter, **arguments)` in a child that has freshly imported `modules`."""
 
     probe: str  # "package.module:function"
     modules: tuple[str, ...]  # The student's modules that it needs, such as ("search", "state").

@@ -1,4 +1,4 @@
-"""What the two ways of starting a job's process, forking and spawning, have in common."""
+"""What the two ways of starting a child, forking and spawning, have in common."""
 
 import json
 import os
@@ -22,7 +22,9 @@ _FIXED = {
     "MALLOC_ARENA_MAX": "1",
 }
 # The working directory holds the student's files, so it comes off sys.path first.
-_BOOTSTRAP = """import sys
+# Warming up makes no garbage, so the collector stays off until `warming.seal`.
+_BOOTSTRAP = """import gc, sys
+gc.disable()
 sys.path[0] = sys.argv.pop()
 import autograder
 del sys.path[0]
@@ -31,12 +33,12 @@ main()"""
 
 
 class Child(Protocol):
-    """A process that runs one job."""
+    """A process that runs jobs, one at a time."""
 
     printed: Printed
 
     def send(self, data: bytes) -> None:
-        """Write to it. If it is dead, `receive` will tell."""
+        """Write to it, without waiting for it to read. If it is dead, `receive` will tell."""
 
     def receive(self, timeout: float) -> bytes | None:
         """Its next bytes: None if there are none yet, and b"" if there will be no more."""

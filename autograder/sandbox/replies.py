@@ -52,6 +52,7 @@ class _Note(_Message, tag="note"):
 class _Answer(_Message, tag="answer"):
     value: Any
     seconds: Annotated[float, msgspec.Meta(ge=0)]
+    is_tidy: bool = False  # It has printed nothing and left no thread running.
 
 
 class _Failure(_Message, tag="fault"):
@@ -70,7 +71,7 @@ _decode = msgspec.json.Decoder(
 
 
 class Transcript:
-    """What one child has said so far."""
+    """What a child has said so far about one job."""
 
     def __init__(self, sources: Mapping[str, bytes]) -> None:
         self.phase: Literal["starting", "importing", "probing"] = "starting"
@@ -82,6 +83,7 @@ class Transcript:
         self.finished = False
         self.value: Any = None
         self.seconds = 0.0
+        self.is_tidy = False
         self.fault: Fault | None = None
         self._sources = sources
         self._unread = b""
@@ -128,6 +130,7 @@ class Transcript:
                     self.events.append(event)
             case _Answer():
                 self.value, self.seconds, self.finished = message.value, message.seconds, True
+                self.is_tidy = message.is_tidy
             case _Failure():
                 self.fault, self.finished = self._fault_from(message), True
 

@@ -1,4 +1,4 @@
-"""One submission's sandbox: each job runs in a fresh, confined process of its own."""
+"""One submission's sandbox: the jobs of each test run in a fresh, confined process."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from autograder.sandbox.child.setup import Setup
 from autograder.sandbox.job import Fault, Job, Reply, SandboxError
-from autograder.sandbox.launch import Launcher
+from autograder.sandbox.launch import Child, Launcher
 from autograder.sandbox.patience import Patience
 from autograder.sandbox.replies import Transcript
 from autograder.sandbox.scratch import make_scratch, remove_scratch
@@ -65,6 +65,8 @@ class Sandbox:
         self._patience = Patience(limits.stall_seconds)
         self._imports: dict[str, Reply] = {}
         self._compiled: dict[str, str] = {}
+        self._used_child: Child | None = None  # It did the last job, and could do another.
+        self._reuses_children = True
 
     def __enter__(self) -> "Sandbox":
         with ExitStack() as cleanup:
@@ -76,14 +78,20 @@ class Sandbox:
             except OSError as error:
                 raise SandboxError(f"The sandbox could not be set up: {error}") from error
             cleanup.callback(self._launcher.close)
+            cleanup.callback(self._end_used_child)
             self._cleanup = cleanup.pop_all()
         return self
 
     def __exit__(self, *_exception: object) -> None:
         self._cleanup.close()
 
-    def run(self, job: Job, deadline: float) -> Reply:
-        """Never raises for what student code does. `deadline` is on `time.monotonic()`."""
+    def run(self, job: Job, deadline: float, same_test: bool = False) -> Reply:
+        """Never raises for what student code does. `deadline` is on `time.monotonic()`.
+
+        Only if the last job was of the `same_test` may its process do this one too.
+        """
+        if not (same_test and self._reuses_children):
+            self._end_used_child()
         for module in job.modules:
             if (trial := self._try_import(module, deadline)).fault:
                 return trial
@@ -91,6 +99,7 @@ class Sandbox:
 
     def not_enforced(self) -> str | None:
         """One line that says what this machine cannot prevent, if there is anything."""
+        self._end_used_child()
         return self._launcher.not_enforced()
 
     def _try_import(self, module: str, deadline: float) -> Reply:
@@ -99,7 +108,9 @@ class Sandbox:
             return Reply(fault=Fault("missing", f"{module}.py"))
         if module in self._imports:
             return self._imports[module]
+        self._end_used_child()
         reply = self._run_in_child(Job("", (module,), f"{module}.py"), deadline)
+        self._end_used_child()
         if not reply.fault or reply.fault.kind != "deadline":
             self._imports[module] = reply
         return reply
@@ -108,20 +119,41 @@ class Sandbox:
         started = time.monotonic()
         if started >= deadline:
             return Reply(fault=Fault("deadline"))
-        request = json.dumps({**vars(job), "compiled": self._compiled}).encode() + b"\n"
+        used, self._used_child = self._used_child, None
+        child = used or self._launcher.next_child()
         transcript = Transcript(self._sources)
-        reply = Supervisor(self._launcher.next_child(), transcript, job.stop_after).run(
-            request,
+        if used:  # Student code has run there, so what goes wrong is no longer the grader's fault.
+            transcript.phase = "importing"
+        supervisor = Supervisor(child, transcript, job.stop_after)
+        reply = supervisor.run(
+            json.dumps({**vars(job), "compiled": {} if used else self._compiled}).encode() + b"\n",
             import_seconds=self._limits.import_seconds,
             stall_seconds=self._patience.seconds_for(job.subject),
             deadline=deadline,
         )
+        if supervisor.is_child_free:
+            self._used_child = child
+        elif used and _may_be_due_to_earlier_job(reply.fault, transcript):
+            self._reuses_children = False
+            return self._run_in_child(job, deadline)
         # Only a job without a problem may pass anything on: it could be a hidden one's copy.
         if not job.probe:
             self._compiled.update(transcript.compiled)
         if reply.fault and reply.fault.kind in ("stalled", "memory"):
             self._patience.lose(job.subject, time.monotonic() - started)
         return reply
+
+    def _end_used_child(self) -> None:
+        child, self._used_child = self._used_child, None
+        if child:
+            child.end(hung_up=False)
+
+
+def _may_be_due_to_earlier_job(fault: Fault | None, transcript: Transcript) -> bool:
+    """A search that runs on and on is its own doing, and too slow to try twice."""
+    if fault is None or fault.kind in ("stopped", "deadline"):
+        return False
+    return fault.kind != "stalled" or transcript.phase != "probing"
 
 
 def _start_launcher(setup: Setup) -> Launcher:

@@ -1,4 +1,4 @@
-"""Any platform: each job's process is a new Python. Only time and count are limited."""
+"""Any platform: each child is a new Python. Only time and count are limited."""
 
 import queue
 import subprocess
@@ -31,17 +31,17 @@ class SpawnedChild:
         except OSError as error:
             raise SandboxError(f"Python could not be started: {error}") from error
         assert self._process.stdin and self._process.stdout and self._process.stderr
-        self._requests = self._process.stdin
+        self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._replies: queue.Queue[bytes] = queue.Queue(maxsize=16)
         self._ended = False
         # Threads, because Windows cannot wait for a pipe with a time limit.
+        writing = (self._process.stdin, self._requests)
+        threading.Thread(target=_write_until_empty_request, args=writing, daemon=True).start()
         self._reply_reader = _start_reading(self._process.stdout, self._queue_reply)
         self._output_reader = _start_reading(self._process.stderr, self.printed.add)
 
     def send(self, data: bytes) -> None:
-        with suppress(OSError):
-            while data:
-                data = data[self._requests.write(data) :]
+        self._requests.put(data)
 
     def receive(self, timeout: float) -> bytes | None:
         try:
@@ -61,7 +61,7 @@ class SpawnedChild:
         self._ended = True
         self._process.kill()
         self._process.wait()
-        self._requests.close()
+        self._requests.put(b"")
         self._output_reader.join(GRACE_SECONDS)
         return status
 
@@ -74,6 +74,13 @@ class SpawnedChild:
             with suppress(queue.Full):
                 self._replies.put(chunk, timeout=GRACE_SECONDS)
                 return
+
+
+def _write_until_empty_request(pipe: IO[bytes], requests: queue.SimpleQueue[bytes]) -> None:
+    with suppress(OSError), pipe:
+        while data := requests.get():
+            while data:
+                data = data[pipe.write(data) :]
 
 
 def _start_reading(pipe: IO[bytes], take: Callable[[bytes], None]) -> threading.Thread:

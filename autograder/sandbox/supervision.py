@@ -4,6 +4,7 @@ import signal
 import time
 from dataclasses import replace
 
+from autograder.sandbox.child.setup import WHERE_ARE_YOU
 from autograder.sandbox.job import Fault, Reply, SandboxError
 from autograder.sandbox.launch import Child
 from autograder.sandbox.replies import Transcript
@@ -21,6 +22,7 @@ class Supervisor:
     def __init__(self, child: Child, transcript: Transcript, stop_after: int | None) -> None:
         self._child, self._transcript, self._stop_after = child, transcript, stop_after
         self._hung_up = False
+        self.is_child_free = False  # It is still there, and fit for another job.
 
     def run(
         self, request: bytes, *, import_seconds: float, stall_seconds: float, deadline: float
@@ -30,8 +32,9 @@ class Supervisor:
         try:
             self._child.send(request)
             fault = self._listen(limits, deadline)
+            self.is_child_free = transcript.is_tidy and not fault and not self._child.printed.text()
         finally:
-            status = self._child.end(hung_up=self._hung_up)
+            status = None if self.is_child_free else self._child.end(hung_up=self._hung_up)
         printed = self._child.printed.text()
         if self._hung_up:
             fault = _fault_from_exit(status)
@@ -73,7 +76,7 @@ class Supervisor:
 
     def _interrupt(self, fault: Fault) -> Fault:
         """Ask the child where it is. Inside one long C call, it cannot say."""
-        self._child.send(b"?")
+        self._child.send(WHERE_ARE_YOU)
         clock, transcript = _RunningClock(self._child), self._transcript
         while not transcript.finished and clock.read() < _LAST_WORDS_SECONDS:
             if (chunk := self._child.receive(_TICK_SECONDS)) == b"":

@@ -34,12 +34,12 @@ class _OutputPipe(io.FileIO):
 
     def __init__(self) -> None:
         super().__init__(1, "w", closefd=False)
-        self._writes = 0
+        self.writes = 0
         self.screen = io.TextIOWrapper(self, "utf-8", "backslashreplace", "\n", line_buffering=True)
 
     def write(self, data: Any, /) -> int:
-        self._writes += 1
-        if self._writes == _LINES_SENT_SINGLY:
+        self.writes += 1
+        if self.writes == _LINES_SENT_SINGLY:
             self.screen.reconfigure(line_buffering=False)
         return super().write(data)
 
@@ -52,7 +52,8 @@ class Console:
         self._home = Path.cwd()
         os.dup2(self.null, 0)
         os.dup2(2, 1)
-        self._screen = _OutputPipe().screen
+        self._pipe = _OutputPipe()
+        self._screen = self._pipe.screen
         streams = {"stdin": _Keyboard(), "stdout": self._screen, "stderr": self._screen}
         for name, stream in streams.items():
             setattr(sys, name, stream)
@@ -66,6 +67,9 @@ class Console:
     def flush(self) -> None:
         with suppress(OSError, ValueError):  # The student's code may have closed it.
             self._screen.flush()
+
+    def is_unused(self) -> bool:
+        return not self._pipe.writes
 
     def _open(self, file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
         """`open`, except that a forgotten debug log is discarded instead of refused."""

@@ -1,16 +1,17 @@
 """Importing the student's files, and refusing what the assignment does not offer."""
 
 import builtins
+import gc
 import marshal
 import os
 import sys
 from binascii import a2b_base64, b2a_base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from types import CodeType, ModuleType
 from typing import Any
 
-from autograder.sandbox.child.channel import MAX_MESSAGE_BYTES, Channel
+from autograder.sandbox.child.channel import MAX_MESSAGE_BYTES
 
 
 class PackageFinder:
@@ -45,11 +46,17 @@ def refuse_other_imports(student_modules: Sequence[str], offered: Sequence[str])
 class StudentImporter:
     """Loads the student's modules, from the code that an earlier job compiled if there is any."""
 
-    def __init__(self, files: Sequence[str], compiled: Mapping[str, str], channel: Channel) -> None:
+    def __init__(self, files: Sequence[str], send: Callable[..., None]) -> None:
         self._paths = {file: os.path.abspath(file) for file in files}  # noqa: PTH100
-        self._compiled = compiled
-        self._channel = channel
+        self._compiled: dict[str, str] = {}
+        self._send = send
         self._importing = ""
+
+    def start_afresh(self, compiled: Mapping[str, str]) -> None:
+        """Forget the modules of the last job, and free whatever they held."""
+        self._compiled.update(compiled)
+        if [sys.modules.pop(file[:-3]) for file in self._paths if file[:-3] in sys.modules]:
+            gc.collect()
 
     def find_spec(self, name: str, _path: object, _target: object = None) -> ModuleSpec | None:
         path = self._paths.get(f"{name}.py")
@@ -70,7 +77,7 @@ class StudentImporter:
 
     def _announce(self, file: str) -> None:
         self._importing = file
-        self._channel.send("importing", file)
+        self._send("importing", file)
 
     def _code_of(self, file: str) -> CodeType:
         if file in self._compiled:
@@ -84,5 +91,5 @@ class StudentImporter:
         code = compile(source, file, "exec", dont_inherit=True)
         text = b2a_base64(marshal.dumps(code)).decode()
         if len(text) < MAX_MESSAGE_BYTES // 2:
-            self._channel.send("compiled", file, text)
+            self._send("compiled", file, text)
         return code

@@ -1,10 +1,9 @@
-"""The warm process, on Linux: forks a child for each job, and sees that none is left behind.
+"""The warm process, on Linux: forks the children, and sees that none is left behind.
 
 It runs no student code and never sees a job. The grader writes each one straight to its child,
 so no child can find an earlier problem in the memory that it inherits.
 """
 
-import gc
 import json
 import os
 import signal
@@ -19,8 +18,8 @@ from autograder.sandbox.child import kernel
 from autograder.sandbox.child.confinement import Confinement
 from autograder.sandbox.child.console import Console
 from autograder.sandbox.child.setup import END_SOON, GRACE_SECONDS, Setup
-from autograder.sandbox.child.warming import limit_imports, warm
-from autograder.sandbox.child.worker import work
+from autograder.sandbox.child.warming import seal, warm
+from autograder.sandbox.child.worker import Worker
 
 
 class _Child(NamedTuple):
@@ -33,10 +32,9 @@ def main() -> NoReturn:
     console = Console()
     setup: Setup = json.loads(sys.argv.pop())
     confinement = Confinement(setup, warm(setup))
-    limit_imports(setup, confinement.package_paths)
+    seal(setup, confinement.package_paths)
     with suppress(OSError):  # Some imitations of Linux lack it.
         kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)  # Orphans become our children.
-    gc.freeze()  # Or each child's collector would touch, and so copy, all that is loaded.
     try:
         with suppress(ConnectionError):
             _serve(grader, confinement, console, setup["student_files"])
@@ -73,7 +71,7 @@ def _fork(confinement: Confinement, console: Console, files: list[str]) -> _Chil
             confinement.enter(keep=[requests[0], replies[1], console.null])
             # A copy made by os.fork() must not answer, nor hold the line open.
             os.register_at_fork(after_in_child=lambda: os.dup2(console.null, replies[1]))
-            work(requests[0], replies[1], console, files)
+            Worker(replies[1], console, files).serve(requests[0])
         except BaseException:
             sys.excepthook(*sys.exc_info())
         finally:

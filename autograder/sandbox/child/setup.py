@@ -9,6 +9,7 @@ from typing import TypedDict
 # Its only later orders: end the current child, at once or after a moment to end by itself.
 END_NOW, END_SOON = b"!", b"?"
 GRACE_SECONDS = 0.2
+WHERE_ARE_YOU = b"?\n"  # Sent to a child in place of a job, when the last seems stuck.
 
 
 class Setup(TypedDict):

@@ -1,5 +1,6 @@
 """Everything that can be done once for a submission, before any of its code runs."""
 
+import gc
 import importlib
 import os
 import sys
@@ -33,10 +34,13 @@ def warm(setup: Setup) -> list[str]:
     return package_paths
 
 
-def limit_imports(setup: Setup, package_paths: list[str]) -> None:
+def seal(setup: Setup, package_paths: list[str]) -> None:
+    """End the warming up: from here on, only what the assignment offers can be imported."""
     homes = _homes(package_paths)
     sys.meta_path.append(PackageFinder(homes))
     refuse_other_imports(_student_modules(setup), [*setup["provided_modules"], *homes])
+    gc.freeze()  # Or each child's collector would go through, and so copy, all that is loaded.
+    gc.enable()
 
 
 def _student_modules(setup: Setup) -> list[str]:
