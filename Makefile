@@ -7,7 +7,8 @@ SUBMISSION ?= solution
 export SUBMISSION SUBMISSIONS OUT DIR SEED PARTS
 
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# pip would call it a conflict that `make grade` leaves out the staff commands' libraries.
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-warn-conflicts
 SEARCHLAB := $(BIN)/searchlab
 OPTIONS = $(if $(PARTS),--parts "$$PARTS") $(ARGS)
 GRADING_NEEDS := autograder/staff/packaging/files/grading.txt

@@ -44,7 +44,8 @@ def make(clone, *arguments, status=0):
 
 
 def test_make_sets_itself_up_with_no_more_than_it_needs(clone, tmp_path):
-    assert make(clone, "grade").endswith("Total: 100/100\n")
+    first = make(clone, "grade")
+    assert first.endswith("Total: 100/100\n") and "ERROR" not in first
     python = clone / ".venv/bin/python"
     installed = run([python, "-m", "pip", "list"], clone)
     assert "numpy" in installed and "networkx" not in installed and "pygame" not in installed
