@@ -1,6 +1,6 @@
 """`searchlab audit`: grade every known right and wrong submission, and report any misgrade."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -65,11 +65,16 @@ class Verdict:
                 yield f"is given the wrong cause {result.diagnosis} by {result.id}"
 
 
-def audit(assignment: Assignment, only: str = "") -> list[Verdict]:
-    """Grade the entries of the parts that are on, or those with `only` in their name."""
+def audit(assignment: Assignment, only: str = "", skip: Collection[str] = ()) -> list[Verdict]:
+    """Grade the entries of the parts that are on, or those with `only` in their name.
+
+    `skip` holds the ids of tests to leave out.
+    """
     limits = msgspec.structs.replace(assignment.settings.limits, stall_seconds=_STALL_SECONDS)
-    # A voided test is audited like any other: the entries' ranges count on it.
-    settings = msgspec.structs.replace(assignment.settings, limits=limits, weights={})
+    # A test that the course has voided is audited too: the entries' ranges count on it.
+    settings = msgspec.structs.replace(
+        assignment.settings, limits=limits, weights=dict.fromkeys(skip, 0)
+    )
     assignment = replace(assignment, settings=settings)
     entries = [
         (part, entry)
