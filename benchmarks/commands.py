@@ -1,0 +1,82 @@
+"""The rows that time whole commands: one grading, and a class."""
+
+import sys
+import tempfile
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from autograder.assignment import load_assignment
+from benchmarks.measuring import ROOT, SEARCHLAB, Figure, medians, run, seconds_to_run
+from tests import classroom
+
+_NEARLY_FLAT = 1.5
+# `searchlab`, and then the peak memory of its own process, without its workers'.
+_WITH_PEAK_MEMORY = """import sys
+from autograder.staff.cli import main
+status = main()
+print(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])
+sys.exit(status)"""
+
+
+def one_grading(options: Namespace) -> Iterator[Figure]:
+    commands = {
+        "searchlab grade template": (2, [SEARCHLAB, "grade", "template"]),
+        "searchlab grade solution": (5, [SEARCHLAB, "grade", "solution"]),
+    }
+    for part in load_assignment(ROOT).parts:
+        check = [sys.executable, "main.py", "--code", "solution", "--check", part.id]
+        commands[f"main.py --check {part.id}"] = (2.5, check)
+    timers = {name: partial(seconds_to_run, *command) for name, (_, command) in commands.items()}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "test_trivial.py").write_text("def test_trivial():\n    assert True\n")
+        trivial = partial(seconds_to_run, sys.executable, "-m", "pytest", "-q", cwd=Path(folder))
+        seconds = medians({"pytest": trivial, **timers}, options.rounds)
+    for name, (bar, _) in commands.items():
+        detail = f"{seconds[name]:.3f} s over {seconds['pytest']:.3f} s"
+        yield Figure(
+            f"{name}, over a trivial pytest run", seconds[name] / seconds["pytest"], bar, detail
+        )
+
+
+def batch(options: Namespace) -> Iterator[Figure]:
+    size = options.class_size
+    with tempfile.TemporaryDirectory() as folder:
+        submissions = _write_class(Path(folder), size, options)
+        uploads = sorted(submissions.iterdir())
+        grade = partial(seconds_to_run, SEARCHLAB, "grade")
+        grade(uploads[0])  # Compiles the bytecode.
+        # Half before and half after, in case the machine's speed drifts.
+        in_turn = sum(map(grade, uploads[: size // 2]))
+        together, _ = _grade_class(submissions)
+        in_turn += sum(map(grade, uploads[size // 2 :]))
+    measure = f"{size} runs of searchlab grade, over one batch"
+    detail = f"{in_turn:.1f} s over {together:.1f} s"
+    yield Figure(measure, in_turn / together, 2.2, detail, at_least=True)
+
+
+def growth(options: Namespace) -> Iterator[Figure]:
+    sizes = options.growth_from, 10 * options.growth_from
+    with tempfile.TemporaryDirectory() as folder:
+        classes = [_write_class(Path(folder), size, options) for size in sizes]
+        (seconds, memory), (more_seconds, more_memory) = map(_grade_class, classes)
+    measure = f"A batch of {sizes[1]}, over one of {sizes[0]}"
+    detail = f"{more_seconds:.1f} s over {seconds:.1f} s"
+    yield Figure(f"{measure}: time", more_seconds / seconds, 11, detail)
+    detail = f"{more_memory:.1f} MB over {memory:.1f} MB"
+    yield Figure(f"{measure}: the parent's memory", more_memory / memory, _NEARLY_FLAT, detail)
+
+
+def _write_class(folder: Path, size: int, options: Namespace) -> Path:
+    kinds = ("right",) if options.all_correct else tuple(classroom.EDITS)
+    return classroom.write_folders(classroom.make_class(size, kinds=kinds), folder / str(size))
+
+
+def _grade_class(submissions: Path) -> tuple[float, float]:
+    """The seconds that it takes on two cores, and the parent's peak memory in MB."""
+    arguments = ["batch", submissions, "--out", submissions.with_suffix(".out"), "--jobs", 2]
+    started = time.perf_counter()
+    printed = run(sys.executable, "-c", _WITH_PEAK_MEMORY, *arguments)
+    return time.perf_counter() - started, int(printed.split()[-1]) / 1024
