@@ -12,6 +12,7 @@ from typing import Any
 
 import pytest
 import pytest_timeout  # type: ignore[import-untyped]
+from _pytest._io import TerminalWriter
 
 from autograder.golden import Golden
 from autograder.judging.failure import Failure
@@ -34,6 +35,8 @@ _BACKSTOP_SECONDS = 20  # How long after the sandbox's own deadline pytest-timeo
 
 class Grader:
     """The pytest plugin: it supplies the two fixtures, and orders and records the tests."""
+
+    _line: Line  # Of the test that is running.
 
     def __init__(
         self,
@@ -62,15 +65,18 @@ class Grader:
         if status != pytest.ExitCode.OK:
             raise RuntimeError(f"pytest could not run the tests: {status!r}")
 
+    def pytest_configure(self, config: pytest.Config) -> None:
+        # pytest-timeout asks for this when it strikes, and the plugin that has it is switched off.
+        config.get_terminal_writer = lambda: TerminalWriter(sys.stderr)  # type: ignore[method-assign]
+
     @pytest.fixture(scope="session")
     def student(self) -> Student:
         return self._student
 
     @pytest.fixture
-    def golden(self, request: pytest.FixtureRequest) -> Golden:
+    def golden(self) -> Golden:
         """The cases of the test's own part: the hidden ones only for a hidden test."""
-        line = self._lines[_number(request.node)]
-        return self._golden[line.part.id, line.hidden]
+        return self._golden[self._line.part.id, self._line.hidden]
 
     def pytest_collection(self, session: pytest.Session) -> bool:
         """Go straight to the parts' modules, which is quicker than a walk through the folders."""
@@ -90,7 +96,8 @@ class Grader:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        share = 1 if self._lines[_number(item)].hidden else _VISIBLE_SHARE
+        self._line = self._lines[_number(item)]
+        share = 1 if self._line.hidden else _VISIBLE_SHARE
         deadline = self._started + share * self._student.assignment.settings.limits.run_seconds
         self._student.begin_test(deadline)
         # Without signals, pytest-timeout could only end the whole run.
@@ -100,8 +107,8 @@ class Grader:
         return (yield)
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
-        line, student, failure = self._lines[_number(item)], self._student, None
+    def pytest_runtest_call(self) -> Generator[None, None, None]:
+        line, student, failure = self._line, self._student, None
         status: Status = "passed"
         try:
             yield
