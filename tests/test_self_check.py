@@ -38,7 +38,8 @@ def test_right_work_is_told_to_submit():
 def test_the_template_is_told_its_next_todo():
     finished = check(ROOT / "template")
     assert finished.returncode == 1
-    assert finished.stdout.endswith("Next: TODO(II): breadth_first_search is not written yet.\n")
+    step = "Next: TODO(II): breadth_first_search is not written yet. It is in search.py, at line"
+    assert finished.stdout.splitlines()[-1].startswith(step)
 
 
 @pytest.mark.parametrize("portable", ["", "1"])

@@ -31,6 +31,12 @@ BROKEN_HEAP = Mistake(
     "the frontier does not stay in order. A heap does only if heapq makes every change to it.",
 )
 
+COPIES_TIE = Mistake(
+    "heap_entries_tie",
+    "two copies of one state tie in the heap. Tuples and dataclasses try == before <, "
+    "and copies of a state are equal whatever they cost.",
+)
+
 # Each way of ordering the frontier expands this graph, which has no goal, in an order of its own.
 _FAN = Graph(
     ["S -3-> A", "S -1-> B", "S -6-> C -9-> E", "S -2-> D"],
@@ -46,12 +52,18 @@ _ORDERINGS = {
     "S D C E B A": STACK,
     "S B A C E D": HIGHEST_FIRST,
 }
-# The cheaper route to B is found second but has fewer steps. In the next graph, B must also
-# overtake a goal that is on the frontier.
-_LATE_SHORTCUT = ["S -1-> A -1-> C -9-> B -1-> G", "S -3-> D -1-> B"]
+# The cheaper route to B is found second, but has fewer steps and costs less than one step, so even
+# a search that counts steps takes it. In the next graph, B must also overtake a waiting goal.
+_LATE_SHORTCUT = ["S -0.125-> A -0.125-> C -0.75-> B -0.125-> G", "S -0.375-> D -0.125-> B"]
 _NEEDS_UPDATE = Graph(_LATE_SHORTCUT, "S", ["G"], {})
-_NEEDS_PUSH = Graph([*_LATE_SHORTCUT, "S -8-> H"], "S", ["G", "H"], {})
+_NEEDS_PUSH = Graph([*_LATE_SHORTCUT, "S -0.875-> H"], "S", ["G", "H"], {})
 _BY_SHORTCUT = "S D B G"
+# In a heap, a cheaper copy has to pass the dearer one in the first of these, but not in the second.
+_SHORTCUT = "S -1-> A -1-> B -1-> G"
+_COPIES_MEET = Graph([_SHORTCUT, "S -5-> B", "S -4-> G"], "S", ["G"], {})
+_COPIES_APART = Graph(
+    [_SHORTCUT, "S -20-> H", "S -21-> X", "S -22-> Y", "S -30-> B"], "S", ["G", "H"], {}
+)
 _DEAR_GOAL_FIRST = Graph(["S -1-> A -1-> B -1-> G", "S -9-> H"], "S", ["G", "H"], {})
 
 
@@ -148,13 +160,15 @@ def _out_of_turn(run: Run, taken: str, f_value: float, passed_over: str, route: 
     return Finding(step, _likely(run, route) if isinstance(run.problem, Graph) else None)
 
 
-def _likely(run: Run, passed_over: _Route) -> Mistake:
+def _likely(run: Run, passed_over: _Route) -> Mistake | None:
     if mistake := _ORDERINGS.get(run.clue(_FAN)[0]):
         return mistake
     if run.clue(_DEAR_GOAL_FIRST) == ("S", "S H"):
         return EARLY_GOAL_TEST
     if passed_over.was is None:
         return BROKEN_HEAP
+    if run.clue(_COPIES_APART)[1] == "S A B G":
+        return COPIES_TIE if run.clue(_COPIES_MEET)[1] != "S A B G" else None
     if run.clue(_NEEDS_UPDATE)[1] != _BY_SHORTCUT:
         return NO_UPDATE
     return COUNTS_STEPS if run.clue(_NEEDS_PUSH)[1] == _BY_SHORTCUT else NO_SECOND_PUSH

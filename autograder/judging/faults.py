@@ -32,7 +32,7 @@ def failure_for(
 ) -> Failure:
     if settled := _before_running(fault, settings, upload_problems):
         reason, mistake = settled
-        where = "" if mistake is TODO else _frames(fault)
+        where = _todo_place(fault) if mistake is TODO else _frames(fault)
         return Failure(reason, where, mistake=mistake, signature=reason, stands_alone=True)
 
     did, likely = _while_running(job, fault, settings)
@@ -89,6 +89,10 @@ def _while_running(job: Job, fault: Fault, settings: Settings) -> tuple[str, Mis
         "malformed": ("gave an answer that is too large, or that the grader cannot read.", None),
     }
     return words[fault.kind]
+
+
+def _todo_place(fault: Fault) -> str:
+    return "".join(f"It is in {frame.file}, at line {frame.line}." for frame in fault.frames[-1:])
 
 
 def _frames(fault: Fault) -> str:

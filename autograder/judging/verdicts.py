@@ -65,12 +65,11 @@ def _in_full(line: Line, outcome: Outcome, failure: Failure) -> Result:
 
 
 def _follow_on(line: Line, outcome: Outcome, failure: Failure, root: Result) -> Result:
-    pointer = (
-        f"See {root.id}."
-        if failure.stands_alone
-        else f"Likely follows from {root.id}: fix that first."
-    )
-    return _result(line, outcome, [failure.reason, pointer], root.diagnosis, root.cause, root.id)
+    if failure.stands_alone:
+        text = f"{failure.reason} See {root.id}."
+    else:
+        text = f"{failure.reason}\nLikely follows from {root.id}: fix that first."
+    return _result(line, outcome, [text], root.diagnosis, root.cause, root.id)
 
 
 def _try_it(line: Line) -> str:

@@ -75,10 +75,14 @@ def describe(
     return answers
 
 
-def compare(meter: Meter, problem: dict[str, Any], samples: list[Sample]) -> dict[str, Any]:
-    """Whether `first < second`, for every two different states."""
+def compare(
+    meter: Meter, problem: dict[str, Any], samples: list[Sample], estimates: list[float]
+) -> dict[str, Any]:
+    """Whether `first < second`, for every two different states. Any `estimates` replace their h."""
     builder = _Builder(meter, problem)
     states = [builder.build(number, sample) for number, sample in enumerate(samples)]
+    for state, estimate in zip(states, estimates, strict=False):
+        state.h = estimate
     before = [[one is not other and bool(one < other) for other in states] for one in states]
     return {"states": [builder.view(state) for state in states], "before": before}
 

@@ -36,7 +36,8 @@ def handout_readme(assignment: Assignment) -> str:
 
 def _table(lines: list[Line]) -> str:
     rows = [
-        f"| {line.id}{' (hidden)' if line.hidden else ''} | {_literal(line.title)} | {line.points:g} |"
+        f"| {line.id}{' (hidden)' if line.hidden else ''} "
+        f"| {_literal(line.title)} | {line.points:g} |"
         for line in lines
     ]
     return "\n".join(["| Test | What it checks | Points |", "|---|---|---|", *rows, ""])

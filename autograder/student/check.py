@@ -95,7 +95,7 @@ def _next_step(
     ]
     first = text.first_to_fix(report.results)
     if first and first.diagnosis == TODO.id:
-        step = first.output.partition("\n")[0]
+        step = " ".join(first.output.splitlines()[:2])
     elif first:
         step = f"fix {first.id}. {text.headline(first)}"
     elif unjudged := [result for result in report.results if result.status != "passed"]:
@@ -106,8 +106,9 @@ def _next_step(
         step = "these pass. Run `python main.py --check` for all the public tests."
     else:
         step = f"every public test passes. Submit {' and '.join(assignment.student_files)}."
-    if hidden := total(line.points for line in rubric if line.hidden):
-        lines.append(f"Gradescope also runs hidden tests, worth {hidden:g} points.")
+    parts = {result.part for result in report.results}
+    if hidden := total(line.points for line in rubric if line.hidden and line.part.id in parts):
+        lines.append(f"On Gradescope, hidden tests add {hidden:g} points to the above.")
     return "\n".join([*lines, "", f"Next: {step}"])
 
 
@@ -126,5 +127,5 @@ def _debug(grading: Grading, line: Line, code: Path) -> int:
     reply = run_in_process(outcome.job, [code])
     if reply.fault is not None:
         raise KitError(f"{code}: --debug finds no {reply.fault.name} directly in this folder.")
-    print(f"It finished after {reply.steps:,} counted steps.")
+    print("It ran to its end.")
     return 0 if outcome.status == "passed" else 1

@@ -1,6 +1,7 @@
 """__lt__, __eq__ and __hash__."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import combinations, permutations
 from typing import NamedTuple
 
@@ -61,7 +62,7 @@ _WRONG_KEYS: list[tuple[Mistake, Callable[[_Ranked], float]]] = [
 def expect_order(student: Student, case: Case) -> None:
     """Judged by the h that the class itself gives, which another test holds to the handout."""
     sampler = Sampler(student, case)
-    answer = sampler.ask("compare", sampler.samples, _Comparisons, heuristic=True)
+    answer = _compare(sampler)
     sampler.expect_shape(len(answer.states) == len(sampler.samples))
     sampler.expect_shape(_is_square(answer.before, len(sampler.samples)))
     states = []
@@ -121,6 +122,16 @@ def expect_equality(student: Student, case: Case) -> None:
             for name, sample in (("a", samples[first]), ("b", samples[second]))
         ]
         raise Failure(f"{sampler.name}.{reason}", *lines, mistake=mistake)
+
+
+def _compare(sampler: Sampler) -> _Comparisons:
+    """If the class cannot work out h yet, its states are handed the right one."""
+    with suppress(Failure):
+        answer = sampler.ask("compare", sampler.samples, _Comparisons, True, estimates=[])
+        if not any(isinstance(view.h, str) for view in answer.states):
+            return answer
+    estimates = [sample.facts.h for sample in sampler.samples]
+    return sampler.ask("compare", sampler.samples, _Comparisons, False, estimates=estimates)
 
 
 def _likely_order(

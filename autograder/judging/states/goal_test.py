@@ -6,7 +6,7 @@ from autograder.judging.states.samples import Sample, Sampler, expect_unchanged
 from autograder.judging.student import Student
 
 GOAL_MISSED = Mistake(
-    "goal_not_recognised", "the test compares unlike things, such as a cell and a tuple of cells."
+    "goal_not_recognised", "the test fails where the problem is solved. What does self.goal hold?"
 )
 GOAL_TOO_SOON = Mistake("goal_test_too_loose", "the test holds before the problem is solved.")
 

@@ -1,13 +1,14 @@
 """compute_heuristic, and the h that neighbours end up with."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake, show_number
 from autograder.judging.states.samples import Facts, Sample, Sampler, Seen, View, expect_unchanged
 from autograder.judging.student import Student
-from autograder.problems import MultiGoalMaze
+from autograder.problems import MultiGoalMaze, SingleGoalMaze
 
 NOT_A_NUMBER = Mistake("h_is_not_a_number", "compute_heuristic does not return a number.")
 AT_GOAL = Mistake("h_at_goal", "the case in which the problem is solved; h is then 0.")
@@ -22,13 +23,25 @@ CACHE_KEY = Mistake(
     "cache_key",
     "the cache mixes up states: its key, or what it stores, is not just about the goals left.",
 )
+GOAL_AS_CELL = Mistake(
+    "goal_used_as_cell", "self.goal is used as a cell; it is a tuple that holds one."
+)
 TOO_EARLY = Mistake("h_before_goal_removed", "h is computed before the reached goal is removed.")
 
 
 def expect_heuristic(student: Student, case: Case, known: Sequence[Mistake] = ()) -> None:
     """On states that the grader constructs. The case has the values that `known` mistakes give."""
     sampler = Sampler(student, case)
-    described = list(sampler.describe("compute_heuristic", _always_met(sampler), heuristic=True))
+    try:
+        described = list(sampler.describe("compute_heuristic", _always_met(sampler), True))
+    except Failure as failure:
+        fault = sampler.reply.fault
+        if fault and isinstance(sampler.problem, SingleGoalMaze):
+            took_tuple_for_cell = re.search(
+                r"'int' and 'tuple'|'tuple' and 'int'|2, got 1", fault.message
+            )
+            failure.mistake = GOAL_AS_CELL if took_tuple_for_cell else failure.mistake
+        raise
     for sample, seen in described:
         if not _is(seen.before.h, sample.facts.h):
             mistake = _likely([(sample.facts, seen.before.h) for sample, seen in described], known)

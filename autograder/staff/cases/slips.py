@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from autograder.staff.models import Model, Node
 
 # Slips that Part III charges for. Problems of the other parts are chosen not to charge again.
-SUBTLE = ("no_second_push", "no_update", "goal_at_generation", "empty_at_goal")
+SUBTLE = ("no_second_push", "no_update", "old_parent", "goal_at_generation", "empty_at_goal")
 # Right ways to write A* that change what is expanded.
 STYLES = ("expands_stale", "decrease_key")
 
@@ -76,7 +76,9 @@ def simulate(model: Model, slip: str = "", most: int = 5000) -> Simulated:
             measure = best[entry.node] + 1 if slip == "counts_steps" else cost
             if seen and (measure >= best[node] or slip == "no_update"):
                 continue
-            parents[node], best[node] = entry.node, measure
+            best[node] = measure
+            if not (seen and slip == "old_parent"):
+                parents[node] = entry.node
             if slip == "goal_at_generation" and model.is_goal(node):
                 return ending_at(node)
             if seen and slip == "no_second_push":

@@ -45,7 +45,7 @@ REPEATS: Named = [
     ("a dearer route is seen later", graphs.LATER_AND_WORSE),
 ]
 _BROKEN_HEAPS = ["pops_front", "appends"]
-_TRAPPED = ["no_second_push", "no_update", "goal_at_generation", "counts_steps"]
+_TRAPPED = ["no_second_push", "no_update", "old_parent", "goal_at_generation", "counts_steps"]
 _DISORDERED = ["greedy", "queue", "stack", *_BROKEN_HEAPS]
 
 

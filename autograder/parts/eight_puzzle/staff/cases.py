@@ -116,7 +116,9 @@ def _tie_order_cases(builder: Builder) -> list[Case]:
     def exposed_by(puzzle: Puzzle) -> list[tuple[tuple[str, ...], str]]:
         right = simulate(PuzzleModel(puzzle), most=60)
         runs = (simulate(PuzzleModel(puzzle), slip) for slip in SUBTLE + STYLES)
-        if not right.path or any(run.sequence != right.sequence for run in runs):
+        if not right.path or any(
+            (run.sequence, len(run.path)) != (right.sequence, len(right.path)) for run in runs
+        ):
             return []
         return [
             (order, slip)

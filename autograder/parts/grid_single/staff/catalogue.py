@@ -114,6 +114,13 @@ ENTRIES = [
     ),
     wrong("h by rows alone", "h_too_low", ANY_AMOUNT, "V", heuristic(f"{GAPS}return rows")),
     wrong("h is the true distance", "h_too_high", (2, 3), "V.3 V.7", heuristic(TRUE_DISTANCE)),
+    wrong(
+        "h to the tuple of goals",
+        "goal_used_as_cell",
+        (9, 10),
+        "V",
+        heuristic("return manhattan(self.state, self.goal)"),
+    ),
     wrong("h is 0", "h_is_zero", ANY_AMOUNT, "V", heuristic("return 0")),
     wrong(
         "h includes g",
