@@ -169,6 +169,7 @@ def _likely(run: Run, passed_over: _Route) -> Mistake | None:
         return BROKEN_HEAP
     if run.clue(_COPIES_APART)[1] == "S A B G":
         return COPIES_TIE if run.clue(_COPIES_MEET)[1] != "S A B G" else None
-    if run.clue(_NEEDS_UPDATE)[1] != _BY_SHORTCUT:
-        return NO_UPDATE
+    if (path := run.clue(_NEEDS_UPDATE)[1]) != _BY_SHORTCUT:
+        # With no path at all, B's only entry was skipped as stale: the cheaper route was recorded.
+        return {"S A C B G": NO_UPDATE, "": NO_SECOND_PUSH}.get(path)
     return COUNTS_STEPS if run.clue(_NEEDS_PUSH)[1] == _BY_SHORTCUT else NO_SECOND_PUSH

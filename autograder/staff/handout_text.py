@@ -16,6 +16,7 @@ from autograder.rubric import Line, read_rubric
 
 def handout_readme(assignment: Assignment) -> str:
     lines = read_rubric(assignment)
+    *first_files, last_file = (f"`{name}`" for name in assignment.student_files)
     facts = {
         "settings": assignment.settings,
         "version": assignment.version,
@@ -23,7 +24,8 @@ def handout_readme(assignment: Assignment) -> str:
         "points": {part: f"{points:g}" for part, points in assignment.points.items()},
         "total": f"{total(line.points for line in lines):g}",
         "hidden_total": f"{total(line.points for line in lines if line.hidden):g}",
-        "files": assignment.student_files,
+        "file_names": assignment.student_files,
+        "files": " and ".join(filter(None, [", ".join(first_files), last_file])),
     }
     sections = [
         f"## {part.heading} ({assignment.points[part.id]:g} points)\n\n"

@@ -56,7 +56,8 @@ def blend(colors: Sequence[Color], fraction: float) -> pygame.Color:
 def connect_to_display() -> None:
     """Raise KitError if there is no screen to open a window on."""
     no_display = KitError(
-        "There is no display to open a window on. Use --replay FILE.html or, for a maze, --save_maze FILE.png."
+        "There is no display to open a window on. "
+        "Use --replay FILE.html or, for a maze, --save_maze FILE.png."
     )
     is_chosen = bool(os.environ.get("SDL_VIDEODRIVER"))
     has_desktop = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")

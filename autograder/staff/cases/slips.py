@@ -13,7 +13,15 @@ from typing import Any, NamedTuple
 from autograder.staff.models import Model, Node
 
 # Slips that Part III charges for. Problems of the other parts are chosen not to charge again.
-SUBTLE = ("no_second_push", "no_update", "old_parent", "goal_at_generation", "empty_at_goal")
+# "loses_state" is no second push, in a search that then skips the first entry as stale.
+SUBTLE = (
+    "no_second_push",
+    "loses_state",
+    "no_update",
+    "old_parent",
+    "goal_at_generation",
+    "empty_at_goal",
+)
 # Right ways to write A* that change what is expanded.
 STYLES = ("expands_stale", "decrease_key")
 
@@ -64,7 +72,7 @@ def simulate(model: Model, slip: str = "", most: int = 5000) -> Simulated:
 
     while frontier and len(expanded) <= most:
         entry = frontier.pop(0) if slip == "pops_front" else heapq.heappop(frontier)
-        if entry.g > best[entry.node] and slip in ("", "decrease_key"):
+        if entry.g > best[entry.node] and slip in ("", "decrease_key", "loses_state"):
             continue
         if model.is_goal(entry.node):
             if slip == "empty_at_goal" and not frontier:
@@ -81,7 +89,7 @@ def simulate(model: Model, slip: str = "", most: int = 5000) -> Simulated:
                 parents[node] = entry.node
             if slip == "goal_at_generation" and model.is_goal(node):
                 return ending_at(node)
-            if seen and slip == "no_second_push":
+            if seen and slip in ("no_second_push", "loses_state"):
                 continue
             if seen and slip == "decrease_key":  # The old entry is changed, and keeps its serial.
                 serial = min(old.serial for old in frontier if old.node == node)

@@ -141,6 +141,13 @@ ENTRIES = [
         EXPANDS_STALE,
         in_astar(PUSH, f"if known is None: {PUSH}"),
     ),
+    wrong(
+        "no second push, and stale entries skipped",
+        "no_second_push",
+        SUBTLE,
+        "III",
+        in_astar(PUSH, f"if known is None: {PUSH}"),
+    ),
     wrong("no update", "no_update", SUBTLE, "III", in_astar(IS_CHEAPER, "known is None")),
     wrong(
         "pushed again, but the parent is kept",
