@@ -224,3 +224,14 @@ def test_staff_can_add_a_trip_even_one_with_no_route(tmp_path):
     with open_sandbox(course, find_upload(course, SOLUTION)) as sandbox:
         made = cases.public(Builder(course, PART, False, Student(course, sandbox.run, {})))
     assert [case.expect["path"] for case in made["roads"]] == [["A", "B"], []]
+
+
+def test_a_failure_in_the_cave_says_what_each_step_costs(tmp_path):
+    code = """
+_right = zero_one_bfs
+def zero_one_bfs(start, edges, is_goal):
+    return [] if isinstance(start, tuple) else _right(start, edges, is_goal)
+"""
+    results = graded(with_ending(tmp_path, code)).results
+    first_failure = next(result for result in results if result.status == "failed")
+    assert "A step into rock costs 1; any other step costs 0." in first_failure.output

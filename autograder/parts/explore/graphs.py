@@ -137,6 +137,13 @@ class Cave(Graph):
         steps = [(cell, int(self.marks[cell] == "%")) for cell in beside if cell in self.marks]
         return [(cell, cost) for cell, cost in steps if self.digging or cost == 0]
 
+    @property
+    def key(self) -> str:
+        steps = "No step goes into rock."
+        if self.digging:
+            steps = "A step into rock costs 1; any other step costs 0."
+        return f"P is the start, . the goal and % rock. A node is (row, column), from 0.\n{steps}"
+
     def draw(self, marked: Sequence[Node] = ()) -> str:
         canvas = [list(text) for text in self.rows]
         for row, column in self.marks.keys() & marked:

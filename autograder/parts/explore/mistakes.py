@@ -42,6 +42,7 @@ _CAUSES = {
     "counts_misplaced": "each misplaced tile counts 1, however far it has to go.",
     "goal_assumed": "each tile's place is worked out from its number, not looked up in goal.",
     "bound_too_high": "the next bound is more than the lowest f that was over the last one.",
+    "goal_over_bound": "a goal is accepted before its own f has been tested against the bound.",
     "visited_across_branches": "a node that one branch visited is barred to a shorter branch.",
     "revisits_own_path": "the search steps onto nodes that are already on its path.",
     "no_rounds": "this is one search that remembers every node, such as A* or BFS.",

@@ -101,6 +101,9 @@ def _repairs(run: Run, path: list[Node]) -> Iterator[tuple[str, list[Node]]]:
             if path[cut] == path[cut - 1]:
                 yield "meeting_node_twice", path[:cut] + path[cut + 1 :]
             yield "half_not_reversed", path[:cut] + path[cut:][::-1]
+        # The same shape of graph, with letters for nodes, has been passed by now.
+        if 0 in known and path == [node for node in known if node != 0 and node in path]:
+            yield "node_taken_for_false", known
     elif all(node in graph.leaving for node in path):
         kept = path[-1:]
         for node in reversed(path):

@@ -11,6 +11,7 @@ from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake, show_list
 from autograder.judging.student import Student, events_of
 from autograder.parts.explore.graphs import (
+    Cave,
     Corridor,
     Graph,
     Ladder,
@@ -69,7 +70,10 @@ class Run:
         return [as_node(node) for node in events_of(self.reply, shape)]
 
     def drawn(self, marked: list[Node] | None = None) -> str:
-        return f"Case: {self.case.name}\n" + textwrap.indent(self.graph.draw(marked or ()), "    ")
+        picture = self.graph.draw(marked or ())
+        if isinstance(self.graph, Cave):
+            picture += f"\n{self.graph.key}"
+        return f"Case: {self.case.name}\n" + textwrap.indent(picture, "    ")
 
     def value(self, shape: Any, wanted: str) -> Any:
         """What the function returned, if it has this shape. `wanted` is that shape in words."""

@@ -160,5 +160,5 @@ def test_hidden_bidirectional(student: Student, golden: Golden) -> None:
 
 @graded("VII.24", 1, HIDDEN, builds_on=["VII.12", "VII.13", "VII.14", "VII.15"])
 def test_hidden_ida_star(student: Student, golden: Golden) -> None:
-    """ida_star does the same on a hidden graph and 15-puzzle."""
+    """ida_star does the same on hidden graphs and a 15-puzzle."""
     expect_right(student, "ida_star", golden["puzzles"])

@@ -58,7 +58,7 @@ def hidden(builder: Builder) -> Golden:
         "greedy": cases("greedy_search", [renamed(traps.GREEDY[0]), *trips]),
         "zero_one": cases("zero_one_bfs", [renamed(traps.ZERO_ONE[3]), dig]),
         "meeting": cases("bidirectional_search", meetings),
-        "puzzles": cases("ida_star", puzzles),
+        "puzzles": cases("ida_star", [renamed(traps.GOAL_OVER_BOUND), *puzzles]),
     }
 
 

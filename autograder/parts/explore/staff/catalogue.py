@@ -207,6 +207,13 @@ ENTRIES = [
     ),
     slip("the meeting node twice", "meeting_node_twice", BOTH_ENDS, "onward[1:]", "onward"),
     slip("second half backwards", "half_not_reversed", BOTH_ENDS, "onward[1:]", "onward[:0:-1]"),
+    slip(
+        "a half ends at the node 0",
+        "node_taken_for_false",
+        BOTH_ENDS,
+        *["<= len(layers[1])", "< len(layers[1])"],
+        *["onward[1:]", "onward[1 : onward.index(0) if 0 in onward else None]"],
+    ),
     slip("from one end", "one_direction_only", BOTH_ENDS, "<= len(layers[1])", ">= 0"),
     slip(
         "node by node, to the first meeting",
@@ -239,6 +246,23 @@ ENTRIES = [
         *["lowest = math.inf", "lowest = -1"],
         *["min(lowest, over)", "max(lowest, over)"],
         *["bound < math.inf", "bound >= 0"],
+    ),
+    slip(
+        "IDA* tests the goal before the bound",
+        "goal_over_bound",
+        IDA,
+        *["if estimate > bound:", "if estimate > bound and not is_goal(node):"],
+    ),
+    slip(
+        "IDA* on a stack tests the goal as it pushes",
+        "goal_over_bound",
+        IDA,
+        _STACK_IDA.replace(
+            "        if not cut_off:",
+            "                if stack and is_goal(stack[-1][-1]):\n"
+            "                    return stack[-1]\n"
+            "        if not cut_off:",
+        ),
     ),
     slip("IDA* doubles back", "revisits_own_path", IDA, "neighbor not in path", "True"),
     slip("IDA* without h", "ignores_heuristic", IDA, " + heuristic(node)", ""),

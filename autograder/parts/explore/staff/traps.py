@@ -165,6 +165,12 @@ MEETING = [
     Trap("the first meeting is not the best", MID_LAYER, {"dearer": "meets_mid_layer"}),
 ]
 TWO_DEPTHS = drawn("S -> A -> X -> C -> G", "S -> M -> C", "S -> B -> Y -> C")
+# Its bounds are those of "one f is far over the bound", so a wrong bound has shown by now.
+GOAL_OVER_BOUND = Trap(
+    "a goal lies just over the bound",
+    drawn("S -> A -> B -> G", "S -> M -> G", "S -> C -> D -> G", M=1),
+    {"dearer": "goal_over_bound"},
+)
 ROUNDS = [
     Trap("two dead ends", drawn(*_FORKS), {"one round": "no_rounds"}),
     Trap(
@@ -173,6 +179,7 @@ ROUNDS = [
         {"dearer": "bound_too_high"},
     ),
     Trap("two ways to one node", TWO_DEPTHS, {"dearer": "visited_across_branches"}),
+    GOAL_OVER_BOUND,
     Trap(
         "a two-way street",
         drawn("S -- A -- B -- C -- D -- E -- F -- H -- I -- J -- G"),
