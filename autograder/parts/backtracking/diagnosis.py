@@ -24,6 +24,11 @@ def explain_calls(words: Words, calls: Sequence[Call]) -> Finding | None:
         if method == "choices":
             extended.add(partial)
 
+    for _, partial in calls:
+        if words.offers_more and len(partial) > words.length and partial[:-1] in extended:
+            step = f"It went on from {words.show(partial[:-1])}, which is complete."
+            return step, mistakes.PAST_COMPLETE
+
     tested = {partial for method, partial in calls if method == "is_viable"}
     parents = {partial[:-1] for partial in seen}
     for index, (method, partial) in enumerate(calls):

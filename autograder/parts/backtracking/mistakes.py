@@ -22,6 +22,9 @@ DROPPED = Mistake(
     "recursive_results_dropped", "the solutions of a recursive call are not passed on one by one."
 )
 INCOMPLETE = Mistake("yields_incomplete", "a partial solution is handed out before it is complete.")
+PAST_COMPLETE = Mistake(
+    "extends_complete", "the search goes on choosing after a partial solution is complete."
+)
 REPEATED = Mistake("solution_repeated", "a solution is handed out in more than one place.")
 BARE_CHOICES = Mistake(
     "returns_one_solution", "one solution is returned where a series of solutions belongs."

@@ -55,12 +55,14 @@ class Words(Puzzle):
     letters: str
     length: int
     banned: Sequence[str]
+    offers_more: bool = False  # A complete word still has choices, which must be left alone.
 
     def build(self) -> "Words":
         return self
 
     def choices(self, partial: Choices) -> list[str]:
-        return [] if self.is_complete(partial) else list(self.letters)
+        longest = self.length + 1 if self.offers_more else self.length
+        return list(self.letters) if len(partial) < longest else []
 
     def is_viable(self, partial: Choices) -> bool:
         word = "".join(map(str, partial))
@@ -71,7 +73,8 @@ class Words(Puzzle):
 
     def draw(self, choices: Choices = ()) -> str:
         rule = f", without {' or '.join(self.banned)}" if self.banned else ""
-        return f"Words of {self.length} letters from {', '.join(self.letters)}{rule}"
+        more = "\nchoices offers letters even for a complete word." if self.offers_more else ""
+        return f"Words of {self.length} letters from {', '.join(self.letters)}{rule}{more}"
 
     def fault(self, solution: Choices) -> str | None:
         if len(solution) != self.length or not set(solution) <= set(self.letters):

@@ -28,7 +28,7 @@ def test_every_solution(student: Student, golden: Golden) -> None:
 
 @graded("VIII.2", 1, builds_on=["VIII.1"])
 def test_edge_cases(student: Student, golden: Golden) -> None:
-    """Copes with one solution, with none, and with nothing to choose."""
+    """Copes with one solution, none, no choices, and choices left over."""
     for case in golden["edge_cases"]:
         expect_solutions(Run(student, case))
 

@@ -1,6 +1,7 @@
 """The cases of Part VIII."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -25,6 +26,7 @@ EDGE_CASES: Named = [
     ("one solution", Words("ab", 2, ["a"])),
     ("no solution", Words("ab", 3, ["aa", "ba", "bb"])),
     ("nothing to choose", Words("ab", 0, [])),
+    ("choices left over", Words("ab", 2, ["aa"], offers_more=True)),
 ]
 PRUNING: Named = [
     ("most choices fail at once", Words("abc", 4, ["a", "bb", "cc"])),
@@ -57,8 +59,9 @@ def public(builder: Builder) -> Golden:
 
 def hidden(builder: Builder) -> Golden:
     cases, rng = partial(_cases, builder), builder.random
+    words = _drawn_words(builder), replace(_drawn_words(builder), offers_more=True)
     return {
-        "words": cases((f"words {number}", _drawn_words(builder)) for number in (1, 2)),
+        "words": cases(zip(("words 1", "words 2"), words, strict=True)),
         "queens_samples": samples.queens_samples(7, rng.sample(samples.queens_solutions(7), 1)),
         "sums": cases(
             (name, _drawn_sum(builder, share))

@@ -194,6 +194,12 @@ ENTRIES = [
         swap(SEARCH, _DESCEND, f"{_DESCEND}\n{' ' * 16}yield list(partial)"),
     ),
     _search(
+        "goes on from a solution",
+        "extends_complete",
+        (5, 5),  # The reference Sudoku.choices cannot be asked about a full board.
+        swap(SEARCH, "list(partial)\n            return", "list(partial)"),
+    ),
+    _search(
         "None for no solution",
         "placeholder_for_no_solution",
         (1, 4),
