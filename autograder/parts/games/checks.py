@@ -10,7 +10,7 @@ from autograder.judging.student import Student
 from autograder.parts.games import mistakes
 from autograder.parts.games.answers import Answer, Aspect, likely_mistake, read_answers, search_job
 from autograder.parts.games.questions import describe, game_of
-from autograder.parts.games.rules import UnfinishedGame
+from autograder.parts.games.rules import GameWithoutLines, UnfinishedGame
 from autograder.sandbox.job import Job
 
 
@@ -56,6 +56,8 @@ class Search:
             fault = self.student.ask(job).fault
             if fault and fault.name == UnfinishedGame.__name__:
                 failure.mistake = mistakes.EARLY_UTILITY
+            elif fault and fault.name == GameWithoutLines.__name__ and "depth" in case.problem:
+                failure.mistake = mistakes.OWN_EVALUATION
             raise
 
     def _only_together(self, cases: list[Case], together: Failure) -> Failure:

@@ -71,7 +71,13 @@ EVALUATES_FINISHED = Mistake(
     "evaluates_finished_game", "a finished game is given to evaluate; its value is its utility."
 )
 EVALUATION_FLIPPED = Mistake(
-    "evaluation_negated", "evaluate is negated on MIN's turn, though it always speaks for MAX."
+    "evaluation_negated",
+    "on MIN's turn, evaluate's number counts for the wrong player. It always speaks for MAX: "
+    "a negamax must negate it there, and any other search must not.",
+)
+OWN_EVALUATION = Mistake(
+    "evaluate_not_used",
+    "the search scores a state by its lines, not with the evaluate it is given.",
 )
 EVALUATES_EVERYWHERE = Mistake(
     "evaluates_every_state", "evaluate is called at every state, not only where the depth runs out."

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from autograder.parts.games.questions import Question, game_of
-from autograder.parts.games.rules import Board, Game, Tree
+from autograder.parts.games.rules import Board, Game, GameWithoutLines, Tree
 from autograder.probes.plain import kind_of, read_number
 from autograder.problems.base import plain_text
 from autograder.sandbox.meter import Meter, student_name
@@ -47,7 +47,7 @@ class WatchedGame:
     def lines(self, state: Any) -> list[str]:
         self._step()
         if not isinstance(self._game, Board):
-            raise TypeError("only TicTacToe and ConnectFour have lines")
+            raise GameWithoutLines("only TicTacToe and ConnectFour have lines")
         return self._game.lines(state)
 
     def read(self, measure: Callable[[Any], float], state: Any) -> float:

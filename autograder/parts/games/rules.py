@@ -14,6 +14,10 @@ class IllegalMove(ValueError):
     """game.result was given a move that game.moves does not list."""
 
 
+class GameWithoutLines(TypeError):
+    """lines was asked of a game that is not played on a board."""
+
+
 class UnfinishedGame(ValueError):
     """game.utility was asked about a game that is not over."""
 

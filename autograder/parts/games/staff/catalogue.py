@@ -313,6 +313,13 @@ ENTRIES = [
         "return game.utility(",
     ),
     _slip(
+        "score_lines for evaluate",
+        "evaluate_not_used",
+        LIMITED,
+        "return evaluate(",
+        "return score_lines(game, ",
+    ),
+    _slip(
         "negamax without the sign",
         "evaluation_negated",
         LIMITED,
