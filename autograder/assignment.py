@@ -63,7 +63,8 @@ class Assignment:
         rules = [__version__, self.points, settings.weights, settings.grading, settings.limits]
         digest = hashlib.sha256(msgspec.json.encode(rules, order="sorted"))
         files = [self.golden_file(part, hidden) for part in self.parts for hidden in (False, True)]
-        for path in [*files, self.provided_folder / "utils.py", self.provided_folder / "maze.py"]:
+        files += [self.provided_folder / "utils.py", self.provided_folder / "maze.py"]
+        for path in [*files, *sorted(self.root.glob("parts/*/*.py"))]:
             digest.update(file_digest(path).encode() if path.is_file() else b"")
         return f"{settings.version}+{digest.hexdigest()[:7]}"
 
@@ -115,8 +116,9 @@ def _choose(parts: str, settings: Settings, path: Path) -> set[str]:
     if parts == "all":
         return set(settings.parts)
     chosen = {name.strip() for name in parts.split(",")}
-    for name in sorted(chosen - settings.parts.keys()):
-        raise KitError(f"--parts: {path} has no part {name!r}, only {', '.join(settings.parts)}.")
+    if unknown := sorted(chosen - settings.parts.keys()):
+        known = ", ".join(settings.parts)
+        raise KitError(f"--parts: {path} has no part {unknown[0]!r}, only {known}.")
     return chosen
 
 

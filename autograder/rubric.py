@@ -113,8 +113,8 @@ def _check_weights(assignment: Assignment) -> None:
         return
     parts = discover_parts(assignment.root).values()
     known = {test.__number__ for part in parts for test in _tests_of(part)}
-    for test_id in sorted(assignment.settings.weights.keys() - known):
+    if unknown := sorted(assignment.settings.weights.keys() - known):
         raise KitError(
-            f'{assignment.settings_file}: weights."{test_id}": no test has this id. '
+            f'{assignment.settings_file}: weights."{unknown[0]}": no test has this id. '
             'An id looks like "III.4"; `searchlab grade solution` lists them all.'
         )

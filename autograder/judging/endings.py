@@ -1,6 +1,6 @@
 """Mistakes in how a search begins and ends, which BFS and A* have in common."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from autograder.judging.failure import Mistake, show_list
 from autograder.judging.runs import Finding, Run, first_expansions
@@ -9,7 +9,9 @@ from autograder.sandbox.job import Fault
 REVERSED = Mistake("path_reversed", "the path is built from the goal back, and never turned round.")
 NO_START = Mistake("path_lacks_start", "following the parents stops one state before the start.")
 NO_GOAL = Mistake("path_lacks_goal", "the path begins to be built at the goal's parent.")
-END_TWICE = Mistake("path_repeats_an_end", "the start or the goal is added to the path twice.")
+END_TWICE = Mistake(
+    "path_repeats_an_end", "a state, such as the start or the goal, is added twice running."
+)
 BARE = Mistake("path_of_positions", "the path holds each state's .state, not the state itself.")
 NONE_FIRST = Mistake("path_holds_none", "the start's parent, None, is added to the path.")
 VISIT_ORDER = Mistake("returns_visited_states", "it returns the states it visited, not one route.")
@@ -90,16 +92,12 @@ def explain_fault(run: Run, fault: Fault) -> Finding:
 def _explain_illegal(run: Run, path: list[str]) -> Finding:
     repairs = {
         REVERSED: path[::-1],
-        END_TWICE: path[1:]
-        if path[1:2] == path[:1]
-        else path[:-1]
-        if path[-2:-1] == path[-1:]
-        else [],
+        END_TWICE: [position for position, _ in groupby(path)],
         NO_START: [run.problem.start, *path],
         NO_GOAL: [*path, run.case.expect["path"][-1]],
     }
     for mistake, repaired in repairs.items():
-        if repaired and not run.path_fault(repaired):
+        if not run.path_fault(repaired):
             return Finding(mistake=mistake)
     visited = [state.identity for state in first_expansions(run.events)]
     return Finding(mistake=VISIT_ORDER if visited and path[: len(visited)] == visited else None)

@@ -39,6 +39,13 @@ class Answer(msgspec.Struct):
     none_first: bool = False
 
 
+class Clue(NamedTuple):
+    """Both are names with spaces between."""
+
+    order: str  # Of first expansions.
+    path: str
+
+
 class Finding(NamedTuple):
     """The first wrong step and its likely cause; either may be unknown."""
 
@@ -127,16 +134,15 @@ class Run:
     def expansions(self) -> list[Event]:
         return [event for event in self.events if event.kind == "expand"]
 
-    def clue(self, graph: Graph) -> tuple[str, str]:
-        """On a graph that tells two mistakes apart: the order of expansion, and the path."""
+    def clue(self, graph: Graph) -> Clue:
+        """What the search does on a graph that tells two mistakes apart."""
         reply = self.student.investigate(self._job(graph.to_json(), True, _STOP_MARGIN, None))
-        expanded = [
-            event.state.identity for event in events_of(reply, Event) if event.kind == "expand"
-        ]
-        path = reply.value.get("path") if isinstance(reply.value, dict) else None
-        return " ".join(dict.fromkeys(expanded)), " ".join(map(str, path)) if isinstance(
-            path, list
-        ) else ""
+        order = [state.identity for state in first_expansions(events_of(reply, Event))]
+        try:
+            path = msgspec.convert(reply.value, Answer).path or []
+        except msgspec.ValidationError:
+            path = []
+        return Clue(" ".join(order), " ".join(path))
 
     def _job(
         self, problem: dict[str, Any], traced: bool, stop_after: int, after: Case | None

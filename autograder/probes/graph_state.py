@@ -55,8 +55,12 @@ class GraphState:
 
     def __getattr__(self, name: str) -> Any:
         """Borrow what a student has added to their own AbstractState, such as `parent` or `f`."""
-        if not name.startswith("__") and hasattr(twin := _twin_of(self), name):
-            return getattr(twin, name)
+        if not name.startswith("__") and (twin := _twin_of(self)) is not None:
+            added: Any = vars(type(twin).__base__).get(name)
+            if hasattr(added, "__get__"):  # A method or property, which must act on this state.
+                return added.__get__(self, type(self))
+            if hasattr(twin, name):
+                return vars(self).setdefault(name, getattr(twin, name))
         raise AttributeError(f"a state has no attribute {name!r}")
 
 

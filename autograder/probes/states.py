@@ -7,6 +7,7 @@ of the sample that it is on, so that a fault can be shown with its state.
 
 import sys
 from contextlib import suppress
+from types import FrameType
 from typing import Any
 
 from autograder.probes.plain import kind_of, read_number, read_position
@@ -76,13 +77,18 @@ def describe(
 
 
 def compare(
-    meter: Meter, problem: dict[str, Any], samples: list[Sample], estimates: list[float]
+    meter: Meter, problem: dict[str, Any], samples: list[Sample], estimates: dict[str, float]
 ) -> dict[str, Any]:
-    """Whether `first < second`, for every two different states. Any `estimates` replace their h."""
+    """Whether `first < second`, for every two different states.
+
+    Any `estimates`, by position, stand in for compute_heuristic.
+    """
     builder = _Builder(meter, problem)
+    if estimates:
+        builder.state_class.compute_heuristic = lambda state: estimates[
+            _position(builder.problem, state)
+        ]
     states = [builder.build(number, sample) for number, sample in enumerate(samples)]
-    for state, estimate in zip(states, estimates, strict=False):
-        state.h = estimate
     before = [[one is not other and bool(one < other) for other in states] for one in states]
     return {"states": [builder.view(state) for state in states], "before": before}
 
@@ -98,26 +104,25 @@ def equate(meter: Meter, problem: dict[str, Any], samples: list[Sample]) -> dict
     }
 
 
-def count_mst_calls(meter: Meter, problem: dict[str, Any], samples: list[Sample]) -> int:
-    """How often compute_mst_cost runs along the samples' walks; -1 if one goes astray."""
-    original = sys.modules["utils"].compute_mst_cost
-    calls = 0
+def count_mst_calls(
+    meter: Meter, problem: dict[str, Any], samples: list[Sample]
+) -> tuple[int, bool] | None:
+    """How often compute_mst_cost runs along one walk, and whether the cache then holds anything."""
+    watched, calls = sys.modules["utils"].compute_mst_cost.__code__, []
 
-    def counted(*arguments: Any, **keywords: Any) -> Any:
-        nonlocal calls
-        calls += 1
-        return original(*arguments, **keywords)
+    # A profiler sees every call, under whatever name or wrapper the student keeps the function.
+    def note_call(frame: FrameType, event: str, _argument: object) -> None:
+        if event == "call" and frame.f_code is watched:
+            calls.append(event)
 
-    for module in sys.modules["utils"], sys.modules["state"]:
-        for name in [name for name, value in vars(module).items() if value is original]:
-            setattr(module, name, counted)
-    builder = _Builder(meter, problem)
+    sys.setprofile(note_call)
     try:
-        for number, sample in enumerate(samples):
-            builder.build(number, sample)
+        state = _Builder(meter, problem).build(0, samples[0])
     except _Lost:
-        return -1
-    return calls
+        return None
+    finally:
+        sys.setprofile(None)
+    return len(calls), bool(getattr(state, "mst_cache", None))
 
 
 def measure(meter: Meter, pairs: list[list[list[int]]]) -> list[float | str]:

@@ -87,10 +87,10 @@ class MultiGoalMaze(GridProblem):
         missed = [str(goal) for goal in self.goals if str(goal) not in path]
         return f"it never reaches the goal at {missed[0]}"
 
-    def with_goals(self, positions: Sequence[str]) -> "MultiGoalMaze":
-        """The same maze with other goals, for drawing."""
-        marks = dict.fromkeys(self.goals, " ") | dict.fromkeys(map(_cell, positions), GOAL)
-        return MultiGoalMaze(self._draw(marks, " " + GOAL).split("\n"))
+    def draw_state(self, position: str, goals_left: Sequence[str]) -> str:
+        marks = dict.fromkeys([self.cells[self.start], *self.goals], " ")
+        marks |= dict.fromkeys(map(_cell, goals_left), GOAL) | {_cell(position): HERE}
+        return self._draw(marks, " " + START + GOAL)
 
     def identity(self, state: Any) -> str:
         return self.identity_of(state.state, state.goal)

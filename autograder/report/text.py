@@ -21,7 +21,7 @@ def summary(report: Report, show_hidden: bool) -> str:
     """What was graded, and the first thing to fix."""
     shown = shown_results(report, show_hidden)
     lines = [f"{report.title} (version {report.version})", *report.notes]
-    if any(result.status == "grader_error" for result in report.results):
+    if any(result.status == "grader_error" for result in shown):
         lines.append("The grader itself failed on some tests. Please tell the course staff.")
     if not_run := [result.id for result in shown if result.status == "not_run"]:
         lines.append(f"Not run, as grading ended first: {', '.join(not_run)}")
@@ -65,6 +65,11 @@ def total_line(report: Report, show_hidden: bool) -> str:
         return f"Total: {score}/{points:g}"
     rest = total([report.points, -points])
     return f"Visible tests: {score}/{points:g}. Hidden tests are worth {rest:g} more."
+
+
+def listed(names: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def printable(text: str) -> str:

@@ -109,7 +109,8 @@ def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
 
 def _golden(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.staff.generated import refresh
-    from autograder.staff.golden import describe_changes, golden_files
+    from autograder.staff.golden import golden_files
+    from autograder.staff.golden_changes import describe_changes
 
     _refuse_to_edit_the_kit(assignment, options)
     return refresh(

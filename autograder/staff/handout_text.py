@@ -10,13 +10,13 @@ import jinja2
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
+from autograder.report.text import listed
 from autograder.results import total
 from autograder.rubric import Line, read_rubric
 
 
 def handout_readme(assignment: Assignment) -> str:
     lines = read_rubric(assignment)
-    *first_files, last_file = (f"`{name}`" for name in assignment.student_files)
     facts = {
         "settings": assignment.settings,
         "version": assignment.version,
@@ -25,7 +25,7 @@ def handout_readme(assignment: Assignment) -> str:
         "total": f"{total(line.points for line in lines):g}",
         "hidden_total": f"{total(line.points for line in lines if line.hidden):g}",
         "file_names": assignment.student_files,
-        "files": " and ".join(filter(None, [", ".join(first_files), last_file])),
+        "files": listed([f"`{name}`" for name in assignment.student_files]),
     }
     sections = [
         f"## {part.heading} ({assignment.points[part.id]:g} points)\n\n"

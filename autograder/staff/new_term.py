@@ -1,13 +1,17 @@
 """`searchlab new-term`: archive the course as it is, and give it new hidden problems."""
 
 import json
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
+
+import msgspec
 
 import autograder
 from autograder.assignment import Assignment, load_assignment
 from autograder.errors import KitError
 from autograder.golden import read_golden
+from autograder.settings import Grading
 from autograder.staff import audit
 from autograder.staff.course import course_files, fresh_seed, redrawn
 from autograder.staff.folders import Files, read_files, write_all
@@ -28,7 +32,10 @@ def new_term(assignment: Assignment, seed: str | None) -> int:
     print("Drawing new hidden problems...", flush=True)
     with redrawn(root, seed or fresh_seed()) as draft:
         print("Auditing them...", flush=True)
-        verdicts = audit.audit(load_assignment(draft, ",".join(assignment.points)))
+        drawn = load_assignment(draft, ",".join(assignment.points))
+        # This judges the seed, not the course's choice of tolerance or packages.
+        usual = msgspec.structs.replace(drawn.settings, grading=Grading())
+        verdicts = audit.audit(replace(drawn, settings=usual))
         new = course_files(draft)
     misgrades = [f"MISGRADE: {misgrade}" for misgrade in audit.misgrades(verdicts)]
     print(*misgrades, audit.tally(verdicts), sep="\n")

@@ -26,7 +26,7 @@ def check(root: Path, code: Path, selector: str | None, debug: bool, parts: str 
     # Backups in folders beside the student's files are not what they mean to check.
     upload = find_upload(assignment, code, top_level_only=code.resolve() == assignment.root)
     grading = Grading(assignment, upload, chosen)
-    report = grading.run(lambda line: _show_progress(grading))
+    report = grading.run(lambda line: _show_progress(grading, line))
 
     # On Gradescope a failure may point back to a test that was not chosen. Run those too.
     while earlier := _unrun_foundations(grading, rubric):
@@ -60,11 +60,11 @@ def _select(assignment: Assignment, rubric: Sequence[Line], selector: str | None
     )
 
 
-def _show_progress(grading: Grading) -> None:
+def _show_progress(grading: Grading, line: Line) -> None:
     if sys.stderr.isatty():
         done, count = len(grading.outcomes), len(grading.lines)
-        shown = f"Checking: {done} of {count} tests" if done < count else ""
-        print(f"\r{shown:40}\r", end="", file=sys.stderr, flush=True)
+        shown = f"Checked {done} of {count} tests; now {line.part.heading}" if done < count else ""
+        print(f"\r{shown:78}\r", end="", file=sys.stderr, flush=True)
 
 
 def _unrun_foundations(grading: Grading, rubric: Sequence[Line]) -> list[Line]:
@@ -105,7 +105,7 @@ def _next_step(
     elif len(report.results) < sum(not line.hidden for line in rubric):
         step = "these pass. Run `python main.py --check` for all the public tests."
     else:
-        step = f"every public test passes. Submit {' and '.join(assignment.student_files)}."
+        step = f"every public test passes. Submit {text.listed(assignment.student_files)}."
     parts = {result.part for result in report.results}
     if hidden := total(line.points for line in rubric if line.hidden and line.part.id in parts):
         lines.append(f"On Gradescope, hidden tests add {hidden:g} points to the above.")

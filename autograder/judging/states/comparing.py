@@ -104,13 +104,8 @@ def expect_equality(student: Student, case: Case) -> None:
     for first, second in combinations(range(len(samples)), 2):
         one, other = samples[first].facts, samples[second].facts
         same = (one.position, one.goals) == (other.position, other.goals)
-        said = (
-            answer.equal[first][second]
-            if answer.equal[first][second] != same
-            else answer.equal[second][first]
-        )
-        if said != same:
-            reason = f"__eq__ says that a == b is {said}, where {same} is right."
+        if {answer.equal[first][second], answer.equal[second][first]} != {same}:
+            reason = f"__eq__ says that a == b is {not same}, where {same} is right."
             differ = EQ_NO_GOALS if one.position == other.position else EQ_NO_POSITION
             mistake = EQ_TOO_STRICT if same else differ
         elif same and not answer.same_hash[first][second]:
@@ -127,11 +122,11 @@ def expect_equality(student: Student, case: Case) -> None:
 def _compare(sampler: Sampler) -> _Comparisons:
     """If the class cannot work out h yet, its states are handed the right one."""
     with suppress(Failure):
-        answer = sampler.ask("compare", sampler.samples, _Comparisons, True, estimates=[])
+        answer = sampler.ask("compare", sampler.samples, _Comparisons, True, estimates={})
         if not any(isinstance(view.h, str) for view in answer.states):
             return answer
-    estimates = [sample.facts.h for sample in sampler.samples]
-    return sampler.ask("compare", sampler.samples, _Comparisons, False, estimates=estimates)
+    estimates = {sample.start: sample.facts.h for sample in sampler.samples}
+    return sampler.ask("compare", sampler.samples, _Comparisons, True, estimates=estimates)
 
 
 def _likely_order(

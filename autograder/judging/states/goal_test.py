@@ -20,7 +20,9 @@ def expect_goal_test(student: Student, case: Case) -> None:
         # Where goals are struck off is another test's rule. This one asks only that a walk
         # over every goal ends in a goal state, however the class brings that about.
         samples = [sample for sample in sampler.samples if sample.goals]
-        if not samples or not any(_passes(sampler, samples, on) for on in (False, True)):
+        unsolved = [sample for sample in samples if not sample.walk]
+        walks_end_right = samples and any(_passes(sampler, samples, on) for on in (False, True))
+        if not (walks_end_right and _passes(sampler, unsolved, heuristic=False)):
             student.last_job = failed_job
             raise
 

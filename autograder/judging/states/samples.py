@@ -126,7 +126,7 @@ class Sampler:
         if sample.walk:
             heading += f"\nReached through get_neighbors: {show_list([sample.start, *sample.walk])}"
         if isinstance(problem, MultiGoalMaze):
-            problem = problem.with_goals(facts.goals)
+            return f"{heading}\n{problem.draw_state(facts.position, facts.goals)}"
         return f"{heading}\n{problem.draw_position(facts.position) or problem.draw()}"
 
     def label(self, state: Facts | View) -> str:

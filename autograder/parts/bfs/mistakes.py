@@ -24,7 +24,7 @@ def explain_bfs(run: Run) -> Finding:
     if finding is None and path and run.cost(path) != run.case.expect["cost"]:
         if not isinstance(run.problem, Graph):
             return Finding()
-        if mistake := _ORDERINGS.get(run.clue(_FAN)[0]):
+        if mistake := _ORDERINGS.get(run.clue(_FAN).order):
             return Finding(mistake=mistake)
         step = "The states were expanded in the right order, but the path follows other parents."
         return Finding(step, PARENT_OVERWRITTEN)
@@ -56,7 +56,7 @@ def _first_out_of_turn(run: Run) -> Finding | None:
             step = f"It expanded {name}, at depth {depth}, "
             step += f"before {nearest}, at depth {depths[nearest]}."
             on_graph = isinstance(run.problem, Graph)
-            return Finding(step, _ORDERINGS.get(run.clue(_FAN)[0]) if on_graph else None)
+            return Finding(step, _ORDERINGS.get(run.clue(_FAN).order) if on_graph else None)
         if name in waiting:
             waiting.remove(name)
         for neighbor in event.neighbors:

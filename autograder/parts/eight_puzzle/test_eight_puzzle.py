@@ -28,7 +28,7 @@ def test_manhattan(student: Student, golden: Golden) -> None:
 
 @graded("IV.2", 3, QUICK)
 def test_neighbors(student: Student, golden: Golden) -> None:
-    """get_neighbors makes every legal move, each on a board of its own."""
+    """get_neighbors makes each legal move on a new board; is_goal still works."""
     for case in golden["states"]:
         expect_neighbors(student, case)
         expect_goal_test(student, case)
@@ -51,7 +51,7 @@ def test_heuristic(student: Student, golden: Golden) -> None:
 
 @graded("IV.5", 2, QUICK)
 def test_order(student: Student, golden: Golden) -> None:
-    """__lt__ puts lower f first, then lower tiebreak_idx."""
+    """__lt__ puts lower f first, then lower tiebreak_idx; == and hash still work."""
     for case in golden["order"]:
         expect_order(student, case)
     for case in golden["equality"]:

@@ -1,10 +1,14 @@
 """The checks that only mazes with many goals have: the goals that are left, and the cache."""
 
+from typing import Any
+
 from autograder.golden import Case
-from autograder.judging.failure import Mistake, show_list
+from autograder.judging.failure import Failure, Mistake, show_list
 from autograder.judging.states.samples import Facts, Sampler, Seen, View, expect_unchanged
 from autograder.judging.student import Student
 from autograder.parts.grid_multi import mistakes
+
+_CacheUse: Any = tuple[int, bool] | None
 
 
 def expect_goals_left(student: Student, case: Case) -> None:
@@ -17,12 +21,13 @@ def expect_goals_left(student: Student, case: Case) -> None:
             if (view := yours.get(facts.position)) is None:
                 raise sampler.failure(f"get_neighbors does not give {facts.position}.", sample)
             if view.goals != facts.goals:
-                raise sampler.failure(
+                failure = sampler.failure(
                     f"get_neighbors gave {view.position} the wrong goals.",
                     sample,
                     f"Yours: {show_list(view.goals)}\nRight: {show_list(facts.goals)}",
                     mistake=_likely(facts, view, seen),
                 )
+                raise _on_its_own(failure)
 
 
 def expect_cached_mst(student: Student, case: Case) -> None:
@@ -30,13 +35,24 @@ def expect_cached_mst(student: Student, case: Case) -> None:
     sampler = Sampler(student, case)
     [sample], goal_sets = sampler.samples, case.expect["goal_sets"]
     most = goal_sets + 1  # The start's goals are a tuple, and its neighbours' may be a set.
-    calls = sampler.ask("count_mst_calls", [sample], int, heuristic=True)
-    if calls < 0:
+    answer = sampler.ask("count_mst_calls", [sample], _CacheUse, heuristic=True)
+    if answer is None:
         raise sampler.lost(sample)
+    calls, cache_used = answer
     if calls > most:
         reason = f"compute_heuristic computed the MST {calls} times for {goal_sets} sets of goals."
-        raise sampler.failure(reason, sample, mistake=mistakes.NO_CACHE)
+        raise _on_its_own(sampler.failure(reason, sample, mistake=mistakes.NO_CACHE))
+    if not calls and not cache_used:
+        raise sampler.failure(
+            "compute_heuristic uses neither compute_mst_cost nor mst_cache.", sample
+        )
     student.remarks.append(f"{case.name}: {calls} calls of compute_mst_cost (limit {most})")
+
+
+def _on_its_own(failure: Failure) -> Failure:
+    """No other fault of the class would explain it, so it never points back to one."""
+    failure.stands_alone = True
+    return failure
 
 
 def _likely(facts: Facts, view: View, seen: Seen) -> Mistake | None:

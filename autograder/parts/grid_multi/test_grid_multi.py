@@ -51,7 +51,7 @@ def test_heuristic(student: Student, golden: Golden) -> None:
         expect_heuristic_passed_on(student, case)
 
 
-@graded("VI.6", 2, QUICK, builds_on=["VI.1"])
+@graded("VI.6", 2, QUICK, builds_on=["VI.1", "VI.5"])
 def test_cache(student: Student, golden: Golden) -> None:
     """The MST is computed once for each set of goals."""
     for case in golden["cache"]:

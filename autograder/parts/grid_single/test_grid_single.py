@@ -38,7 +38,7 @@ def test_heuristic(student: Student, golden: Golden) -> None:
 
 @graded("V.4", 2, QUICK)
 def test_order(student: Student, golden: Golden) -> None:
-    """__lt__ puts lower f first, then lower tiebreak_idx."""
+    """__lt__ puts lower f first, then lower tiebreak_idx; == and hash still work."""
     for case in golden["order"]:
         expect_order(student, case)
     for case in golden["equality"]:

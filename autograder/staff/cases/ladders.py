@@ -21,8 +21,8 @@ def listed_ladders(builder: Builder) -> list[tuple[str, Ladder]]:
         builder.assignment.provided("utils").read_word_ladders
     ):
         problem = ladder(builder, start, goal)
-        for word in {start, goal}.difference(problem.words):
-            raise KitError(f"{name}: {word!r} is not in the dictionary.")
+        if unknown := [word for word in (start, goal) if word not in problem.words]:
+            raise KitError(f"{name}: {unknown[0]!r} is not in the dictionary.")
         found.append((f"{start}-{goal}", problem))
     return found
 

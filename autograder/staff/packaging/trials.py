@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.assignment import Assignment
-from autograder.errors import KitError
 from autograder.files import write_atomically
 from autograder.grading import find_upload, grade
-from autograder.report.text import first_to_fix, result_block
 from autograder.results import total
 from autograder.staff.folders import Files
+from autograder.staff.golden import demand_full_marks
 from autograder.staff.packaging.archive import write_zip
 from autograder.staff.template import template_files
 from autograder.uploads.finder import Upload
@@ -29,12 +28,8 @@ def make_trials(assignment: Assignment) -> list[Trial]:
     """Raises KitError if the reference loses a point, since right answers would too."""
     reference = find_upload(assignment, assignment.root / "solution")
     report = grade(assignment, reference)
-    if lost := [result for result in report.results if result.status != "passed"]:
-        raise KitError(
-            f"{assignment.root / 'solution'}: the reference does not pass its own tests, so no "
-            "zip was written. If you have changed it, run `searchlab golden`.\n"
-            + result_block(first_to_fix(lost) or lost[0])
-        )
+    advice = "so no zip was written. If you have changed it, run `searchlab golden`"
+    demand_full_marks(assignment, report, advice)
     template = {name: text.encode() for name, text in template_files(assignment).items()}
     untouched = grade(assignment, Upload(template, {name: name for name in template}, {}))
     # A TODO that hangs fails the same tests as one that raises, so there is no need to wait.

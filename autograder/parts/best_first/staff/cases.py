@@ -32,6 +32,7 @@ LOWEST_F: Named = [
         "h warns of a dead end",
         graph(" -1-> ".join("S" + _DEAD_END), "S -12-> G", **dict.fromkeys(_DEAD_END, 20)),  # type: ignore[arg-type]
     ),
+    ("a near tie", graph("S -1-> A -999-> G", "S -1000-> B -1-> H", goals="GH", A=999, B=1)),
 ]
 GOAL_TEST: Named = [("a dear goal is seen first", graph("S -4-> G", "S -1-> A -1-> H", goals="GH"))]
 CHEAPER_ROUTE: Named = [

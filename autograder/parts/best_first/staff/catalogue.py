@@ -114,6 +114,19 @@ ENTRIES = [
         body(ASTAR, PARENT_LINKS),
     ),
     right(
+        "a method added to AbstractState",
+        swap(
+            "state.py AbstractState",
+            "    def __repr__",
+            "    parent = None\n    f = property(lambda self: self.dist_from_start + self.h)\n"
+            "    def adopt(self, child): child.parent = self\n    def __repr__",
+        ),
+        body(ASTAR, PARENT_LINKS),
+        in_astar(
+            "best[near], near.parent = near.f, state", "best[near] = near.f; state.adopt(near)"
+        ),
+    ),
+    right(
         "one __lt__, which gives None for false",
         *(define(f"state.py {name}.__lt__", "") for name in CLASSES),
         define("state.py AbstractState.__lt__", "def __lt__(self, other):\n    pass"),
@@ -273,6 +286,27 @@ ENTRIES = [
     ),
     wrong(
         "ordered by g", "search_ignores_h", (6, 55), SEARCHES, *ordered_by("near.dist_from_start")
+    ),
+    wrong(
+        "h weighted by 1.1",
+        "search_overweights_h",
+        (6, 55),
+        SEARCHES,
+        *ordered_by("near.dist_from_start + 1.1 * near.h"),
+    ),
+    wrong(
+        "ordered by the parent's g",
+        "priority_of_parent",
+        (2, 55),
+        SEARCHES,
+        *ordered_by("state.dist_from_start + near.h"),
+    ),
+    wrong(
+        "ordered by the parent's f",
+        "priority_of_parent",
+        (2, 55),
+        SEARCHES,
+        *ordered_by("state.dist_from_start + state.h"),
     ),
     wrong("ordered by h", "search_ignores_g", (6, 55), SEARCHES, *ordered_by("near.h")),
     wrong("a queue", "frontier_is_a_queue", (6, 55), SEARCHES, *ordered_by("0")),

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from autograder.staff.catalogue import Edit, body, define, right, swap, wrong
+from autograder.staff.catalogue import Edit, append, body, define, right, swap, wrong
 
 CLASS = "state.py GridState"
 in_neighbors = partial(swap, f"{CLASS}.get_neighbors")
@@ -31,6 +31,19 @@ ENTRIES = [
     right("goals in a frozenset", in_neighbors(GOALS_LEFT, "frozenset(self.goal) - {cell}")),
     right("a hash of the cell alone", hashed("return hash(self.state)")),
     right("the cache keyed by text", *cache_key("str(sorted(self.goal))")),
+    right(
+        "lru_cache instead of mst_cache",
+        append("state.py", "mst = __import__('functools').cache(compute_mst_cost)"),
+        in_heuristic("self.goal not in self.mst_cache", "False"),
+        in_heuristic("+ self.mst_cache[self.goal]", "+ mst(self.goal, manhattan)"),
+    ),
+    wrong(
+        "is_goal asks if h is 0",
+        "goal_test_too_loose",
+        (1, 1),
+        "VI.3",
+        goal_test("return self.h == 0"),
+    ),
     wrong(
         "a goal removed on leaving its cell",
         "goal_not_removed",
