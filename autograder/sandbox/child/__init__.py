@@ -1,4 +1,4 @@
-"""The far side of the sandbox: what runs in the warm process and in each job's process.
+"""The far side of the sandbox: what runs in the warm process and in each child.
 
 It uses the standard library alone, and is never given an answer.
 """

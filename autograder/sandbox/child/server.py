@@ -21,6 +21,8 @@ from autograder.sandbox.child.setup import END_SOON, GRACE_SECONDS, Setup
 from autograder.sandbox.child.warming import seal, warm
 from autograder.sandbox.child.worker import Worker
 
+_SPARES = 2  # They confine themselves while a job runs. Short jobs would catch up with just one.
+
 
 class _Child(NamedTuple):
     pid: int
@@ -39,7 +41,7 @@ def main() -> NoReturn:
         with suppress(ConnectionError):
             _serve(grader, confinement, console, setup["student_files"])
     finally:
-        _end_children(spared=None)
+        _end_children(spared=set())
     # The grader is gone, perhaps killed before it could tidy up.
     _remove_folder(Path(setup["scratch"]))
     os._exit(0)
@@ -48,18 +50,18 @@ def main() -> NoReturn:
 def _serve(
     grader: socket.socket, confinement: Confinement, console: Console, files: list[str]
 ) -> None:
-    child, status = _fork(confinement, console, files), None
+    spares, status = [_fork(confinement, console, files) for _ in range(_SPARES)], None
     while True:
+        child = spares.pop(0)
         offer = json.dumps([child.pid, status, confinement.not_enforced()]).encode()
         socket.send_fds(grader, [offer], child.pipes)
         for pipe in child.pipes:
             os.close(pipe)
-        spare = _fork(confinement, console, files)  # It confines itself while the job runs.
+        spares.append(_fork(confinement, console, files))
         if not (order := grader.recv(1)):
             return
         status = _exit_status(child.pid) if order == END_SOON else None
-        _end_children(spared=spare.pid, known=child.pid)
-        child = spare
+        _end_children(spared={spare.pid for spare in spares}, known=child.pid)
 
 
 def _fork(confinement: Confinement, console: Console, files: list[str]) -> _Child:
@@ -91,9 +93,9 @@ def _exit_status(pid: int) -> int | None:
     return None
 
 
-def _end_children(spared: int | None, known: int | None = None) -> None:
+def _end_children(spared: set[int], known: int | None = None) -> None:
     """Kill and reap each child. Its own children then become ours, and go the same way."""
-    doomed = {known} if known else _children() - {spared or 0}
+    doomed = {known} if known else _children() - spared
     while doomed:
         for pid in doomed:
             with suppress(ProcessLookupError):
@@ -101,7 +103,7 @@ def _end_children(spared: int | None, known: int | None = None) -> None:
             os.kill(pid, signal.SIGKILL)
         for pid in doomed:
             os.waitpid(pid, 0)
-        doomed = _children() - {spared or 0}
+        doomed = _children() - spared
 
 
 def _children() -> set[int]:
