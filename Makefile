@@ -57,7 +57,7 @@ lint: .venv/.dev ## - check style and types
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/.staff ## - measure speed and memory
+bench: .venv/.bench ## - measure speed and memory
 	$(BIN)/python -m benchmarks.bench $(ARGS)
 
 mutation: .venv/.mutation ## - grade mutants of the reference
@@ -85,6 +85,6 @@ seeds: .venv/.staff ## - audit the hidden problems of 20 seeds
 	@$(INSTALL) --editable .
 	@touch $@
 
-.venv/.dev .venv/.mutation: .venv/.%: .venv/.grading | .venv/.packages
+.venv/.dev .venv/.bench .venv/.mutation: .venv/.%: .venv/.grading | .venv/.packages
 	@$(INSTALL) --editable '.[$*]'
 	@touch $@

@@ -77,7 +77,7 @@ def compute_mst_cost(objectives: Iterable[Point], distance: Callable[[Point, Poi
 
 def read_puzzle(filename: str | Path) -> list[list[Any]]:
     """The puzzles in a file, one a line, each as `[grid, zero_loc]`."""
-    return [parse_puzzle(line, where) for where, line in _problem_lines(filename, "puzzles")]
+    return [parse_puzzle(line, where) for where, line in problem_lines(filename, "puzzles")]
 
 
 def parse_puzzle(text: str, where: str = "puzzle") -> list[Any]:
@@ -94,7 +94,7 @@ def parse_puzzle(text: str, where: str = "puzzle") -> list[Any]:
 
 def read_word_ladders(filename: str | Path = LADDER_PROBLEMS) -> list[tuple[str, str]]:
     """The ladders in a file, one a line, each as `(start, goal)`."""
-    return [parse_ladder(line, where) for where, line in _problem_lines(filename, "ladders")]
+    return [parse_ladder(line, where) for where, line in problem_lines(filename, "ladders")]
 
 
 def parse_ladder(text: str, where: str = "ladder") -> tuple[str, str]:
@@ -138,7 +138,7 @@ def _read_text(filename: str | Path) -> str:
     return text if text.isascii() else re.sub("[\u200b-\u200f\u2060\ufeff]", "", text)
 
 
-def _problem_lines(filename: str | Path, plural: str) -> Iterator[tuple[str, str]]:
+def problem_lines(filename: str | Path, plural: str) -> Iterator[tuple[str, str]]:
     """Each line that is not blank or a # comment, with the words that say where it is."""
     lines = [line.partition("#")[0].strip() for line in _read_text(filename).splitlines()]
     if not any(lines):

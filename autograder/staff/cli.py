@@ -9,6 +9,7 @@ from pathlib import Path
 from autograder import __version__
 from autograder.assignment import Assignment, default_root, load_assignment
 from autograder.errors import KitError
+from autograder.sandbox.job import SandboxError
 from autograder.staff.batch import command as batch
 
 Command = Callable[[Assignment, argparse.Namespace], int]
@@ -25,6 +26,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KitError as error:
         print(f"searchlab: {error}", file=sys.stderr)
         return 2
+    except SandboxError as error:
+        print(f"searchlab: the grader itself failed. {error}", file=sys.stderr)
+        return 1
     except ModuleNotFoundError as error:
         if error.name not in _STAFF_LIBRARIES:
             raise

@@ -11,7 +11,7 @@ from autograder.parts.backtracking.problems import Sudoku
 def read_sudokus(utils: Any, path: str | Path) -> list[Sudoku]:
     """`utils` is the provided module, whose reader copes with however the file was saved."""
     puzzles, squares, began = [], "", ""
-    for where, line in utils._problem_lines(path, "puzzles"):
+    for where, line in utils.problem_lines(path, "puzzles"):
         cells = re.sub("[0_]", ".", re.sub(r"""[-+=\s,;|\[\]"']""", "", line))
         if stray := re.search("[^1-9.]", cells):
             raise KitError(f"{where}: {stray[0]!r} is not a cell; write 1 to 9, or . if empty")

@@ -21,7 +21,7 @@ Roads = dict[tuple[str, str], int]
 def read_trips(path: str | Path, utils: Any) -> list[Record]:
     """A graph for each trip in the file. Raises the ProblemFileError of the provided `utils`."""
     entries: dict[str, list[tuple[str, list[str]]]] = {keyword: [] for keyword in _FORMS}
-    for where, line in utils._problem_lines(path, "trips"):
+    for where, line in utils.problem_lines(path, "trips"):
         keyword, *fields = re.findall(r'[^\s,;"]+', line) or [""]
         pattern, form = _FORMS.get(keyword.lower(), ("(?!)", "town ...`, `road ...` or `trip ..."))
         if not re.fullmatch(pattern, " ".join(fields)):

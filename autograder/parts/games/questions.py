@@ -47,7 +47,7 @@ def parse_played(text: str, game: Game, where: str) -> list[int]:
 def read_positions(path: Path, utils: Any) -> list[Question]:
     """The Connect Four positions in a file. `utils` is the provided module, which decodes it."""
     positions = []
-    for where, line in utils._problem_lines(path, "positions"):
+    for where, line in utils.problem_lines(path, "positions"):
         parts = re.fullmatch(r'(?i)"?depth\s*([0-9]{1,2})\s*:(.*)', line)
         if parts is None:
             raise ValueError(
