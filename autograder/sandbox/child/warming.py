@@ -11,6 +11,8 @@ from autograder.sandbox.child.setup import Setup
 from autograder.sandbox.meter import load_function
 
 _ACTS_WHEN_IMPORTED = {"antigravity", "this"}
+# A search keeps nearly all that it makes, so looking for garbage every 700 objects is a waste.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def warm(setup: Setup) -> list[str]:
@@ -40,6 +42,7 @@ def seal(setup: Setup, package_paths: list[str]) -> None:
     sys.meta_path.append(PackageFinder(homes))
     refuse_other_imports(_student_modules(setup), [*setup["provided_modules"], *homes])
     gc.freeze()  # Or each child's collector would go through, and so copy, all that is loaded.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
 
 
