@@ -65,13 +65,13 @@ def counting(options: Namespace) -> Iterator[Figure]:
 def helpers(_options: Namespace) -> Iterator[Figure]:
     """A profile of every job. Helpers are charged with all that they call; the reference is not."""
     jobs, utils = graded_jobs(), bare.load("utils")
-    with cProfile.Profile() as profile:
-        for _process in "the judge", "the warm process":
-            utils.english_words.cache_clear()
-            utils.english_words()
-        for job, _ in jobs:
-            utils.levenshteinDistance.cache_clear()
-            run_in_process(job, bare.CODE_FOLDERS)
+    profile = cProfile.Profile()  # Started anew for each job, as a probe may switch it off.
+    for _process in "the judge", "the warm process":
+        utils.english_words.cache_clear()
+        profile.runcall(utils.english_words)
+    for job, _ in jobs:
+        utils.levenshteinDistance.cache_clear()
+        profile.runcall(run_in_process, job, bare.CODE_FOLDERS)
     costs, own = dict.fromkeys(_HELPERS, 0.0), 0.0
     for entry in profile.getstats():
         if not isinstance(entry.code, str):  # A string stands for a function written in C.
