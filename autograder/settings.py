@@ -31,6 +31,11 @@ class Grading(_Table, frozen=True):
     hidden_visibility: Visibility = "after_published"
     packages: tuple[Package, ...] = ("numpy",)
 
+    def ceiling(self, usual: int) -> int:
+        """The most work that passes where a right search may do `usual`; "exact" counts as 1."""
+        factor = 1 if self.effort_factor == "exact" else self.effort_factor
+        return int(round(factor * usual, 6)) + self.effort_slack
+
 
 class Limits(_Table, frozen=True):
     run_seconds: Positive = 480

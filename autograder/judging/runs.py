@@ -93,7 +93,7 @@ class Run:
         if grading.effort_factor == "exact":
             return int(expect["expanded"])
         usual = max(expect["expanded"], expect["may"])
-        return int(round(grading.effort_factor * usual, 6)) + grading.effort_slack
+        return grading.ceiling(usual)
 
     @cached_property
     def job(self) -> Job:

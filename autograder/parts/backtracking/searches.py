@@ -43,7 +43,7 @@ class Run:
             return None
         if grading.effort_factor == "exact":
             return int(may)
-        return int(round(grading.effort_factor * may, 6)) + grading.effort_slack
+        return grading.ceiling(may)
 
     @cached_property
     def job(self) -> Job:

@@ -48,8 +48,7 @@ class Run:
     def limit(self) -> int:
         """The most expansions that pass. No order is laid down here, so no count can be exact."""
         grading = self.student.assignment.settings.grading
-        factor = 1 if grading.effort_factor == "exact" else grading.effort_factor
-        return int(round(factor * self.case.expect["may"], 6)) + grading.effort_slack
+        return grading.ceiling(self.case.expect["may"])
 
     @cached_property
     def job(self) -> Job:

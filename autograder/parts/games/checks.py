@@ -115,7 +115,7 @@ class Search:
         grading, most = self.student.assignment.settings.grading, int(case.expect["most"])
         if grading.effort_factor == "exact" or "allowed" in case.expect:
             return most
-        return int(round(grading.effort_factor * most, 6)) + grading.effort_slack
+        return grading.ceiling(most)
 
     def _counts(self, case: Case, answer: Answer) -> str:
         leaves = len(set(answer.reads)) if "allowed" in case.expect else answer.leaves
