@@ -102,8 +102,8 @@ def load_assignment(root: Path, parts: str | None = None) -> Assignment:
     for part_id in sorted(settings.parts.keys() - chosen):
         # Grading only a few of the parts switches nothing off, so their points stay as they are.
         switched_off = part_id not in enabled or enabled - {part_id} <= chosen
-        if switched_off and (heir := known[part_id].heir) in points:
-            points[heir] += settings.parts[part_id].points
+        if switched_off and (receiver := known[part_id].points_go_to) in points:
+            points[receiver] += settings.parts[part_id].points
     return Assignment(root, settings, tuple(known[part_id] for part_id in points), points)
 
 

@@ -13,7 +13,7 @@ from autograder.golden import Golden, read_golden
 from autograder.judging.student import Student
 from autograder.judging.verdicts import Outcome, write_up
 from autograder.results import Report
-from autograder.rubric import Line, read_rubric
+from autograder.rubric import RubricItem, read_rubric
 from autograder.sandbox.session import Sandbox
 from autograder.uploads.finder import Upload, find_files, fingerprint
 
@@ -39,17 +39,17 @@ class Grading:
 
     assignment: Assignment
     upload: Upload
-    lines: Sequence[Line]
+    lines: Sequence[RubricItem]
     golden: dict[tuple[str, bool], Golden] = field(default_factory=dict)  # Read where not given.
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     _started: float = field(default_factory=time.monotonic)
     _not_enforced: str | None = None
 
-    def run(self, after_each: Callable[[Line], None] = lambda line: None) -> Report:
+    def run(self, after_each: Callable[[RubricItem], None] = lambda line: None) -> Report:
         """Run the lines that have no outcome yet."""
         lines = [line for line in self.lines if line.id not in self.outcomes]
 
-        def record(line: Line, outcome: Outcome) -> None:
+        def record(line: RubricItem, outcome: Outcome) -> None:
             self.outcomes[line.id] = outcome
             after_each(line)
 

@@ -25,7 +25,12 @@ class Part:
     warm_up: tuple[str, ...] = ()  # "module:function", called once before children are forked.
     inputs: tuple[str, ...] = ()  # Files, besides its problems, that its golden values rest on.
     command: str | None = None  # A module that adds problem types to main.py.
-    heir: str | None = None  # The part that gets its points when it is switched off.
+    heir: str | None = None  # The name that points_go_to had in the first release.
+    points_go_to: str | None = None  # The part that gets its points when it is switched off.
+
+    def __post_init__(self) -> None:
+        for name in "heir", "points_go_to":
+            object.__setattr__(self, name, self.points_go_to or self.heir)
 
     @property
     def heading(self) -> str:

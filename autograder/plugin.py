@@ -19,7 +19,7 @@ from autograder.judging.failure import Failure
 from autograder.judging.student import OutOfTime, Student
 from autograder.judging.verdicts import Outcome
 from autograder.results import Status
-from autograder.rubric import Line
+from autograder.rubric import RubricItem
 
 _CONFIGURATION = Path(__file__).parent / "parts" / "pytest.ini"
 # Grading needs none of these, and loading them would take a good share of a run.
@@ -36,15 +36,15 @@ _BACKSTOP_SECONDS = 20  # How long after the sandbox's own deadline pytest-timeo
 class Grader:
     """The pytest plugin: it supplies the two fixtures, and orders and records the tests."""
 
-    _line: Line  # Of the test that is running.
+    _line: RubricItem  # Of the test that is running.
 
     def __init__(
         self,
-        lines: Sequence[Line],
+        lines: Sequence[RubricItem],
         student: Student,
         golden: Mapping[tuple[str, bool], Golden],
         started: float,
-        on_outcome: Callable[[Line, Outcome], None],
+        on_outcome: Callable[[RubricItem, Outcome], None],
     ) -> None:
         self._lines = {line.id: line for line in lines}
         self._student, self._golden = student, golden

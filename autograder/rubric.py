@@ -40,7 +40,7 @@ def graded(
 
 
 @dataclass(frozen=True)
-class Line:
+class RubricItem:
     """One line of the rubric."""
 
     id: str
@@ -52,7 +52,7 @@ class Line:
     builds_on: tuple[str, ...]
 
 
-def read_rubric(assignment: Assignment) -> list[Line]:
+def read_rubric(assignment: Assignment) -> list[RubricItem]:
     """Every test that counts, in order. A voided test has no line."""
     _check_weights(assignment)
     lines = []
@@ -72,7 +72,7 @@ def read_rubric(assignment: Assignment) -> list[Line]:
             title = (test.__doc__ or test.__name__).splitlines()[0].rstrip(".")
             hidden, quick = HIDDEN in test.__tags__, QUICK in test.__tags__
             lines.append(
-                Line(test.__number__, part, title, points, hidden, quick, test.__builds_on__)
+                RubricItem(test.__number__, part, title, points, hidden, quick, test.__builds_on__)
             )
     return lines
 

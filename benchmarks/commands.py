@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.assignment import load_assignment
 from benchmarks.measuring import ROOT, SEARCHLAB, Figure, medians, run, seconds_to_run
-from tests import classroom
+from tests.support import classroom
 
 _NEARLY_FLAT = 1.5
 # `searchlab`, and then the peak memory of its own process, without its workers'.

@@ -3,7 +3,8 @@
 import ast
 
 import pytest
-from grader_runner import ROOT
+
+from tests.support.grader_runner import ROOT
 
 LAYERS = [
     {"errors", "files", "results", "settings", "part"},

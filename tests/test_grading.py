@@ -6,12 +6,12 @@ import subprocess
 import sys
 
 import pytest
-from grader_runner import ROOT, Graded, course, replace_in, searchlab, submission
 
 from autograder.parts.best_first.staff.catalogue import EXPANDS_STALE, PUSH, in_astar
 from autograder.parts.grid_single.staff.catalogue import TRUE_DISTANCE
 from autograder.rubric import share_out
 from autograder.staff.catalogue import append, body, define, swap
+from tests.support.grader_runner import ROOT, Graded, course, replace_in, searchlab, submission
 
 NO_SECOND_PUSH = [EXPANDS_STALE, in_astar(PUSH, f"if known is None: {PUSH}")]
 

@@ -7,7 +7,8 @@ import sys
 import zipfile
 
 import pytest
-from courses import ROOT, contents, run
+
+from tests.support.courses import ROOT, contents, run
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses make and .venv/bin")
 

@@ -1,11 +1,11 @@
 """A wrong setting gets a message that names the file and the key."""
 
 import pytest
-from grader_runner import ROOT
 
 from autograder.assignment import load_assignment
 from autograder.errors import KitError
 from autograder.rubric import read_rubric
+from tests.support.grader_runner import ROOT
 
 SHIPPED = (ROOT / "assignment.toml").read_text()
 

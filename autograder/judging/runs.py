@@ -17,7 +17,7 @@ _TRACED_EXPANSIONS = 1500  # A first wrong step comes long before this.
 _STOP_MARGIN = 200  # So that a search on a tiny graph shows its pattern before it is stopped.
 
 
-class Sighting(NamedTuple):
+class StateSnapshot(NamedTuple):
     """A state as the probe saw it. A value that is not a number is words instead."""
 
     identity: str
@@ -28,8 +28,8 @@ class Sighting(NamedTuple):
 
 class Event(NamedTuple):
     kind: Literal["expand", "test"]  # Goal tests are seen on the grader's own graphs only.
-    state: Sighting
-    neighbors: list[Sighting]
+    state: StateSnapshot
+    neighbors: list[StateSnapshot]
 
 
 class Answer(msgspec.Struct):
@@ -161,9 +161,9 @@ class Run:
         return Job(probe, modules, self.search.function, arguments, stop_after)
 
 
-def first_expansions(events: list[Event]) -> list[Sighting]:
+def first_expansions(events: list[Event]) -> list[StateSnapshot]:
     """Each state where it was first expanded, so that stale heap entries make no difference."""
-    first: dict[str, Sighting] = {}
+    first: dict[str, StateSnapshot] = {}
     for event in events:
         if event.kind == "expand":
             first.setdefault(event.state.identity, event.state)

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 from autograder.judging.failure import Failure
 from autograder.judging.faults import TODO
 from autograder.results import Result, Status
-from autograder.rubric import Line
+from autograder.rubric import RubricItem
 from autograder.sandbox.job import Job
 
 _UNJUDGED = {
@@ -25,7 +25,7 @@ class Outcome:
     job: Job | None = None  # The last one that the test asked for: the one that failed, if any did.
 
 
-def write_up(lines: Sequence[Line], outcomes: Mapping[str, Outcome]) -> tuple[Result, ...]:
+def write_up(lines: Sequence[RubricItem], outcomes: Mapping[str, Outcome]) -> tuple[Result, ...]:
     roots: dict[str, Result] = {}  # For each failed test, the result that explains it.
     told: dict[str, Result] = {}  # By signature.
     parts_that_printed = set()
@@ -55,7 +55,7 @@ def write_up(lines: Sequence[Line], outcomes: Mapping[str, Outcome]) -> tuple[Re
     return tuple(results[line.id] for line in lines)
 
 
-def _in_full(line: Line, outcome: Outcome, failure: Failure) -> Result:
+def _in_full(line: RubricItem, outcome: Outcome, failure: Failure) -> Result:
     blocks, mistake = [failure.reason, *failure.details], failure.mistake
     if mistake is not TODO:
         blocks += [f"Likely cause: {mistake.cause}" if mistake else "", _try_it(line)]
@@ -64,7 +64,7 @@ def _in_full(line: Line, outcome: Outcome, failure: Failure) -> Result:
     )
 
 
-def _follow_on(line: Line, outcome: Outcome, failure: Failure, root: Result) -> Result:
+def _follow_on(line: RubricItem, outcome: Outcome, failure: Failure, root: Result) -> Result:
     if failure.stands_alone:
         text = f"{failure.reason} See {root.id}."
     else:
@@ -72,7 +72,7 @@ def _follow_on(line: Line, outcome: Outcome, failure: Failure, root: Result) -> 
     return _result(line, outcome, [text], root.diagnosis, root.cause, root.id)
 
 
-def _try_it(line: Line) -> str:
+def _try_it(line: RubricItem) -> str:
     command = f"python main.py --check {line.id} --debug"
     return f"Staff can try it: {command} --code FOLDER" if line.hidden else f"Try it: {command}"
 
@@ -82,7 +82,9 @@ def _printed(outcome: Outcome) -> str:
     return "\n".join(["Your code printed:", *(f"  | {line}" for line in lines)]) if lines else ""
 
 
-def _result(line: Line, outcome: Outcome, blocks: Sequence[str], *diagnosis: str | None) -> Result:
+def _result(
+    line: RubricItem, outcome: Outcome, blocks: Sequence[str], *diagnosis: str | None
+) -> Result:
     output = "\n".join(block for block in blocks if block)
     return Result(
         line.id,

@@ -12,7 +12,7 @@ from typing import Any
 
 from autograder.probes.plain import kind_of, read_number, read_position
 from autograder.problems import MultiGoalMaze, Problem, problem_from_json
-from autograder.sandbox.meter import Meter, student_name
+from autograder.sandbox.meter import Meter, load_student_object
 
 Sample = dict[str, Any]
 _MOST_NEIGHBORS = 200
@@ -25,7 +25,7 @@ class _Lost(Exception):
 class _Builder:
     def __init__(self, meter: Meter, problem: dict[str, Any]) -> None:
         self.meter, self.problem = meter, problem_from_json(problem)
-        self.state_class = student_name("state", str(self.problem.state_class))
+        self.state_class = load_student_object("state", str(self.problem.state_class))
 
     def build(self, number: int, sample: Sample) -> Any:
         self.meter.note(number)
@@ -127,7 +127,7 @@ def count_mst_calls(
 
 def measure(meter: Meter, pairs: list[list[list[int]]]) -> list[float | str]:
     """`manhattan` of each pair of cells."""
-    manhattan = student_name("state", "manhattan")
+    manhattan = load_student_object("state", "manhattan")
     return [read_number(manhattan(tuple(first), tuple(second))) for first, second in pairs]
 
 

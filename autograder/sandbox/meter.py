@@ -21,12 +21,15 @@ class MissingName(BaseException):
     """Ends the job with a "missing" fault. Not an Exception, so that no probe catches it."""
 
 
-def student_name(module: str, name: str) -> Any:
+def load_student_object(module: str, name: str) -> Any:
     """The function or class that the student's `module` calls `name`."""
     try:
         return getattr(importlib.import_module(module), name)
     except AttributeError:
         raise MissingName(name) from None
+
+
+student_name = load_student_object  # Its name in the first release.
 
 
 def load_function(reference: str) -> Any:

@@ -12,9 +12,9 @@ from pathlib import Path
 from autograder.sandbox.child.setup import Setup
 from autograder.sandbox.job import Fault, Job, Reply, SandboxError
 from autograder.sandbox.launch import Child, Launcher
-from autograder.sandbox.patience import Patience
 from autograder.sandbox.replies import Transcript
 from autograder.sandbox.scratch import make_scratch, remove_scratch
+from autograder.sandbox.stall_limits import StallLimits
 from autograder.sandbox.supervision import Supervisor
 from autograder.settings import Limits
 
@@ -62,7 +62,7 @@ class Sandbox:
             memory_mb=limits.memory_mb,
             layers=list(_LAYERS),
         )
-        self._patience = Patience(limits.stall_seconds)
+        self._stall_limits = StallLimits(limits.stall_seconds)
         self._imports: dict[str, Reply] = {}
         self._compiled: dict[str, str] = {}
         self._used_child: Child | None = None  # It did the last job, and could do another.
@@ -128,7 +128,7 @@ class Sandbox:
         reply = supervisor.run(
             json.dumps({**vars(job), "compiled": {} if used else self._compiled}).encode() + b"\n",
             import_seconds=self._limits.import_seconds,
-            stall_seconds=self._patience.seconds_for(job.subject),
+            stall_seconds=self._stall_limits.seconds_for(job.subject),
             deadline=deadline,
         )
         if supervisor.is_child_free:
@@ -140,7 +140,7 @@ class Sandbox:
         if not job.probe:
             self._compiled.update(transcript.compiled)
         if reply.fault and reply.fault.kind in ("stalled", "memory"):
-            self._patience.lose(job.subject, time.monotonic() - started)
+            self._stall_limits.lose(job.subject, time.monotonic() - started)
         return reply
 
     def _end_used_child(self) -> None:

@@ -12,7 +12,7 @@ from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.report.text import listed
 from autograder.results import total
-from autograder.rubric import Line, read_rubric
+from autograder.rubric import RubricItem, read_rubric
 
 
 def handout_readme(assignment: Assignment) -> str:
@@ -36,7 +36,7 @@ def handout_readme(assignment: Assignment) -> str:
     return _render(assignment.provided_folder / "README.md", {**facts, "sections": sections})
 
 
-def _table(lines: list[Line]) -> str:
+def _table(lines: list[RubricItem]) -> str:
     rows = [
         f"| {line.id}{' (hidden)' if line.hidden else ''} "
         f"| {_literal(line.title)} | {line.points:g} |"

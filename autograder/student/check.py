@@ -11,8 +11,8 @@ from autograder.grading import Grading, find_upload
 from autograder.judging.faults import TODO
 from autograder.report import text
 from autograder.results import Report, total
-from autograder.rubric import Line, read_rubric
-from autograder.student.surprises import surprises
+from autograder.rubric import RubricItem, read_rubric
+from autograder.student.portability import portability_warnings
 from autograder.student.workspace import Workspace
 
 
@@ -34,7 +34,7 @@ def check(root: Path, code: Path, selector: str | None, debug: bool, parts: str 
         report = grading.run()
     report = _narrowed(report, chosen)
 
-    warnings = surprises(upload.sources, code, assignment.provided_folder)
+    warnings = portability_warnings(upload.sources, code, assignment.provided_folder)
     print(text.render(replace(report, notes=(*report.notes, *warnings)), show_hidden=True))
     if debug:
         return _debug(grading, chosen[0], code)
@@ -42,7 +42,9 @@ def check(root: Path, code: Path, selector: str | None, debug: bool, parts: str 
     return 1 if warnings or any(result.status != "passed" for result in report.results) else 0
 
 
-def _select(assignment: Assignment, rubric: Sequence[Line], selector: str | None) -> list[Line]:
+def _select(
+    assignment: Assignment, rubric: Sequence[RubricItem], selector: str | None
+) -> list[RubricItem]:
     visible = [line for line in rubric if not line.hidden]
     if not selector:
         return visible
@@ -60,14 +62,14 @@ def _select(assignment: Assignment, rubric: Sequence[Line], selector: str | None
     )
 
 
-def _show_progress(grading: Grading, line: Line) -> None:
+def _show_progress(grading: Grading, line: RubricItem) -> None:
     if sys.stderr.isatty():
         done, count = len(grading.outcomes), len(grading.lines)
         shown = f"Checked {done} of {count} tests; now {line.part.heading}" if done < count else ""
         print(f"\r{shown:78}\r", end="", file=sys.stderr, flush=True)
 
 
-def _unrun_foundations(grading: Grading, rubric: Sequence[Line]) -> list[Line]:
+def _unrun_foundations(grading: Grading, rubric: Sequence[RubricItem]) -> list[RubricItem]:
     failures = [(line, grading.outcomes[line.id].failure) for line in grading.lines]
     wanted = {
         earlier
@@ -78,7 +80,7 @@ def _unrun_foundations(grading: Grading, rubric: Sequence[Line]) -> list[Line]:
     return [line for line in rubric if line.id in wanted - grading.outcomes.keys()]
 
 
-def _narrowed(report: Report, chosen: Sequence[Line]) -> Report:
+def _narrowed(report: Report, chosen: Sequence[RubricItem]) -> Report:
     """The chosen tests, and those that they point back to."""
     shown: set[str | None] = {line.id for line in chosen}
     shown |= {result.follows for result in report.results if result.id in shown}
@@ -86,7 +88,7 @@ def _narrowed(report: Report, chosen: Sequence[Line]) -> Report:
 
 
 def _next_step(
-    assignment: Assignment, report: Report, rubric: Sequence[Line], warnings: Sequence[str]
+    assignment: Assignment, report: Report, rubric: Sequence[RubricItem], warnings: Sequence[str]
 ) -> str:
     lines = [
         text.part_line(title, results)
@@ -112,7 +114,7 @@ def _next_step(
     return "\n".join([*lines, "", f"Next: {step}"])
 
 
-def _debug(grading: Grading, line: Line, code: Path) -> int:
+def _debug(grading: Grading, line: RubricItem, code: Path) -> int:
     """Run the job that failed, or else the test's last one, where a debugger can see it."""
     from autograder.sandbox.in_process import run_in_process
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.parts.backtracking.problems import MODULE, Sudoku, Words, puzzle_from_json
 from autograder.probes.plain import kind_of, read_number
-from autograder.sandbox.meter import Meter, student_name
+from autograder.sandbox.meter import Meter, load_student_object
 
 LONGEST = 200  # No partial solution has this many choices.
 _SEQUENCES = list, tuple, deque
@@ -18,7 +18,7 @@ def run_search(
     meter: Meter, problem: dict[str, Any], most: int, after: dict[str, Any] | None = None
 ) -> dict[str, Any]:
     """Up to `most` solutions. With `after`, first take one solution of that problem."""
-    search, puzzle = student_name(MODULE, "all_solutions"), puzzle_from_json(problem)
+    search, puzzle = load_student_object(MODULE, "all_solutions"), puzzle_from_json(problem)
     if after is not None:
         earlier = search(_watched(meter, puzzle_from_json(after).build(), traced=False))
         next(iter(earlier or ()), None)
@@ -42,7 +42,7 @@ def ask_each(meter: Meter, subject: str, questions: list[list[Any]]) -> list[dic
         meter.step()
         puzzle = puzzle_from_json(problem)
         if isinstance(puzzle, Sudoku) and subject == "candidates":
-            function, arguments = student_name(MODULE, subject), [puzzle.board(), *argument]
+            function, arguments = load_student_object(MODULE, subject), [puzzle.board(), *argument]
         else:
             function = getattr(puzzle.build(), subject.partition(".")[2])
             arguments = [[tuple(item) if isinstance(item, list) else item for item in argument]]

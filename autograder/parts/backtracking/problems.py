@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from itertools import combinations, product
 from typing import Any
 
-from autograder.sandbox.meter import student_name
+from autograder.sandbox.meter import load_student_object
 
 MODULE = "backtracking"
 Choices = Sequence[str]
@@ -87,7 +87,7 @@ class Queens(Puzzle):
     size: int
 
     def build(self) -> Any:
-        return student_name(MODULE, "Queens")(self.size)
+        return load_student_object(MODULE, "Queens")(self.size)
 
     def draw(self, choices: Choices = ()) -> str:
         rows = [*choices, *[""] * self.size][: self.size]
@@ -112,7 +112,7 @@ class SubsetSum(Puzzle):
     target: int
 
     def build(self) -> Any:
-        return student_name(MODULE, "SubsetSum")(list(self.numbers), self.target)
+        return load_student_object(MODULE, "SubsetSum")(list(self.numbers), self.target)
 
     def draw(self, choices: Choices = ()) -> str:
         marks = [{"1": "take", "0": "skip"}.get(choice, "?") for choice in choices]
@@ -134,7 +134,7 @@ class Sudoku(Puzzle):
     squares: str  # 81 characters, row by row, with "." for an empty cell.
 
     def build(self) -> Any:
-        return student_name(MODULE, "Sudoku")(self.board())
+        return load_student_object(MODULE, "Sudoku")(self.board())
 
     def board(self) -> list[list[int]]:
         digits = [int(square) for square in self.squares.replace(".", "0")]

@@ -54,7 +54,7 @@ class Run:
         }
         usual = _UNLUCKY * self.case.expect["tried"] if self.limit is None else self.limit
         stop_after = int(self.student.assignment.settings.limits.stop_factor * usual) + _MARGIN
-        # A stall shortens the patience for its subject, so each class is a subject of its own.
+        # A stall shortens the time limit for its subject, so each class is a subject of its own.
         on = "" if isinstance(self.puzzle, Words) else f" on {self.case.problem['kind']}"
         probe = "autograder.parts.backtracking.probes:run_search"
         return Job(probe, (MODULE,), f"all_solutions{on}", arguments, stop_after)

@@ -10,5 +10,5 @@ PART = Part(
     probes=("autograder.probes.search",),
     warm_up=("utils:english_words",),
     inputs=("data/word_ladder/dictionary.txt",),
-    heir="best_first",
+    points_go_to="best_first",
 )

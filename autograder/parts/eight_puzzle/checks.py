@@ -5,7 +5,7 @@ from itertools import zip_longest
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake, show_number
 from autograder.judging.outcome import expect_optimal_path
-from autograder.judging.runs import Event, Run, Sighting, first_expansions
+from autograder.judging.runs import Event, Run, StateSnapshot, first_expansions
 from autograder.judging.states.distances import WRONG_DISTANCES
 from autograder.judging.states.neighbors import describe_neighbors
 from autograder.judging.states.samples import Sampler
@@ -72,7 +72,7 @@ def expect_tie_order(run: Run) -> None:
     run.student.remarks.append(f"{run.case.name}: all {len(yours)} expansions in order")
 
 
-def _out_of_order(run: Run, number: int, state: Sighting | None, right: str | None) -> Failure:
+def _out_of_order(run: Run, number: int, state: StateSnapshot | None, right: str | None) -> Failure:
     reason = f"Expansion number {number} is not the one that the handout's order leads to."
     if state is None or right is None:
         what = (
@@ -96,7 +96,7 @@ def _why_ties_differ(first: Event) -> Mistake:
     return mistakes.SHARED_TIEBREAK if shared else mistakes.OWN_TIEBREAK
 
 
-def _f_value(state: Sighting | None) -> str:
+def _f_value(state: StateSnapshot | None) -> str:
     if state is None or isinstance(state.g, str) or isinstance(state.h, str):
         return ""
     return f", f = {show_number(state.g + state.h)}"

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.parts.explore.graphs import Drawn, Graph, Ladder, Node, Record, Tiles, graph_from
 from autograder.probes.plain import kind_of, read_number
-from autograder.sandbox.meter import Meter, student_name
+from autograder.sandbox.meter import Meter, load_student_object
 
 TRACED = 120  # How many of the first expansions are reported.
 _MOST_ITEMS = 20_000
@@ -54,7 +54,7 @@ def call(
     function: str, graph: Graph, on_expand: Callable[[Node], None], most: int, **given: Any
 ) -> Any:
     """The function's answer, of up to `most` plain nodes. Raises WrongKind."""
-    student_function = student_name("explore", function)
+    student_function = load_student_object("explore", function)
     arguments = _arguments(graph, on_expand) | given
     answer = student_function(*(arguments[name] for name in _PARAMETERS[function].split()))
     if function == "is_bipartite":
@@ -65,7 +65,7 @@ def call(
 
 
 def moves(meter: Meter, boards: list[list[int]]) -> list[dict[str, Any]]:
-    tile_moves = student_name("explore", "tile_moves")
+    tile_moves = load_student_object("explore", "tile_moves")
     answers: list[dict[str, Any]] = []
     for board in boards:
         meter.note(board)
@@ -80,7 +80,7 @@ def moves(meter: Meter, boards: list[list[int]]) -> list[dict[str, Any]]:
 
 
 def distances(meter: Meter, pairs: list[list[list[int]]]) -> list[float | str]:
-    tile_distance = student_name("explore", "tile_distance")
+    tile_distance = load_student_object("explore", "tile_distance")
     answers = []
     for board, goal in pairs:
         meter.note(board)
@@ -120,8 +120,8 @@ def _arguments(graph: Graph, on_expand: Callable[[Node], None]) -> dict[str, Any
     if isinstance(graph, Drawn):
         arguments |= {"nodes": list(graph.leaving), "heuristic": graph.estimate}
     if isinstance(graph, Tiles):
-        tile_moves = student_name("explore", "tile_moves")
-        tile_distance = student_name("explore", "tile_distance")
+        tile_moves = load_student_object("explore", "tile_moves")
+        tile_distance = load_student_object("explore", "tile_distance")
         arguments["heuristic"] = lambda board: tile_distance(board, graph.goals[0])
     return arguments
 

@@ -7,7 +7,7 @@ from autograder.parts.games.questions import Question, game_of
 from autograder.parts.games.rules import Board, Game, GameWithoutLines, Tree
 from autograder.probes.plain import kind_of, read_number
 from autograder.problems.base import plain_text
-from autograder.sandbox.meter import Meter, student_name
+from autograder.sandbox.meter import Meter, load_student_object
 
 _MOST_READS_LISTED = 500
 _LONGEST_MOVE = 50
@@ -85,7 +85,7 @@ def run_search(
 
 
 def answer_questions(meter: Meter, function: str, questions: list[Question]) -> list[Any]:
-    search, answers = student_name("games", function), []
+    search, answers = load_student_object("games", function), []
     for asked in questions:
         game = game_of(asked)
         watched = WatchedGame(game, meter.step)
@@ -94,7 +94,7 @@ def answer_questions(meter: Meter, function: str, questions: list[Question]) -> 
 
 
 def score_board(meter: Meter, asked: Question) -> list[float | str]:
-    score, game = student_name("games", "score_lines"), game_of(asked)
+    score, game = load_student_object("games", "score_lines"), game_of(asked)
     return [read_number(score(WatchedGame(game, meter.step), game.start))]
 
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 from autograder.errors import KitError
 from autograder.problems.grid import GOAL, START, WALL, GridProblem, SingleGoalMaze
 from autograder.staff.cases.builder import Builder
-from autograder.staff.cases.slips import is_fair
+from autograder.staff.cases.faulty_searches import is_fair
 from autograder.staff.models import model_of
 
 Kind = TypeVar("Kind", bound=GridProblem)

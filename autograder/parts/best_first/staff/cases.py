@@ -6,11 +6,11 @@ from autograder.golden import Golden
 from autograder.judging.astar import best_first_search
 from autograder.staff.cases import graphs
 from autograder.staff.cases.builder import Builder
+from autograder.staff.cases.faulty_searches import STYLES, SUBTLE, exposes, is_fair, simulate
 from autograder.staff.cases.graphs import Named, graph
 from autograder.staff.cases.ladders import drawn_ladders, ladder, listed_ladders
 from autograder.staff.cases.samples import Samples
 from autograder.staff.cases.searches import search_cases, smallest_first
-from autograder.staff.cases.slips import STYLES, SUBTLE, exposes, is_fair, simulate
 from autograder.staff.models import GraphModel
 
 _DEAD_END = "ABCDEFHIJK"

@@ -6,10 +6,10 @@ from autograder.golden import Golden
 from autograder.parts.bfs.mistakes import breadth_first_search
 from autograder.staff.cases import graphs
 from autograder.staff.cases.builder import Builder
+from autograder.staff.cases.faulty_searches import simulate
 from autograder.staff.cases.graphs import Named, graph
 from autograder.staff.cases.ladders import drawn_ladders, listed_ladders
 from autograder.staff.cases.searches import search_cases, smallest_first
-from autograder.staff.cases.slips import simulate
 from autograder.staff.models import GraphModel, LadderModel
 from autograder.staff.solver import TooLarge, solve
 

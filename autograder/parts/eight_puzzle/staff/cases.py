@@ -13,9 +13,9 @@ from autograder.parts.eight_puzzle import mistakes
 from autograder.problems import Puzzle
 from autograder.problems.puzzle import GOAL
 from autograder.staff.cases.builder import Builder
+from autograder.staff.cases.faulty_searches import STYLES, SUBTLE, is_fair, simulate
 from autograder.staff.cases.samples import WRONG_DISTANCES, Distance, Samples, WrongHeuristics
 from autograder.staff.cases.searches import search_case, search_cases, smallest_first
-from autograder.staff.cases.slips import STYLES, SUBTLE, is_fair, simulate
 from autograder.staff.models import BLANK_MOVES, PuzzleModel, taxicab
 from autograder.student.solvable import why_unsolvable
 

@@ -1,0 +1,182 @@
+"""The optional unit on backtracking: its grades, its cases and its commands."""
+
+import random
+from dataclasses import replace
+
+import msgspec
+import pytest
+
+from autograder.assignment import load_assignment
+from autograder.grading import find_upload, grade
+from autograder.parts.backtracking.staff import sudoku
+from autograder.staff import audit
+from autograder.staff.golden import golden_files
+from autograder.staff.handout_text import handout_readme
+from autograder.staff.template import template_files
+from tests.support.main_runner import ROOT, SOLUTION, records, run_main
+
+ASSIGNMENT = load_assignment(ROOT, "backtracking")
+REFERENCE = (SOLUTION / "backtracking.py").read_text(encoding="utf-8")
+ROWS = [
+    line
+    for line in (ROOT / "data/backtracking/sudoku.txt").read_text(encoding="utf-8").splitlines()
+    if line and not line.startswith("#")
+]
+PUZZLES = ["".join(ROWS[first : first + 9]) for first in range(0, len(ROWS), 9)]
+
+
+def submission(folder, source):
+    (folder / "backtracking.py").write_text(source, encoding="utf-8")
+    return folder
+
+
+def graded(folder):
+    return grade(ASSIGNMENT, find_upload(ASSIGNMENT, folder))
+
+
+def with_settings(**changes):
+    return replace(ASSIGNMENT, settings=msgspec.structs.replace(ASSIGNMENT.settings, **changes))
+
+
+def test_the_reference_gets_full_marks_a_quarter_of_them_hidden():
+    report = graded(SOLUTION)
+    assert report.score == 20
+    assert sum(result.points for result in report.results if result.hidden) == 5
+
+
+def test_the_template_scores_nothing_and_says_what_to_write(tmp_path):
+    report = graded(submission(tmp_path, template_files(ASSIGNMENT)["backtracking.py"]))
+    assert report.score == 0
+    assert all("is not written yet" in result.output for result in report.results)
+
+
+def test_the_audit_names_every_cause_and_finds_no_misgrade():
+    verdicts = audit.audit(ASSIGNMENT)
+    assert audit.misgrades(verdicts) == []
+    assert all(verdict.named for verdict in verdicts if not verdict.entry.is_right)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["7", "'text'", "[[None, {}, 1e999, [[]]]]", "itertools.count()", "itertools.repeat([0] * 9)"],
+)
+def test_nonsense_fails_every_test_without_breaking_the_grader(tmp_path, answer):
+    source = f"""{REFERENCE}
+import itertools
+all_solutions = candidates = Sudoku.choices = lambda *_: {answer}
+Queens.is_viable = SubsetSum.is_viable = all_solutions
+"""
+    assert {result.status for result in graded(submission(tmp_path, source)).results} == {"failed"}
+
+
+def test_the_golden_files_are_fresh_and_only_the_hidden_one_rests_on_the_seed():
+    fresh, reseeded = golden_files(ASSIGNMENT), golden_files(with_settings(seed="another term"))
+    assert all(path.read_text(encoding="utf-8") == text for path, text in fresh.items())
+    assert [path.parent.name for path in fresh if fresh[path] != reseeded[path]] == ["hidden"]
+
+
+@pytest.mark.parametrize("squares", PUZZLES)
+def test_no_tie_break_exceeds_the_bound_and_filling_in_order_does(squares):
+    rng = random.Random(0)
+
+    def tried(options):
+        if not options:
+            return 0
+        fewest = max(1, min(map(len, options.values())))
+        square = rng.choice([square for square in options if len(options[square]) <= fewest])
+        return sum(1 + tried(sudoku.placed(options, square, digit)) for digit in options[square])
+
+    bound = sudoku.most_tried(squares, 500)
+    assert max(tried(sudoku.options_of(squares)) for _ in range(30)) <= bound
+    assert sudoku.tried_in_order(squares, 10_000) > bound
+
+
+def test_a_listed_sudoku_with_too_many_ties_is_graded_without_a_limit(tmp_path):
+    rng = random.Random(1)
+    drawn = (sudoku.random_sudoku(rng, 52).squares for _ in range(100))
+    hard = next(
+        squares
+        for squares in drawn
+        if len(sudoku.solutions(squares, 30)) < 30 and sudoku.most_tried(squares, 500) is None
+    )
+    (tmp_path / "hard.txt").write_text(hard)
+    settings = ASSIGNMENT.settings.parts["backtracking"]
+    listed = msgspec.structs.replace(settings, problems=(str(tmp_path / "hard.txt"),))
+    course = with_settings(parts={**ASSIGNMENT.settings.parts, "backtracking": listed})
+    assert '"may": null' in golden_files(course)[course.golden_file(course.parts[0], False)]
+
+
+def test_the_handout_has_the_unit_only_when_it_is_on():
+    assert "1.3 times what the rules above need, plus 5" in handout_readme(ASSIGNMENT)
+    assert "backtracking.py" not in handout_readme(load_assignment(ROOT))
+
+
+@pytest.mark.parametrize(("size", "count"), [(1, 1), (3, 0), (4, 2), (6, 4), (8, 92), (10, 724)])
+def test_main_counts_the_ways_to_place_queens(size, count):
+    result = run_main("--problem_type=Queens", "--size", size, "--json", python=["-S"])
+    [record] = records(result)
+    assert (result.returncode, record["count"], len(set(record["solutions"]))) == (0, count, count)
+
+
+def test_main_draws_subsets():
+    result = run_main("--problem_type=SubsetSum", "--numbers", 5, 3, 2, "--target", 5)
+    assert "take skip skip" in result.stdout
+    assert "2 solutions, 10 partial solutions tried" in result.stdout
+
+
+def test_main_solves_the_public_sudokus():
+    found = records(run_main("--problem_type=Sudoku", "--json"))
+    assert [record["count"] for record in found] == [1, 3, 0, 1]
+    assert found[0]["solutions"] == sudoku.solutions(PUZZLES[0], 2)
+
+
+def test_main_stops_at_the_most_solutions_asked_for(tmp_path):
+    (tmp_path / "empty").write_text("0" * 81)
+    flags = "--problem_type=Sudoku", "--sudoku_file", tmp_path / "empty", "--most", 3
+    assert "3 solutions (stopped there by --most)" in run_main(*flags).stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (PUZZLES[0].replace(".", "0"), "utf-8-sig"),
+        ("\r\n".join(", ".join(row) for row in ROWS[:9]), "utf-16"),
+        ("\n---+---+---\n".join(f"{row[:3]}|{row[3:6]}|{row[6:]}" for row in ROWS[:9]), "utf-8"),
+    ],
+)
+def test_a_sudoku_reads_the_same_however_it_is_written(tmp_path, text, encoding):
+    (tmp_path / "mine").write_bytes(text.encode(encoding))
+    result = run_main("--problem_type=Sudoku", "--sudoku_file", tmp_path / "mine", "--json")
+    assert records(result)[0]["solutions"] == sudoku.solutions(PUZZLES[0], 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("12345678", "line 1: has 8 cells"),
+        ("\n12345678x", "line 2: 'x' is not a cell"),
+        ("123456789", "line 1: this puzzle ends after 1 of its 9 rows"),
+        ("55" + "." * 79, "line 1: row 0 holds 5 more than once"),
+    ],
+)
+def test_a_bad_sudoku_is_refused_with_its_line(tmp_path, text, cause):
+    (tmp_path / "mine").write_text(text)
+    result = run_main("--problem_type=Sudoku", "--sudoku_file", tmp_path / "mine")
+    assert result.returncode == 2
+    assert f"mine, {cause}" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("abs(col - new_col)", "col - new_col", "attack each other"),
+        ("yield list(partial)", "yield partial", "changed a solution after giving it"),
+        ("yield list(partial)", "yield from [partial[:]] * 2", "Solution 2 was given before"),
+        ("partial.pop()", "raise NotImplementedError('TODO(VIII): it')", "Your next step is"),
+    ],
+)
+def test_main_says_what_is_wrong_with_an_answer(tmp_path, old, new, message):
+    code = submission(tmp_path, REFERENCE.replace(old, new))
+    result = run_main("--problem_type=Queens", "--size", 4, code=code)
+    assert result.returncode == 1
+    assert message in result.stderr

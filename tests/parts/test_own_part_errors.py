@@ -1,0 +1,32 @@
+"""A slip in a course's own part gets a message that names its folder."""
+
+import pytest
+
+from tests.support.grader_runner import course, searchlab
+
+DECLARATION = """
+from autograder.part import Part
+PART = Part(id="{id}", numeral="{numeral}", title="Mine", order=20, files=("mine.py",))
+"""
+
+
+@pytest.mark.parametrize(
+    ("folder", "declaration", "words"),
+    [
+        ("mine", "", 'must set PART = Part(id="mine"'),
+        ("mine", DECLARATION.format(id="other", numeral="X"), 'Part(id="mine"'),
+        ("mine", DECLARATION.format(id="mine", numeral="II"), "Part II is already bfs"),
+        ("bfs", DECLARATION.format(id="bfs", numeral="X"), "a name and a numeral of its own"),
+        ("mine", DECLARATION.format(id="mine", numeral="X"), "has no test_mine.py"),
+    ],
+)
+def test_names_the_slip(tmp_path, folder, declaration, words):
+    root = course(tmp_path, "bfs")
+    (root / "parts" / folder).mkdir(parents=True)
+    (root / "parts" / folder / "__init__.py").write_text(declaration)
+    with (root / "assignment.toml").open("a") as settings:
+        settings.write("[parts.mine]\npoints = 5\n")
+    finished = searchlab("grade", "solution", cwd=root)
+    assert finished.returncode == 2
+    assert f"parts/{folder}" in finished.stderr
+    assert words in finished.stderr

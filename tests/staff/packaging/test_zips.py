@@ -1,0 +1,232 @@
+"""What the handout and the Gradescope zip hold, and what they never do."""
+
+import json
+import os
+import re
+import sys
+import zipfile
+
+import pytest
+import tomlkit
+
+from autograder.assignment import load_assignment
+from autograder.errors import KitError
+from autograder.staff.packaging import requirements
+from autograder.staff.packaging.handout import build_handout
+from tests.support.courses import (
+    ROOT,
+    contents,
+    copy_of_the_kits_course,
+    doubling_course,
+    edit_settings,
+    run,
+    searchlab,
+    settings_of,
+    write_files,
+)
+
+SETTINGS = settings_of(ROOT)
+OFF = [name for name, part in SETTINGS["parts"].items() if not part["enabled"]]
+KINDS = "handout", "gradescope"
+DEBRIS = {
+    "data/hidden/maze": "PRIVATE",
+    "data/notes.txt": "PRIVATE",
+    "data/mazes/grid_single/.DS_Store": "PRIVATE",
+    "data/mazes/grid_single/tiny~": "PRIVATE",
+    "template/answers.py": "PRIVATE",
+    "template/search.py": "PRIVATE",  # Someone tried their solution there.
+    "archive/term-1/assignment.toml": "PRIVATE",
+}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    """Both zips of the default assignment, from a course with private things lying about."""
+    course = write_files(copy_of_the_kits_course(tmp_path_factory.mktemp("course")), DEBRIS)
+    with (course / "assignment.toml").open("a") as settings:
+        settings.write("# PRIVATE\n")
+    for kind in KINDS:
+        (course / f"{kind}.log").write_text(searchlab(course, kind, "--out", f"{kind}.zip"))
+    return course
+
+
+@pytest.fixture
+def course(tmp_path):
+    return copy_of_the_kits_course(tmp_path / "course")
+
+
+def handout_of(course, parts=None, update=False):
+    build_handout(load_assignment(course, parts), course / "out.zip", update=update)
+    return contents(course / "out.zip")
+
+
+def unpacked_handout(course, folder, *options):
+    searchlab(course, "handout", "--out", folder / "handout.zip", *options)
+    return write_files(folder, contents(folder / "handout.zip"))
+
+
+def solution_regions():
+    for path in (ROOT / "solution").glob("*.py"):
+        for region in re.findall(r"BEGIN SOLUTION.*?\n(.*?)# END SOLUTION", path.read_text(), re.S):
+            yield [line for line in map(str.strip, region.splitlines()) if line[:1] not in "#"]
+
+
+def leaked_lines(files):
+    """Lines of the solution. Those as short as `return []` are anyone's, unless three in a row."""
+    texts = [content.decode() for name, content in files.items() if not name.startswith("data/")]
+    shipped = [line.strip() for text in texts for line in text.splitlines() if line.strip()]
+    lines, triples = set(shipped), set(zip(shipped, shipped[1:], shipped[2:], strict=False))
+    # The template's worked example, WordLadderState, is there to be imitated.
+    given = {line.strip() for line in (ROOT / "template/state.py").read_text().splitlines()}
+    leaks = set()
+    for region in solution_regions():
+        leaks |= {line for line in region if len(line) > 30 and line in lines} - given
+        in_a_row = triples.intersection(zip(region, region[1:], region[2:], strict=False))
+        leaks |= {triple for triple in in_a_row if not given.issuperset(triple)}
+    return leaks
+
+
+def test_neither_zip_holds_a_line_of_the_solution(built, tmp_path):
+    assert leaked_lines({"search.py": (ROOT / "solution/search.py").read_bytes()})
+    for kind in KINDS:
+        searchlab(built, kind, "--parts", "all", "--out", tmp_path / "all.zip")
+        assert leaked_lines(contents(built / f"{kind}.zip")) == set()
+        assert leaked_lines(contents(tmp_path / "all.zip")) == set()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_nothing_private_is_in_either_zip(built, kind):
+    for name, content in contents(built / f"{kind}.zip").items():
+        assert {"staff", "solution", "packaged", "__pycache__"}.isdisjoint(name.split("/"))
+        assert b"PRIVATE" not in content, name
+        assert SETTINGS["seed"].encode() not in content, name
+        assert not re.search(rb"(from|import) [\w.]*\bstaff\b", content), name
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_unit_that_is_off_leaves_no_trace(built, kind):
+    files = contents(built / f"{kind}.zip")
+    units = load_assignment(ROOT, ",".join(OFF)).parts
+    for unit in units:
+        assert not [name for name in files if unit.id in name]
+        assert unit.id not in tomlkit.parse(files["assignment.toml"].decode())["parts"]
+        for trace in f"parts.{unit.id}", f"TODO({unit.numeral})", unit.heading, *unit.files:
+            assert not [name for name, content in files.items() if trace.encode() in content]
+
+
+def test_only_the_gradescope_zip_has_the_hidden_problems(built):
+    handout, gradescope = (contents(built / f"{kind}.zip") for kind in KINDS)
+    assert not [name for name in handout if "hidden" in name]
+    assert b"hidden_problems" not in handout["assignment.toml"]
+    hidden = json.loads(gradescope["data/golden/hidden/eight_puzzle.json"])
+    board = hidden["groups"]["problems"][0]["name"]
+    assert not [name for name, content in handout.items() if board.encode() in content]
+    assert handout["provided/VERSION"] == gradescope["provided/VERSION"]
+
+
+def test_the_scripts_are_at_the_top_and_executable(built):
+    with zipfile.ZipFile(built / "gradescope.zip") as archive:
+        for name in "setup.sh", "run_autograder":
+            assert archive.getinfo(name).external_attr >> 16 & 0o777 == 0o755
+            assert archive.read(name).startswith(b"#!") and b"\r" not in archive.read(name)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_rebuild_elsewhere_gives_the_same_bytes(built, course, kind):
+    for path in course.rglob("*.py"):
+        os.utime(path, (10**9, 10**9))
+        path.chmod(0o700)
+    searchlab(course, kind, "--out", "again.zip")
+    assert (course / "again.zip").read_bytes() == (built / f"{kind}.zip").read_bytes()
+
+
+def test_the_public_seed_is_warned_of(built):
+    assert "Warning: the seed is the public one" in (built / "gradescope.log").read_text()
+
+
+def test_the_handout_solves_with_the_standard_library_alone(built, tmp_path):
+    write_files(tmp_path, contents(built / "handout.zip"))
+    solve = [sys.executable, "-S", "main.py", "--problem_type=EightPuzzle", "--puzzle_len=5"]
+    assert "TODO(" in run(solve, tmp_path, status=1)
+    solved = run([*solve, "--json", "--code", ROOT / "solution"], tmp_path)
+    assert [json.loads(line)["moves"] for line in solved.splitlines()] == [5] * 10
+
+
+@pytest.mark.parametrize("part", SETTINGS["parts"])
+def test_a_handout_of_one_part_has_all_that_it_needs(part, tmp_path):
+    unpacked_handout(ROOT, tmp_path, "--parts", part)
+    checked = run([sys.executable, "main.py", "--check", "--code", ROOT / "solution"], tmp_path)
+    assert "  ok  " in checked and "FAIL" not in checked
+    assert (tmp_path / "provided/VERSION").read_text().strip() in checked
+
+
+def test_a_courses_own_part_is_packed_without_its_staff_folder(tmp_path):
+    handout = unpacked_handout(doubling_course(tmp_path / "course"), tmp_path / "handout")
+    assert not (handout / "autograder/parts/doubling/staff").exists()
+    assert "TODO(XX)" in (handout / "doubling.py").read_text()
+    (handout / "doubling.py").write_text("def double(number): return 2 * number")
+    assert "6/6" in run([sys.executable, "main.py", "--check"], handout)
+
+
+def test_an_update_lacks_only_the_files_that_students_edit(course):
+    whole, update = handout_of(course), handout_of(course, update=True)
+    assert whole.keys() - update.keys() == {"search.py", "state.py"}
+    assert update.items() <= whole.items()
+
+
+def test_a_zip_has_the_points_and_weights_in_effect(course):
+    edit_settings(course, parts__bfs__enabled=False, weights={"II.1": 5, "III.4": 0})
+    files = handout_of(course)
+    packed = tomlkit.parse(files["assignment.toml"].decode())
+    assert "bfs" not in packed["parts"] and packed["parts"]["best_first"]["points"] == 35
+    assert packed["weights"] == {"III.4": 0}
+    assert b"breadth_first_search" not in files["search.py"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("change", [{"seed": "other"}, {"parts__bfs__problems": ["main.py"]}])
+def test_stale_golden_files_are_refused(course, kind, change):
+    edit_settings(course, **change)
+    assert "is stale" in searchlab(course, kind, "--out", "out.zip", status=2)
+    assert not (course / "out.zip").exists()
+
+
+def test_a_reference_that_loses_points_is_refused(course):
+    search = course / "solution/search.py"
+    search.write_text(search.read_text().replace("path[::-1]", "path"))
+    said = searchlab(course, "gradescope", "--parts", "bfs", "--out", "out.zip", status=2)
+    assert "does not pass its own tests" in said and not (course / "out.zip").exists()
+
+
+def test_a_link_to_something_private_is_refused(course):
+    (course / "data/eight_puzzle/hint").symlink_to(course / "solution/state.py")
+    with pytest.raises(KitError, match="hint would be handed out"):
+        handout_of(course)
+
+
+def test_out_never_replaces_a_file_that_is_not_a_zip(course):
+    assert "is not a zip" in searchlab(course, "handout", "--out", "assignment.toml", status=2)
+    assert settings_of(course) == SETTINGS
+
+
+def test_requirements_are_pinned_for_gradescope_and_loose_for_students(course):
+    edit_settings(course, grading__packages=["numpy", "SciPy==1.15.3", "packaging==25.0"])
+    settings = load_assignment(course).settings
+    pinned = requirements.gradescope_requirements(settings)
+    assert all("==" in line for line in pinned)
+    assert {"numpy==2.2.6", "SciPy==1.15.3", "packaging==25.0"} <= set(pinned)
+    assert {"numpy", "scipy", "pygame-ce>=2.5"} <= set(requirements.handout_requirements(settings))
+
+    edit_settings(course, grading__packages=["searchlab"])
+    with pytest.raises(KitError, match="carries the reference"):
+        handout_of(course)
+
+
+def test_the_zips_and_the_kit_grade_with_the_same_libraries():
+    kit = tomlkit.parse((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    grading, pinned = (
+        set((requirements.FILES / name).read_text().splitlines())
+        for name in ("grading.txt", "gradescope.txt")
+    )
+    assert grading <= set(kit)
+    assert {line for line in grading if "==" in line} <= pinned

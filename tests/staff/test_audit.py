@@ -1,0 +1,55 @@
+"""The audit must be able to fail. CI runs the real catalogue."""
+
+import pytest
+
+from autograder.assignment import load_assignment
+from autograder.results import Report, Result
+from autograder.staff.audit import Verdict
+from autograder.staff.catalogue import right, wrong
+from tests.support.grader_runner import ROOT, course, replace_in, searchlab
+
+SLIP = wrong("a slip", "no_update", (2, 5), "III")
+
+
+def failed(test_id, diagnosis=None, hidden=False):
+    return Result(test_id, "part", "title", 3, hidden, "failed", diagnosis=diagnosis)
+
+
+@pytest.mark.parametrize(
+    ("entry", "results", "expected"),
+    [
+        (SLIP, [failed("III.4", "no_update")], []),
+        (right("a style"), [failed("III.4")], ["is right, but fails III.4"]),
+        (SLIP, [], ["is wrong, but keeps full marks"]),
+        (SLIP, [failed("III.4"), failed("III.5")], ["loses 6, outside its range of 2 to 5"]),
+        (SLIP, [failed("IV.6")], ["loses points on the unrelated IV.6"]),
+        (
+            SLIP,
+            [failed("III.4", "counts_steps")],
+            ["is given the wrong cause counts_steps by III.4"],
+        ),
+        (SLIP, [failed("III.11", hidden=True)], ["is caught only by hidden tests"]),
+    ],
+)
+def test_each_kind_of_misgrade_is_found(entry, results, expected):
+    verdict = Verdict(None, entry, Report("", "", {}, tuple(results)), loss=3 * len(results))
+    assert list(verdict.misgrades()) == expected
+
+
+def test_a_setting_that_fails_right_work_exits_1(tmp_path):
+    arguments = ("audit", "--parts", "best_first", "--only", "stale entries")
+    folder = course(tmp_path)
+    assert searchlab(*arguments, cwd=folder).returncode == 0
+    replace_in(folder / "assignment.toml", "effort_factor = 1.3", 'effort_factor = "exact"')
+    finished = searchlab(*arguments, cwd=folder)
+    assert finished.returncode == 1
+    assert "is right, but fails III.4" in finished.stdout
+
+
+def test_the_catalogue_is_large_enough():
+    parts = load_assignment(ROOT).parts
+    rightness = [
+        entry.is_right for part in parts for entry in part.module("staff.catalogue").ENTRIES
+    ]
+    assert rightness.count(True) >= 20
+    assert rightness.count(False) >= 60

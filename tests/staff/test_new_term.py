@@ -1,0 +1,122 @@
+"""`searchlab new-term`: all or nothing, and the old term can still regrade an appeal."""
+
+import json
+import shutil
+
+import pytest
+
+from autograder import __version__
+from autograder.errors import KitError
+from autograder.staff import folders
+from tests.support.courses import (
+    copy_of_the_kits_course,
+    doubling_course,
+    edit_settings,
+    results_of,
+    searchlab,
+    settings_of,
+    snapshot,
+    write_files,
+)
+
+HIDDEN = "data/golden/hidden/doubling.json"
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return doubling_course(tmp_path_factory.mktemp("original"))
+
+
+@pytest.fixture
+def course(original, tmp_path):
+    return shutil.copytree(original, tmp_path / "my course")
+
+
+def without_time(results):
+    return {key: value for key, value in results.items() if key != "execution_time"}
+
+
+def test_an_appeal_is_regraded_as_it_was(course, tmp_path):
+    numbers = [
+        json.loads(path.read_text())["groups"]["numbers"][0]["problem"]["number"]
+        for path in course.glob("data/golden/*/doubling.json")
+    ]
+    hard_coded = f"def double(number): return 2 * number * (number in {numbers})"
+    appeal = write_files(tmp_path / "appeal", {"doubling.py": hard_coded})
+    then = results_of(course, appeal)
+
+    searchlab(course, "new-term")
+    assert (then["score"], results_of(course, appeal)["score"]) == (8, 6)
+    assert results_of(course)["score"] == 8
+    edit_settings(course, parts__doubling__points=50)
+
+    archive = course / "archive/term-1"
+    assert without_time(results_of(archive, appeal)) == without_time(then)
+    record = json.loads((archive / "term.json").read_text())
+    assert record["kit_version"] == __version__
+    assert record["assignment_version"] == then["extra_data"]["version"]
+    # It is the archived kit that grades there, not the installed one.
+    (archive / "autograder/__init__.py").write_text('__version__ = "archived"')
+    assert "archived" in searchlab(archive, "--version")
+
+
+def test_only_the_seed_and_the_hidden_files_change_and_each_term_has_its_archive(course):
+    settings = course / "assignment.toml"
+    settings.write_bytes(b"\xef\xbb\xbf" + settings.read_bytes().replace(b"\n", b"\r\n"))
+    before, seed = snapshot(course), 'spring "31" \u00e9'
+    searchlab(course, "new-term", "--seed", seed)
+    after = snapshot(course)
+    assert {name for name in before if before[name] != after[name]} == {"assignment.toml", HIDDEN}
+    assert settings_of(course) == settings_of(course / "archive/term-1") | {"seed": seed}
+    assert b"# All that staff change." in after["assignment.toml"]
+    assert before.items() <= snapshot(course / "archive/term-1").items()
+
+    searchlab(course, "new-term")
+    assert settings_of(course / "archive/term-2")["seed"] == seed
+    assert not (course / "archive/term-2/archive").exists()
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "status", "message"),
+    [
+        ("parts/doubling/staff/catalogue.py", '"number * "', '"2 * number or "', 1, "MISGRADE"),
+        ("solution/doubling.py", "number + number", "number", 2, "my course/solution"),
+        ("assignment.toml", "searchlab-public-seed", "edited", 2, "is stale"),
+        ("assignment.toml", "searchlab-public-seed", "next", 2, "--seed"),
+    ],
+)
+def test_a_step_that_fails_changes_nothing(course, file, old, new, status, message):
+    (course / file).write_text((course / file).read_text().replace(old, new))
+    before = snapshot(course)
+    assert message in searchlab(course, "new-term", "--seed", "next", status=status)
+    assert snapshot(course) == before
+
+
+@pytest.mark.parametrize("error", [KitError, KeyboardInterrupt])
+def test_a_write_that_fails_midway_is_undone(tmp_path, monkeypatch, error):
+    before = snapshot(write_files(tmp_path, {"first": "old", "last": "old"}))
+    write = folders.write_atomically
+
+    def write_all_but_the_last(path, content):
+        if path.name == "last":
+            raise error
+        write(path, content)
+
+    monkeypatch.setattr(folders, "write_atomically", write_all_but_the_last)
+    with pytest.raises(error):
+        folders.write_all(tmp_path, dict.fromkeys(["new/deep/file", "first", "last"], b"new"))
+    assert snapshot(tmp_path) == before
+
+
+def test_a_real_part_gets_new_problems_that_pass_its_audit(tmp_path):
+    course = copy_of_the_kits_course(tmp_path, ["grid_single"])
+    assert " 0 misgrades" in searchlab(course, "new-term", "--seed", "next")
+    old, new = (
+        json.loads((root / "data/golden/hidden/grid_single.json").read_text())["groups"]
+        for root in (course / "archive/term-1", course)
+    )
+    assert old.keys() == new.keys() and all(old[group] != new[group] for group in old)
+
+
+def test_it_never_edits_the_kit_from_another_folder(tmp_path):
+    assert "searchlab init" in searchlab(tmp_path, "new-term", status=2)

@@ -1,0 +1,53 @@
+"""The template, as `searchlab template` makes it from the reference."""
+
+import re
+
+import pytest
+
+from autograder.assignment import load_assignment
+from autograder.errors import KitError
+from autograder.staff.handout_text import handout_readme
+from autograder.staff.template import template_files, without_solutions
+from tests.support.grader_runner import ROOT, course, replace_in, searchlab
+
+
+def test_every_part_has_its_todos():
+    text = "".join(template_files(load_assignment(ROOT)).values())
+    numerals = re.findall(r"# TODO\((\w+)\): \w", text)
+    assert {numeral: numerals.count(numeral) for numeral in numerals} == {
+        "II": 2, "III": 2, "IV": 4, "V": 4, "VI": 6,
+    }  # fmt: skip
+    assert "SOLUTION" not in text
+    assert "heappop" not in text
+
+
+def test_with_bfs_off_backtrack_moves_to_part_three():
+    assignment = load_assignment(ROOT, "best_first,eight_puzzle,grid_single,grid_multi")
+    search = template_files(assignment)["search.py"]
+    assert "breadth_first_search" not in search
+    assert "TODO(III): backtrack" in search
+    assert "## Part III: Best-first search (A*) (35 points)" in handout_readme(assignment)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("# END SOLUTION\n", "\n"),
+        ("# BEGIN SOLUTION(II):", "# begin solution(II):"),
+        ("SOLUTION", ""),
+    ],
+)
+def test_a_broken_marker_cannot_let_a_solution_through(tmp_path, old, new):
+    source = (ROOT / "solution/search.py").read_text()
+    (tmp_path / "search.py").write_text(source.replace(old, new))
+    with pytest.raises(KitError, match=r"search\.py"):
+        without_solutions(tmp_path / "search.py", ["II", "III"])
+
+
+def test_check_fails_on_a_stale_template_until_it_is_regenerated(tmp_path):
+    folder = course(tmp_path)
+    assert searchlab("template", "--check", cwd=folder).returncode == 0
+    replace_in(folder / "solution/search.py", "A deque", "A collections.deque")
+    assert searchlab("template", "--check", cwd=folder).returncode == 1
+    assert searchlab("template", cwd=folder).returncode == 0
+    assert "A collections.deque" in (folder / "template/search.py").read_text()

@@ -1,0 +1,119 @@
+"""`python main.py --check`."""
+
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from autograder.staff.catalogue import append, body, swap
+from autograder.student.portability import portability_warnings
+from tests.support.grader_runner import ROOT, Graded, course, submission
+
+NO_UPDATE = swap("search.py", "known is None or neighbor.dist_from_start < known[1]", "not known")
+
+
+def check(code, *arguments, root=ROOT, typed="", **environment):
+    return subprocess.run(
+        [sys.executable, root / "main.py", "--code", code, "--check", *arguments],
+        env={**os.environ, "PYTHONPATH": str(ROOT), **environment},
+        input=typed,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
+def test_right_work_is_told_to_submit():
+    finished = check(ROOT / "solution")
+    assert finished.returncode == 0
+    assert finished.stdout.endswith(
+        "Next: every public test passes. Submit search.py and state.py.\n"
+    )
+    assert "III.11" not in finished.stdout
+
+
+def test_the_template_is_told_its_next_todo():
+    finished = check(ROOT / "template")
+    assert finished.returncode == 1
+    step = "Next: TODO(II): breadth_first_search is not written yet. It is in search.py, at line"
+    assert finished.stdout.splitlines()[-1].startswith(step)
+
+
+@pytest.mark.parametrize("portable", ["", "1"])
+def test_uses_the_graders_own_words(tmp_path, portable):
+    work = submission(tmp_path / "work", NO_UPDATE)
+    said = check(work, "III", SEARCHLAB_PORTABLE=portable, PYTHONIOENCODING="ascii").stdout
+    for test in Graded(work, "--parts", "best_first").tests.values():
+        if test["visibility"] == "visible":
+            assert textwrap.indent(test["output"], " " * 10) in said
+    assert "Next: fix III.4." in said
+
+
+def test_one_test_points_back_to_its_root(tmp_path):
+    work = submission(tmp_path / "work", swap("search.py backtrack", "[::-1]", ""))
+    said = check(work, "V.5").stdout
+    assert "Likely follows from III.1" in said
+    assert "Next: fix III.1." in said
+
+
+def test_an_endless_loop_ends_in_a_report_without_fork_or_signals(tmp_path):
+    root = course(tmp_path / "course", stall_seconds=1)
+    work = submission(tmp_path / "work", body("search.py breadth_first_search", "while True: pass"))
+    said = check(work, "II.1", root=root, SEARCHLAB_PORTABLE="1").stdout
+    assert "made no progress" in said
+
+
+@pytest.mark.parametrize("test", ["III.4", "III.11"])
+def test_debug_stops_at_a_breakpoint_in_the_failing_case(tmp_path, test):
+    stop = swap("search.py best_first_search", "frontier = [", "breakpoint()\n    frontier = [")
+    work = submission(tmp_path / "work", NO_UPDATE, stop)
+    said = check(work, test, "--debug", typed="p 'at ' + starting_state.state\nc\n").stdout
+    assert "(Pdb) 'at S'" in said
+
+
+@pytest.mark.parametrize("arguments", [["nonsense"], ["IV", "--debug"]])
+def test_a_bad_selector_says_what_would_do(arguments):
+    finished = check(ROOT / "solution", *arguments)
+    assert finished.returncode == 2
+    assert ".1" in finished.stderr
+
+
+def test_an_import_that_gradescope_lacks_fails_here_too(tmp_path):
+    work = submission(tmp_path / "work", append("search.py", "import networkx"))
+    assert "imports networkx" in check(work, "II", SEARCHLAB_PORTABLE="1").stdout
+
+
+def test_an_edited_utils_is_flagged(tmp_path):
+    work = submission(tmp_path / "work")
+    shutil.copy(ROOT / "template/utils.py", work)
+    assert check(work, "V.1").returncode == 0
+    (work / "utils.py").write_text("HELPER = 1")
+    finished = check(work, "V.1")
+    assert finished.returncode == 1
+    assert "Next: Warning: you have changed utils.py" in finished.stdout
+
+
+@pytest.mark.parametrize(
+    ("since", "source"),
+    [
+        ((3, 10), "from typing import Self"),
+        ((3, 10), "import itertools; itertools.batched"),
+        ((3, 11), "try: pass\nexcept* ValueError: pass"),
+        ((3, 12), "type Cell = tuple[int, int]"),
+        ((3, 12), 'f"{row["a"]}"'),
+        ((3, 12), "f'{\"\\n\".join(rows)}'"),
+    ],
+)
+def test_newer_python_is_flagged(tmp_path, since, source):
+    if sys.version_info < since:
+        pytest.skip("This Python rejects it too, and the tests then say so.")
+    [warning] = portability_warnings({"search.py": source.encode()}, tmp_path, tmp_path)
+    assert "search.py, line" in warning
+
+
+def test_ordinary_f_strings_are_not_flagged(tmp_path):
+    source = b"""f"a\\n{row['b']:>{width}} \\" {f'{1}'}"\nf'''{"x"} {'y'}'''"""
+    assert portability_warnings({"search.py": source}, tmp_path, tmp_path) == []

@@ -1,0 +1,151 @@
+"""Small courses to try the staff's commands on, and ways to run those commands."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import tomlkit
+
+from tests.support import ROOT
+
+# A course's own part, small enough that drawing and auditing it take a moment.
+DOUBLING = {
+    "solution/doubling.py": """\
+def double(number):
+    # BEGIN SOLUTION(XX): Return twice the number.
+    return number + number
+    # END SOLUTION
+""",
+    "parts/doubling/__init__.py": """\
+from autograder.part import Part
+
+PART = Part("doubling", "XX", "Doubling", 20, ("doubling.py",),
+            probes=("autograder.parts.doubling.probe",))
+""",
+    "parts/doubling/probe.py": """\
+from autograder.sandbox.meter import student_name
+
+def ask(meter, number):
+    return student_name("doubling", "double")(number)
+""",
+    "parts/doubling/test_doubling.py": '''\
+from autograder.judging.failure import Failure
+from autograder.rubric import HIDDEN, graded
+from autograder.sandbox.job import Job
+
+def check(student, case):
+    job = Job("autograder.parts.doubling.probe:ask", ("doubling",), "double", case.problem)
+    if student.answer(job, int) != case.expect["twice"]:
+        raise Failure("That is not twice the number.")
+
+@graded("XX.1", 3)
+def test_public(student, golden):
+    """Doubles a number."""
+    check(student, golden["numbers"][0])
+
+@graded("XX.2", 1, HIDDEN)
+def test_hidden(student, golden):
+    """Doubles a hidden number."""
+    check(student, golden["numbers"][0])
+''',
+    "parts/doubling/staff/__init__.py": "",
+    "parts/doubling/staff/handout.md": "Write `double`.\n",
+    "parts/doubling/staff/cases.py": """\
+from autograder.golden import Case
+
+def public(builder):
+    number = builder.random.randrange(10**11, 10**12)
+    return {"numbers": [Case("a number", {"number": number}, {"twice": 2 * number})]}
+
+hidden = public
+""",
+    "parts/doubling/staff/catalogue.py": """\
+from autograder.staff.catalogue import swap, wrong
+
+ENTRIES = [wrong("squares", "", (4, 4), "XX", swap("doubling.py", "number + ", "number * "))]
+""",
+}
+
+
+def searchlab(folder, *arguments, status=0):
+    command = [sys.executable, "-m", "autograder.staff", *map(str, arguments)]
+    return run(command, folder, status=status)
+
+
+def run(command, folder, status=0, **options):
+    """Returns all that it printed."""
+    done = subprocess.run(
+        command, cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options
+    )
+    assert done.returncode == status, done.stdout
+    return done.stdout
+
+
+def results_of(course, submission="solution"):
+    with tempfile.TemporaryDirectory() as scratch:
+        searchlab(course, "grade", submission, "--json", Path(scratch, "results.json"))
+        return json.loads(Path(scratch, "results.json").read_text())
+
+
+def copy_of_the_kits_course(folder, parts=None):
+    """The kit's assignment, or with `parts` one that has no others."""
+    for name in "solution", "template", "data":
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in "main.py", "assignment.toml":
+        shutil.copy(ROOT / name, folder)
+    if parts is not None:
+        edit_settings(folder, parts={part: settings_of(folder)["parts"][part] for part in parts})
+    return folder
+
+
+def doubling_course(folder):
+    """A course whose one part is its own."""
+    copy_of_the_kits_course(folder, ["bfs"])
+    write_files(folder, DOUBLING)
+    # With a part left out, `golden` does not spend time on main.py's extras.
+    edit_settings(folder, parts__doubling={"points": 8}, parts__bfs__enabled=False)
+    searchlab(folder, "golden", "--parts", "doubling")
+    edit_settings(folder, parts={"doubling": {"points": 8}})
+    return folder
+
+
+def settings_of(folder):
+    return tomlkit.parse((folder / "assignment.toml").read_text(encoding="utf-8-sig")).unwrap()
+
+
+def edit_settings(folder, **changes):
+    """`parts__bfs__points=5` sets parts.bfs.points."""
+    path = folder / "assignment.toml"
+    settings = tomlkit.parse(path.read_text())
+    for key, value in changes.items():
+        *tables, last = key.split("__")
+        table = settings
+        for name in tables:
+            table = table[name]
+        table[last] = value
+    path.write_text(settings.as_string())
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def snapshot(folder):
+    """Every file's bytes, and None for every folder."""
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() if path.is_file() else None
+        for path in folder.rglob("*")
+        if "__pycache__" not in path.parts
+    }
+
+
+def contents(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
