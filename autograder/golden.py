@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -17,6 +17,23 @@ class Case(msgspec.Struct, frozen=True):
     name: str
     problem: dict[str, Any]  # All that a child process is given.
     expect: dict[str, Any]  # Never leaves the process that judges.
+
+
+_Self = TypeVar("_Self", bound="Expected")
+
+
+class Expected(msgspec.Struct, omit_defaults=True):
+    """A type for `Case.expect`, shared by what makes a case and what checks it.
+
+    The golden file has the fields in their order, less those that hold their default.
+    """
+
+    @classmethod
+    def of(cls: type[_Self], case: Case) -> _Self:
+        return msgspec.convert(case.expect, cls)
+
+    def case(self, name: str, problem: dict[str, Any]) -> Case:
+        return Case(name, problem, msgspec.to_builtins(self))
 
 
 Golden = dict[str, list[Case]]  # Groups of cases by name, each with its smallest case first.

@@ -1,49 +1,50 @@
-"""One run of a student's search on one case, and what was seen of it."""
+"""A graded run: one call of the student's code on one case, with its work counted and limited."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-import msgspec
+from autograder.golden import Case, Expected
+from autograder.judging.failure import Failure, Mistake
+from autograder.judging.student import Student
+from autograder.sandbox.job import Fault, Job, Reply
+from autograder.settings import Grading
 
-from autograder.golden import Case
-from autograder.judging.failure import Mistake
-from autograder.judging.student import Student, events_of
-from autograder.problems import Graph, Ladder, Problem, problem_from_json
-from autograder.sandbox.job import Job, Reply
+STATE_KEPT = Mistake(
+    "state_kept_between_calls",
+    "a global variable or a default argument still holds what the first call put in it.",
+)
 
-_TRACED_EXPANSIONS = 1500  # A first wrong step comes long before this.
-_STOP_MARGIN = 200  # So that a search on a tiny graph shows its pattern before it is stopped.
-
-
-class StateSnapshot(NamedTuple):
-    """A state as the probe saw it. A value that is not a number is words instead."""
-
-    identity: str
-    g: float | str
-    h: float | str
-    serial: float | str  # Its tiebreak_idx.
+Expect = TypeVar("Expect", bound=Expected)
+Shape = TypeVar("Shape")
 
 
-class Event(NamedTuple):
-    kind: Literal["expand", "test"]  # Goal tests are seen on the grader's own graphs only.
-    state: StateSnapshot
-    neighbors: list[StateSnapshot]
+class Exact(Enum):
+    """What `effort_factor = "exact"` asks for. Only a fixed order of work allows an equality."""
+
+    EQUAL = auto()  # The reference's own count: BFS and A*.
+    AT_MOST = auto()  # No more than the usual work: backtracking and games.
+    AT_MOST_WITH_SLACK = auto()  # No more than the usual work plus `effort_slack`: explore.
 
 
-class Answer(msgspec.Struct):
-    path: list[str] | None = None
-    instead: str = "nothing"  # What was returned, if it was not a list of states.
-    bare: bool = False  # It holds positions where states belong.
-    none_first: bool = False
+class Effort(NamedTuple):
+    """How much work a case takes."""
 
+    reference: int
+    usual: int | None  # The most that a right method needs; None if no fair limit is known.
+    exact: Exact = Exact.AT_MOST
+    least: int = 0  # Less work than this passes, with a remark.
 
-class Clue(NamedTuple):
-    """Both are names with spaces between."""
-
-    order: str  # Of first expansions.
-    path: str
+    def limit(self, grading: Grading) -> int | None:
+        """The most work that passes."""
+        if self.usual is None:
+            return None
+        if grading.effort_factor != "exact" or self.exact is Exact.AT_MOST_WITH_SLACK:
+            return grading.ceiling(self.usual)
+        return self.reference if self.exact is Exact.EQUAL else self.usual
 
 
 class Finding(NamedTuple):
@@ -52,119 +53,144 @@ class Finding(NamedTuple):
     step: str = ""
     mistake: Mistake | None = None
 
-
-@dataclass(frozen=True)
-class Search:
-    """One of the two functions in search.py."""
-
-    function: str
-    counts_steps: bool  # Is a path judged by its steps rather than its cost?
-    explain: Callable[["Run"], Finding]  # What went wrong in the order of expansion.
-
-    def __call__(self, student: Student, case: Case, after: Case | None = None) -> "Run":
-        """With `after`, the same process solves that case first."""
-        return Run(self, student, case, after)
+    def add_to(self, failure: Failure) -> None:
+        failure.details += [self.step] if self.step else []
+        failure.mistake = self.mistake or failure.mistake
 
 
 @dataclass(frozen=True)
-class Run:
-    search: Search
+class GradedRun(ABC, Generic[Expect, Shape]):
+    """A part sets `expects` and `returns`, and writes `call`, `effort` and `draw`.
+
+    All else has a default. Nothing runs until `reply` or `answer` is read.
+    """
+
     student: Student
     case: Case
-    after: Case | None = None
+    after: Case | None = field(default=None, kw_only=True)  # The same process gets this one first.
 
-    @cached_property
-    def problem(self) -> Problem:
-        return problem_from_json(self.case.problem)
+    expects: ClassVar[Any]  # The type of the golden expectation.
+    returns: ClassVar[Any]  # The shape of what the probe returns.
+    # So that a search on a tiny case shows its pattern before it is stopped.
+    stop_margin: ClassVar[int] = 200
 
-    def path_fault(self, path: list[str]) -> str | None:
-        if isinstance(self.problem, Ladder):  # The dictionary is not loaded until it is needed.
-            self.problem.words = self.student.assignment.provided("utils").english_words()
-        return self.problem.path_fault(path)
+    work_done: ClassVar[str] = "expanded"
+    too_much_work: ClassVar[str] = "expanded too many states"
+    second_call: ClassVar[str] = "as its second call"
 
-    def cost(self, path: list[str]) -> float:
-        """What a legal path is judged by."""
-        return len(path) - 1 if self.search.counts_steps else self.problem.path_cost(path)
+    @abstractmethod
+    def call(self) -> Job:
+        """The job to run. Its `stop_after` is filled in here."""
 
     @property
-    def limit(self) -> int:
-        """The most expansions that pass."""
-        grading, expect = self.student.assignment.settings.grading, self.case.expect
-        if grading.effort_factor == "exact":
-            return int(expect["expanded"])
-        usual = max(expect["expanded"], expect["may"])
-        return grading.ceiling(usual)
+    @abstractmethod
+    def effort(self) -> Effort: ...
+
+    @abstractmethod
+    def draw(self) -> str:
+        """The problem, as a failure shows it."""
+
+    @cached_property
+    def expect(self) -> Expect:
+        expect: Expect = self.expects.of(self.case)
+        return expect
+
+    @property
+    def drawn(self) -> str:
+        return f"Case: {self.case.name}\n{self.draw()}"
+
+    @property
+    def limit(self) -> int | None:
+        return self.effort.limit(self.student.assignment.settings.grading)
+
+    @property
+    def usual_steps(self) -> int:
+        """The job is stopped at `limits.stop_factor` times this many steps, plus the margin."""
+        return self.limit or 0
 
     @cached_property
     def job(self) -> Job:
-        most = max(self.limit, self.case.expect["may"])
-        stop_after = int(self.student.assignment.settings.limits.stop_factor * most) + _STOP_MARGIN
-        # A tiny graph costs next to nothing to trace, and a failure then needs no second run.
-        on_graph = isinstance(self.problem, Graph)
-        return self._job(self.case.problem, on_graph, stop_after, self.after)
+        factor = self.student.assignment.settings.limits.stop_factor
+        return replace(self.call(), stop_after=int(factor * self.usual_steps) + self.stop_margin)
 
     @cached_property
     def reply(self) -> Reply:
         return self.student.ask(self.job)
 
     @cached_property
-    def answer(self) -> Answer:
-        """Raises the Failure for a fault."""
-        return self.student.read(self.job, self.reply, Answer, self.case_drawn)
-
-    @property
-    def case_drawn(self) -> str:
-        return f"Case: {self.case.name}\n{self.problem.draw()}"
-
-    @cached_property
-    def events(self) -> list[Event]:
-        if isinstance(self.problem, Graph):
-            return events_of(self.reply, Event)
-        if self.reply.fault and self.reply.fault.kind != "stopped":
-            return []
-        return events_of(self.student.investigate(self.traced_job), Event)
-
-    @property
-    def traced_job(self) -> Job:
-        stop_after = min(self.job.stop_after or 0, _TRACED_EXPANSIONS)
-        arguments = {**self.job.arguments, "traced": True}
-        return replace(self.job, arguments=arguments, stop_after=stop_after)
-
-    @property
-    def expansions(self) -> list[Event]:
-        return [event for event in self.events if event.kind == "expand"]
-
-    def clue(self, graph: Graph) -> Clue:
-        """What the search does on a graph that tells two mistakes apart."""
-        reply = self.student.investigate(self._job(graph.to_json(), True, _STOP_MARGIN, None))
-        order = [state.identity for state in first_expansions(events_of(reply, Event))]
+    def answer(self) -> Shape:
+        """What the probe returned. Raises the Failure for a fault."""
         try:
-            path = msgspec.convert(reply.value, Answer).path or []
-        except msgspec.ValidationError:
-            path = []
-        return Clue(" ".join(order), " ".join(path))
+            answer: Shape = self.student.read(self.job, self.reply, self.returns, self.drawn)
+        except Failure as failure:
+            if not failure.stands_alone:
+                self.explain_fault(self.reply.fault or Fault("malformed"), failure)
+            raise
+        return answer
 
-    def _job(
-        self, problem: dict[str, Any], traced: bool, stop_after: int, after: Case | None
-    ) -> Job:
-        on_graph = problem["kind"] == Graph.kind
-        arguments = {
-            "function": self.search.function,
-            "problem": problem,
-            # A graph's h is there to tempt BFS. A ladder's would only slow it down.
-            "use_heuristic": on_graph or not self.search.counts_steps,
-            "traced": traced,
-            "after": after.problem if after else None,
-        }
-        modules = ("search",) if on_graph else ("search", "state")
-        probe = "autograder.probes.search:run_search"
-        return Job(probe, modules, self.search.function, arguments, stop_after)
+    @property
+    def work(self) -> int:
+        """What is held to the limit."""
+        return self.reply.steps
+
+    @property
+    def over_limit(self) -> bool:
+        return self.limit is not None and self.work > self.limit
+
+    def explain_effort(self) -> Finding:
+        """Why the run did too much work."""
+        return Finding()
+
+    def explain_fault(self, fault: Fault, failure: Failure) -> None:
+        """Add to the failure what the calls before the fault show."""
+        if fault.kind == "stopped":
+            did = f"was stopped after {self.job.stop_after:,} expansions {self._yardstick}."
+            self.explain_effort().add_to(failure)
+            failure.reason = f"{self.job.subject} {did}"
+            failure.signature = self.signature(failure.mistake)
+
+    def signature(self, mistake: Mistake | None) -> str | None:
+        """See `Failure`. By default a mistake is told once in a part."""
+        return None
+
+    def failure(self, did: str, *evidence: str, mistake: Mistake | None = None) -> Failure:
+        reason, signature = f"{self.job.subject} {did}", self.signature(mistake)
+        return Failure(reason, self.drawn, *evidence, mistake=mistake, signature=signature)
+
+    def expect_fair_effort(self) -> None:
+        """Fail a run that did too much work, and otherwise remark on how much it did."""
+        effort, grading = self.effort, self.student.assignment.settings.grading
+        if self.over_limit:
+            step, mistake = self.explain_effort()
+            did = f"{self.too_much_work}: {self.work:,} {self._yardstick}."
+            raise self.failure(did, step, mistake=mistake)
+        counts = f"{self.work_done} {self.work:,} {self._yardstick}"
+        must_equal = grading.effort_factor == "exact" and effort.exact is Exact.EQUAL
+        if must_equal and self.work != effort.reference:
+            raise self.failure(f"{counts}; this course asks for the reference's exact count.")
+        if self.work < effort.least:
+            counts += f"; fewer than the {effort.least:,} that the handout's method has to expand"
+        remark = f"{self.case.name}: {counts}"
+        if self.after is None and remark not in self.student.remarks:
+            self.student.remarks.append(remark)
+
+    @property
+    def _yardstick(self) -> str:
+        limit = "no limit" if self.limit is None else f"limit {self.limit:,}"
+        return f"(reference {self.effort.reference:,}, {limit})"
 
 
-def first_expansions(events: list[Event]) -> list[StateSnapshot]:
-    """Each state where it was first expanded, so that stale heap entries make no difference."""
-    first: dict[str, StateSnapshot] = {}
-    for event in events:
-        if event.kind == "expand":
-            first.setdefault(event.state.identity, event.state)
-    return list(first.values())
+AnyRun = TypeVar("AnyRun", bound=GradedRun[Any, Any])
+
+
+def expect_fresh_start(run: AnyRun, check: Callable[[AnyRun], None]) -> None:
+    """A run that comes `after` another must pass the check, as it does alone."""
+    check(replace(run, after=None))
+    try:
+        check(run)
+    except Failure as failure:
+        raise run.failure(
+            f"solves this case alone, but not {run.second_call}.",
+            f"The second call: {failure.reason}",
+            mistake=STATE_KEPT,
+        ) from failure

@@ -10,7 +10,37 @@ from itertools import pairwise
 from typing import Any, ClassVar
 
 
-class Problem(ABC):
+class PathRules(ABC):
+    """What makes a path legal, and what it costs."""
+
+    start: Any
+
+    @abstractmethod
+    def step_cost(self, origin: Any, target: Any, /) -> float | None:
+        """What it costs to move from a legal position to `target`; None if that is no move."""
+
+    @abstractmethod
+    def is_solved_by(self, path: Sequence[Any]) -> bool:
+        """Has a legal path done all that the problem asks?"""
+
+    def path_fault(self, path: Sequence[Any]) -> str | None:
+        """Why a path that is not empty is no solution, in words; None if it is one."""
+        if path[0] != self.start:
+            return f"it begins at {path[0]}, not at the start, {self.start}"
+        for number, (origin, target) in enumerate(pairwise(path), 1):
+            if self.step_cost(origin, target) is None:
+                return f"step {number}, from {origin} to {target}, is not a legal move"
+        return None if self.is_solved_by(path) else self.what_is_left(path)
+
+    def what_is_left(self, path: Sequence[Any]) -> str:
+        return f"it ends at {path[-1]}, which is not the goal"
+
+    def path_cost(self, path: Sequence[Any]) -> float:
+        """The cost of a legal path."""
+        return sum(self.step_cost(origin, target) or 0 for origin, target in pairwise(path))
+
+
+class Problem(PathRules):
     kind: ClassVar[str]
     state_class: ClassVar[str | None]  # Its class in state.py; None if the grader brings its own.
     start: str
@@ -18,14 +48,6 @@ class Problem(ABC):
     @abstractmethod
     def to_json(self) -> dict[str, Any]:
         """`kind` and the constructor's arguments."""
-
-    @abstractmethod
-    def step_cost(self, origin: str, target: str) -> float | None:
-        """What it costs to move from a legal position to `target`; None if that is no move."""
-
-    @abstractmethod
-    def is_solved_by(self, path: Sequence[str]) -> bool:
-        """Has a legal path done all that the problem asks?"""
 
     @abstractmethod
     def draw(self, path: Sequence[str] = ()) -> str:
@@ -49,22 +71,6 @@ class Problem(ABC):
     def draw_position(self, position: str) -> str:
         """One position, drawn; empty if its text says it all."""
         return ""
-
-    def path_fault(self, path: Sequence[str]) -> str | None:
-        """Why a path that is not empty is no solution, in words; None if it is one."""
-        if path[0] != self.start:
-            return f"it begins at {path[0]}, not at the start, {self.start}"
-        for number, (origin, target) in enumerate(pairwise(path), 1):
-            if self.step_cost(origin, target) is None:
-                return f"step {number}, from {origin} to {target}, is not a legal move"
-        return None if self.is_solved_by(path) else self.what_is_left(path)
-
-    def what_is_left(self, path: Sequence[str]) -> str:
-        return f"it ends at {path[-1]}, which is not the goal"
-
-    def path_cost(self, path: Sequence[str]) -> float:
-        """The cost of a legal path."""
-        return sum(self.step_cost(origin, target) or 0 for origin, target in pairwise(path))
 
 
 def plain_text(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""Layer 5: the student's states, asked about themselves with no search involved.
+"""The student's states, asked about themselves with no search involved.
 
 Each check leans on as little of the rest of the class as it can, so that one fault fails one test.
 """

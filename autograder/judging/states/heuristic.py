@@ -28,6 +28,14 @@ GOAL_AS_CELL = Mistake(
 )
 TOO_EARLY = Mistake("h_before_goal_removed", "h is computed before the reached goal is removed.")
 
+# Distances that are mistaken for the Manhattan distance, in any heuristic that uses it.
+STRAIGHT_LINE = Mistake(
+    "euclidean_distance", "distance is measured in a straight line, not in steps."
+)
+NO_ABS = Mistake("signed_distance", "a difference in rows or columns is allowed to be negative.")
+LARGER_AXIS = Mistake("chebyshev_distance", "only the larger of the two differences is counted.")
+WRONG_DISTANCES = (STRAIGHT_LINE, NO_ABS, LARGER_AXIS)
+
 
 def expect_heuristic(student: Student, case: Case, known: Sequence[Mistake] = ()) -> None:
     """On states that the grader constructs. The case has the values that `known` mistakes give."""

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from autograder.golden import Case
+from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
 from autograder.judging.student import Student, events_of
 from autograder.problems import MultiGoalMaze, problem_from_json
@@ -36,6 +36,11 @@ class Sample(msgspec.Struct, omit_defaults=True):
     walk: list[str] = []
 
 
+class ExpectedStates(Expected, kw_only=True):
+    goal_sets: int = 0  # How many sets of goals the walk meets; only for the test of the cache.
+    samples: list[Sample]
+
+
 class View(msgspec.Struct):
     """A student's state. A value that is not a number is words instead."""
 
@@ -63,7 +68,7 @@ class Sampler:
         self.student, self.case = student, case
         self.problem = problem_from_json(case.problem)
         self.name = str(self.problem.state_class)
-        self.samples = msgspec.convert(case.expect["samples"], list[Sample])
+        self.samples = ExpectedStates.of(case).samples
         self.constructed = [sample for sample in self.samples if not sample.walk]
 
     def ask(

@@ -1,16 +1,16 @@
 """Part III: A*, on the grader's own graphs and on word ladders."""
 
 from autograder.golden import Golden
-from autograder.judging.astar import ASTAR_BASICS, ASTAR_DETAILS, best_first_search
-from autograder.judging.outcome import (
-    expect_fresh_start,
+from autograder.judging.runs import expect_fresh_start
+from autograder.judging.search.astar import ASTAR_BASICS, ASTAR_DETAILS, best_first_search
+from autograder.judging.search.checks import (
+    expect_optimal_path,
     expect_optimal_path_and_effort,
     expect_optimal_paths,
 )
 from autograder.judging.states.comparing import expect_equality, expect_order
-from autograder.judging.states.goal_test import expect_goal_test
 from autograder.judging.states.heuristic import expect_heuristic
-from autograder.judging.states.neighbors import expect_neighbors
+from autograder.judging.states.moves import expect_goal_test, expect_neighbors
 from autograder.judging.student import Student
 from autograder.rubric import HIDDEN, QUICK, graded
 
@@ -63,7 +63,7 @@ def test_edge_cases(student: Student, golden: Golden) -> None:
 def test_second_call(student: Student, golden: Golden) -> None:
     """Starts afresh when it is called a second time."""
     first, second = golden["two_calls"]
-    expect_fresh_start(best_first_search(student, second, after=first))
+    expect_fresh_start(best_first_search(student, second, after=first), expect_optimal_path)
 
 
 @graded("III.8", 2, QUICK)

@@ -1,9 +1,10 @@
 """Part II: breadth-first search."""
 
 from autograder.golden import Golden
-from autograder.judging.outcome import expect_fresh_start, expect_optimal_path_and_effort
+from autograder.judging.runs import expect_fresh_start
+from autograder.judging.search.bfs import breadth_first_search
+from autograder.judging.search.checks import expect_optimal_path, expect_optimal_path_and_effort
 from autograder.judging.student import Student
-from autograder.parts.bfs.mistakes import breadth_first_search
 from autograder.rubric import HIDDEN, graded
 
 BASICS = ("II.1", "II.2")
@@ -42,7 +43,7 @@ def test_edge_cases(student: Student, golden: Golden) -> None:
 def test_second_call(student: Student, golden: Golden) -> None:
     """Starts afresh when it is called a second time."""
     first, second = golden["two_calls"]
-    expect_fresh_start(breadth_first_search(student, second, after=first))
+    expect_fresh_start(breadth_first_search(student, second, after=first), expect_optimal_path)
 
 
 @graded("II.6", 1, builds_on=ALL_GRAPHS)

@@ -1,7 +1,7 @@
 """Mistakes that are particular to the 8-puzzle."""
 
 from autograder.judging.failure import Mistake
-from autograder.judging.states.distances import WRONG_DISTANCES
+from autograder.judging.states.heuristic import WRONG_DISTANCES
 
 COUNTS_BLANK = Mistake("h_counts_blank", "the blank is counted as if it were a tile.")
 MISPLACED = Mistake("h_misplaced_tiles", "h counts the tiles that are out of place, not how far.")

@@ -8,7 +8,7 @@ import msgspec
 
 from autograder.golden import Case
 from autograder.judging.failure import Failure, show_list, show_number
-from autograder.judging.outcome import STATE_KEPT
+from autograder.judging.runs import STATE_KEPT
 from autograder.judging.student import Student, events_of
 from autograder.parts.explore import paths
 from autograder.parts.explore.graphs import Node, as_node, draw_boards

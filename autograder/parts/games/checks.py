@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autograder.golden import Case, Golden
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
-from autograder.judging.outcome import STATE_KEPT
+from autograder.judging.runs import STATE_KEPT
 from autograder.judging.student import Student
 from autograder.parts.games import mistakes
 from autograder.parts.games.answers import Answer, Aspect, likely_mistake, read_answers, search_job

@@ -4,7 +4,14 @@ from typing import Any
 
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake, show_list
-from autograder.judging.states.samples import Facts, Sampler, Seen, View, expect_unchanged
+from autograder.judging.states.samples import (
+    ExpectedStates,
+    Facts,
+    Sampler,
+    Seen,
+    View,
+    expect_unchanged,
+)
 from autograder.judging.student import Student
 from autograder.parts.grid_multi import mistakes
 
@@ -33,7 +40,7 @@ def expect_goals_left(student: Student, case: Case) -> None:
 def expect_cached_mst(student: Student, case: Case) -> None:
     """Counted in calls, never in seconds."""
     sampler = Sampler(student, case)
-    [sample], goal_sets = sampler.samples, case.expect["goal_sets"]
+    [sample], goal_sets = sampler.samples, ExpectedStates.of(case).goal_sets
     most = goal_sets + 1  # The start's goals are a tuple, and its neighbours' may be a set.
     answer = sampler.ask("count_mst_calls", [sample], _CacheUse, heuristic=True)
     if answer is None:

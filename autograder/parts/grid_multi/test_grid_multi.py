@@ -1,12 +1,11 @@
 """Part VI: mazes with many goals."""
 
 from autograder.golden import Golden
-from autograder.judging.astar import ASTAR_BASICS, ASTAR_DETAILS, best_first_search
-from autograder.judging.outcome import expect_optimal_path_and_effort, expect_optimal_paths
+from autograder.judging.search.astar import ASTAR_BASICS, ASTAR_DETAILS, best_first_search
+from autograder.judging.search.checks import expect_optimal_path_and_effort, expect_optimal_paths
 from autograder.judging.states.comparing import expect_equality, expect_order
-from autograder.judging.states.goal_test import expect_goal_test
 from autograder.judging.states.heuristic import expect_heuristic, expect_heuristic_passed_on
-from autograder.judging.states.neighbors import expect_neighbors
+from autograder.judging.states.moves import expect_goal_test, expect_neighbors
 from autograder.judging.student import Student
 from autograder.parts.grid_multi.checks import expect_cached_mst, expect_goals_left
 from autograder.parts.grid_multi.mistakes import WRONG_HEURISTICS

@@ -2,13 +2,15 @@
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.golden import listed_problems, problems_key, split_problem_entry
+from autograder.judging.failure import Failure
 from autograder.judging.student import Student
 from autograder.part import Part
 
@@ -58,6 +60,14 @@ class Builder:
             if suits(candidate := make()):
                 return candidate
         raise KitError(f"{self.part.id}: no suitable problem came of this seed. Try another.")
+
+    @contextmanager
+    def checking(self, name: str) -> Iterator[None]:
+        """A check that the reference fails in this block is a disagreement about that case."""
+        try:
+            yield
+        except Failure as failure:
+            raise self.disagreement(name, "\n".join([failure.reason, *failure.details])) from None
 
     def disagreement(self, name: str, what: str) -> KitError:
         return KitError(

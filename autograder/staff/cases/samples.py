@@ -3,14 +3,11 @@
 import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
-
-import msgspec
 
 from autograder.golden import Case
 from autograder.judging.failure import Mistake
-from autograder.judging.states import distances
-from autograder.judging.states.samples import Facts, Sample
+from autograder.judging.states import heuristic
+from autograder.judging.states.samples import ExpectedStates, Facts, Sample
 from autograder.problems import Problem
 from autograder.problems.grid import Cell
 from autograder.staff.models import MultiGoalModel, Node, model_of
@@ -21,9 +18,9 @@ WrongHeuristics = Mapping[Mistake, Callable[[Node], float]]
 
 SAMPLE_COST = 7  # Not 0 or 1, so that a cost which starts again or stands still shows.
 WRONG_DISTANCES: dict[Mistake, Distance] = {
-    distances.STRAIGHT_LINE: lambda a, b: math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2),
-    distances.NO_ABS: lambda a, b: a[0] - b[0] + a[1] - b[1],
-    distances.LARGER_AXIS: lambda a, b: max(abs(a[0] - b[0]), abs(a[1] - b[1])),
+    heuristic.STRAIGHT_LINE: lambda a, b: math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2),
+    heuristic.NO_ABS: lambda a, b: a[0] - b[0] + a[1] - b[1],
+    heuristic.LARGER_AXIS: lambda a, b: max(abs(a[0] - b[0]), abs(a[1] - b[1])),
 }
 
 
@@ -73,9 +70,9 @@ class Samples:
         goals = sorted(map(str, node[1])) if isinstance(model, MultiGoalModel) else []
         return Facts(model.position(node), model.h(node), goals, model.is_goal(node))
 
-    def case(self, samples: list[Sample], **expect: Any) -> list[Case]:
-        expect["samples"] = msgspec.to_builtins(samples)
-        return [Case(self.name, self.problem.to_json(), expect)]
+    def case(self, samples: list[Sample], goal_sets: int = 0) -> list[Case]:
+        expect = ExpectedStates(goal_sets=goal_sets, samples=samples)
+        return [expect.case(self.name, self.problem.to_json())]
 
     def walk(self, start: Node, positions: Sequence[object]) -> list[Node]:
         nodes = [start]

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 from autograder.errors import KitError
 from autograder.golden import Case
-from autograder.judging.failure import Failure
-from autograder.judging.outcome import expect_optimal_path
-from autograder.judging.runs import Search, first_expansions
+from autograder.judging.search.checks import expect_optimal_path
+from autograder.judging.search.run import ExpectedSearch, Search, first_expansions
 from autograder.problems import Problem
 from autograder.staff.cases.builder import Builder
 from autograder.staff.models import model_of
@@ -23,28 +22,22 @@ def search_case(
         solved = solve(model, "steps" if search.counts_steps else "heuristic", _MOST_GRADED_STATES)
     except KitError as error:
         raise KitError(f"{name}: cannot be graded: {error}.") from error
-    expect = {
-        "cost": solved.cost,
-        "expanded": len(solved.may),  # Until the reference has run.
-        "must": solved.must,
-        "may": len(solved.may),
-        "path": [model.position(node) for node in solved.path],
-    }
-    run = search(builder.reference, Case(name, problem.to_json(), expect))
-    try:
+    path = [model.position(node) for node in solved.path]
+    may = len(solved.may)
+    expect = ExpectedSearch(solved.cost, expanded=may, must=solved.must, may=may, path=path)
+    run = search(builder.reference, expect.case(name, problem.to_json()))
+    with builder.checking(name):
         expect_optimal_path(run)
-    except Failure as failure:
-        raise builder.disagreement(name, "\n".join([failure.reason, *failure.details])) from failure
     # The reference's count raises the limit, so a wasteful reference must not set it.
-    if run.reply.steps > 2 * len(solved.may):
-        what = f"It expanded {run.reply.steps:,} states, where {len(solved.may):,} are enough."
+    if run.reply.steps > 2 * may:
+        what = f"It expanded {run.reply.steps:,} states, where {may:,} are enough."
         raise builder.disagreement(name, what)
-    expect["expanded"] = run.reply.steps
+    expect.expanded = run.reply.steps
     if with_sequence:
         goal = model.position(solved.path[-1])
         expanded = (state.identity for state in first_expansions(run.events))
-        expect["sequence"] = [identity for identity in expanded if identity != goal]
-    return run.case
+        expect.sequence = [identity for identity in expanded if identity != goal]
+    return expect.case(name, problem.to_json())
 
 
 def search_cases(
@@ -55,4 +48,4 @@ def search_cases(
 
 
 def smallest_first(cases: list[Case]) -> list[Case]:
-    return sorted(cases, key=lambda case: case.expect["may"])
+    return sorted(cases, key=lambda case: ExpectedSearch.of(case).may)

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from autograder.errors import KitError
 from autograder.golden import Case, Golden
-from autograder.judging.astar import best_first_search
+from autograder.judging.search.astar import best_first_search
+from autograder.judging.search.run import ExpectedSearch
 from autograder.parts.eight_puzzle import mistakes
+from autograder.parts.eight_puzzle.checks import ExpectedDistances
 from autograder.problems import Puzzle
 from autograder.problems.puzzle import GOAL
 from autograder.staff.cases.builder import Builder
@@ -84,8 +86,8 @@ def _manhattan_case() -> Case:
         mistake.id: [round(distance(*pair), 9) for pair in _CELL_PAIRS]
         for mistake, distance in WRONG_DISTANCES.items()
     }
-    expect = {"distances": [taxicab(*pair) for pair in _CELL_PAIRS], "mistaken": mistaken}
-    return Case("pairs of cells", {"pairs": _CELL_PAIRS}, expect)
+    expect = ExpectedDistances([taxicab(*pair) for pair in _CELL_PAIRS], mistaken)
+    return expect.case("pairs of cells", {"pairs": _CELL_PAIRS})
 
 
 def _listed(builder: Builder) -> list[tuple[str, Puzzle]]:
@@ -136,7 +138,7 @@ def _tie_order_cases(builder: Builder) -> list[Case]:
         exposed = exposed_by(puzzle)
         unexposed[:] = [variation for variation in unexposed if variation not in exposed]
         case = search_case(builder, best_first_search, puzzle.start, puzzle, with_sequence=True)
-        if case.expect["sequence"] != simulate(PuzzleModel(puzzle)).sequence:
+        if ExpectedSearch.of(case).sequence != simulate(PuzzleModel(puzzle)).sequence:
             raise builder.disagreement(puzzle.start, "It does not break ties as the handout says.")
         cases.append(case)
     return smallest_first(cases)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from autograder.golden import Golden
-from autograder.judging.astar import best_first_search
+from autograder.judging.search.astar import best_first_search
 from autograder.judging.states.heuristic import TOO_EARLY
 from autograder.judging.states.samples import Sample
 from autograder.parts.grid_multi import mistakes

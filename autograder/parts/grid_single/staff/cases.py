@@ -3,7 +3,7 @@
 from functools import partial
 
 from autograder.golden import Golden
-from autograder.judging.astar import best_first_search
+from autograder.judging.search.astar import best_first_search
 from autograder.parts.grid_single.mistakes import ADDS_G
 from autograder.problems import SingleGoalMaze
 from autograder.staff.cases.builder import Builder

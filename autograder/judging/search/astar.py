@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from autograder.judging.astar_clues import why_other_parents, why_out_of_turn
 from autograder.judging.failure import Mistake, show_number
-from autograder.judging.runs import Finding, Run, Search
+from autograder.judging.runs import Finding
+from autograder.judging.search.astar_clues import why_other_parents, why_out_of_turn
+from autograder.judging.search.endings import explain_answer, explain_fault
+from autograder.judging.search.run import Search, SearchRun, StateSnapshot
 from autograder.problems import Graph
 
 PUSH_ON_EQUAL = Mistake("push_on_equal_cost", "a state is pushed again for a route of equal cost.")
@@ -20,34 +22,38 @@ class _Route(NamedTuple):
     was: float | None  # The cost of the route that it beat.
 
 
-def explain_astar(run: Run) -> Finding:
+def explain_astar(run: SearchRun) -> Finding:
+    if finding := explain_answer(run):
+        return finding
     if any(isinstance(value, str) for value in _numbers(run)):
         return Finding()
     finding = _first_repeat(run) or _first_out_of_turn(run)
     if finding is not None:
         return finding
     path = None if run.reply.fault else run.answer.path
-    if not path or run.cost(path) == run.case.expect["cost"] or not isinstance(run.problem, Graph):
+    if not path or run.paths.cost(path) == run.expect.cost or not isinstance(run.problem, Graph):
         return Finding()
     step = "The states were expanded in the right order, but the path follows other parents."
     return Finding(step, why_other_parents(run))
 
 
-best_first_search = Search("best_first_search", counts_steps=False, explain=explain_astar)
+best_first_search = Search(
+    "best_first_search", counts_steps=False, explain=explain_astar, explain_fault=explain_fault
+)
 
 # The tests of A* alone, those whose mistakes do most harm first, for `builds_on`.
 ASTAR_BASICS = ("III.1", "III.2")
 ASTAR_DETAILS = ("III.5", "III.3", "III.4", "III.6")
 
 
-def _numbers(run: Run) -> list[float | str]:
+def _numbers(run: SearchRun) -> list[float | str]:
     states = [state for event in run.events for state in (event.state, *event.neighbors)]
     return [value for state in states for value in (state.g, state.h)]
 
 
-def _first_repeat(run: Run) -> Finding | None:
+def _first_repeat(run: SearchRun) -> Finding | None:
     """For a run that did too much: a state expanded again, by a route that was no cheaper."""
-    if run.reply.steps <= run.limit:
+    if not run.over_limit:
         return None
     expanded: dict[str, float] = {}
     improvements: set[tuple[str, float]] = set()  # To expand these when they are stale is fine.
@@ -70,7 +76,7 @@ def _first_repeat(run: Run) -> Finding | None:
     return equal
 
 
-def _first_out_of_turn(run: Run) -> Finding | None:
+def _first_out_of_turn(run: SearchRun) -> Finding | None:
     """A state expanded, or a goal returned, while one with a lower f was on the frontier."""
     turns = [(event.state, event.neighbors) for event in run.expansions]
     if not run.reply.fault and run.events and run.events[-1].kind == "test":
@@ -81,7 +87,7 @@ def _first_out_of_turn(run: Run) -> Finding | None:
         f_value = float(state.g) + float(state.h)
         passed_over = min(frontier, key=lambda name: frontier[name].f, default=None)
         if passed_over is not None and frontier[passed_over].f < f_value - 1e-9:
-            return _out_of_turn(run, state.identity, f_value, passed_over, frontier[passed_over])
+            return _out_of_turn(run, state, f_value, passed_over, frontier[passed_over])
         frontier.pop(state.identity, None)
         for neighbor in neighbors:
             cost, known = float(neighbor.g), cheapest.get(neighbor.identity)
@@ -92,8 +98,14 @@ def _first_out_of_turn(run: Run) -> Finding | None:
     return None
 
 
-def _out_of_turn(run: Run, taken: str, f_value: float, passed_over: str, route: _Route) -> Finding:
-    if route.was is None:
+def _out_of_turn(
+    run: SearchRun, state: StateSnapshot, f_value: float, passed_over: str, route: _Route
+) -> Finding:
+    taken = state.identity
+    if taken == passed_over:
+        step = f"{taken} was expanded with cost {show_number(state.g)}, "
+        step += f"although a copy with cost {show_number(route.g)} was waiting."
+    elif route.was is None:
         step = f"It took {taken} (f = {show_number(f_value)}) while {passed_over} "
         step += f"(f = {show_number(route.f)}) was on the frontier."
     else:

@@ -1,17 +1,12 @@
 """Mistakes in how a search begins and ends, which BFS and A* have in common."""
 
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from autograder.judging.failure import Mistake, show_list
-from autograder.judging.runs import Finding, Run, first_expansions
+from autograder.judging.runs import Finding
+from autograder.judging.search.run import SearchRun, first_expansions
 from autograder.sandbox.job import Fault
 
-REVERSED = Mistake("path_reversed", "the path is built from the goal back, and never turned round.")
-NO_START = Mistake("path_lacks_start", "following the parents stops one state before the start.")
-NO_GOAL = Mistake("path_lacks_goal", "the path begins to be built at the goal's parent.")
-END_TWICE = Mistake(
-    "path_repeats_an_end", "a state, such as the start or the goal, is added twice running."
-)
 BARE = Mistake("path_of_positions", "the path holds each state's .state, not the state itself.")
 NONE_FIRST = Mistake("path_holds_none", "the start's parent, None, is added to the path.")
 VISIT_ORDER = Mistake("returns_visited_states", "it returns the states it visited, not one route.")
@@ -43,40 +38,42 @@ CALLS_TWICE = Mistake(
 )
 
 
-def explain_answer(run: Run) -> Finding | None:
+def explain_answer(run: SearchRun) -> Finding | None:
     """What the answer and the last calls show, whatever the order of expansion was."""
-    if run.case.expect["cost"] == 0:
+    if run.expect.cost == 0:
         return Finding(mistake=START_IS_GOAL)
-    ran_on = run.reply.steps > run.limit or not run.answer.path
+    ran_on = run.over_limit or run.reply.fault or not run.answer.path
     if ran_on and (after_goal := _expansions_after_goal(run)):
         step = f"It came to the goal, yet went on to expand {show_list(after_goal)}."
         return Finding(step, NEVER_STOPS)
     if repeated := _repeated_call(run):
-        return Finding(f"It expanded {repeated} twice running.", CALLS_TWICE)
+        return Finding(f"It expanded {repeated} twice in a row.", CALLS_TWICE)
     if run.reply.fault:
         return None
     answer = run.answer
     if answer.bare or answer.none_first:
         return Finding(mistake=BARE if answer.bare else NONE_FIRST)
-    if run.case.expect["cost"] is None and answer.path != []:
+    if run.expect.cost is None and answer.path != []:
         if answer.path:
             return Finding(mistake=PATH_WHEN_NONE)
         return Finding(mistake=NONE_FOR_NO_PATH if answer.instead == "None" else None)
     if answer.path:
-        return _explain_illegal(run, answer.path) if run.path_fault(answer.path) else None
-    if run.case.expect["cost"] is None:
+        return (
+            _explain_illegal(run, answer.path) if run.paths.rules.path_fault(answer.path) else None
+        )
+    if run.expect.cost is None:
         return None
     return _explain_no_path(run) if answer.path == [] or answer.instead == "None" else Finding()
 
 
-def explain_fault(run: Run, fault: Fault) -> Finding:
+def explain_fault(run: SearchRun, fault: Fault) -> Finding:
     """Where a search on a graph had got to when it raised an exception or got stuck."""
     stuck = fault.kind in ("stalled", "memory") or fault.name == "RecursionError"
-    if run.case.expect["cost"] == 0 and fault.kind == "exception":
+    if run.expect.cost == 0 and fault.kind == "exception":
         return Finding(mistake=START_IS_GOAL)
     exhausted = run.expansions and not _frontier(run)
     if exhausted and (fault.kind == "stalled" or fault.name in ("IndexError", "Empty")):
-        if run.case.expect["cost"] is None:
+        if run.expect.cost is None:
             return Finding("It had expanded every state that can be reached.", POPS_EMPTY)
         if _expansions_after_goal(run):
             return Finding("It had expanded every state, the goal among them.", NEVER_STOPS)
@@ -89,21 +86,14 @@ def explain_fault(run: Run, fault: Fault) -> Finding:
     return Finding(step, BACKTRACK_LOOPS if len(seen) == len(set(seen)) else PARENT_OVERWRITTEN)
 
 
-def _explain_illegal(run: Run, path: list[str]) -> Finding:
-    repairs = {
-        REVERSED: path[::-1],
-        END_TWICE: [position for position, _ in groupby(path)],
-        NO_START: [run.problem.start, *path],
-        NO_GOAL: [*path, run.case.expect["path"][-1]],
-    }
-    for mistake, repaired in repairs.items():
-        if not run.path_fault(repaired):
-            return Finding(mistake=mistake)
+def _explain_illegal(run: SearchRun, path: list[str]) -> Finding:
+    if repair := run.paths.mend(path):
+        return Finding(mistake=repair.mistake)
     visited = [state.identity for state in first_expansions(run.events)]
     return Finding(mistake=VISIT_ORDER if visited and path[: len(visited)] == visited else None)
 
 
-def _explain_no_path(run: Run) -> Finding:
+def _explain_no_path(run: SearchRun) -> Finding:
     if not run.reply.steps:
         return Finding("It returned without expanding the start.", STOPS_AT_ONCE)
     waiting = _frontier(run)
@@ -117,21 +107,21 @@ def _explain_no_path(run: Run) -> Finding:
     return Finding(f"It gave up with {show_list(waiting)} still unexpanded.", GIVES_UP)
 
 
-def _is_goal(run: Run, identity: str) -> bool:
+def _is_goal(run: SearchRun, identity: str) -> bool:
     return identity in run.case.problem.get("goals", ())
 
 
-def _frontier(run: Run) -> list[str]:
+def _frontier(run: SearchRun) -> list[str]:
     expanded = {event.state.identity for event in run.expansions}
     seen = dict.fromkeys(state.identity for event in run.expansions for state in event.neighbors)
     return [identity for identity in seen if identity not in expanded]
 
 
-def _ended_at_goal(run: Run) -> bool:
+def _ended_at_goal(run: SearchRun) -> bool:
     return bool(run.events) and _is_goal(run, run.events[-1].state.identity)
 
 
-def _expansions_after_goal(run: Run) -> list[str]:
+def _expansions_after_goal(run: SearchRun) -> list[str]:
     for index, event in enumerate(run.events):
         if _is_goal(run, event.state.identity):
             later = [state.identity for state in first_expansions(run.events[index:])]
@@ -139,7 +129,7 @@ def _expansions_after_goal(run: Run) -> list[str]:
     return []
 
 
-def _repeated_call(run: Run) -> str | None:
-    """The first state that was expanded twice running: the very same object, by its serial."""
-    states = [event.state for event in run.expansions] if run.reply.steps > run.limit else []
+def _repeated_call(run: SearchRun) -> str | None:
+    """The first state that was expanded twice in a row: the very same object, by its serial."""
+    states = [event.state for event in run.expansions] if run.over_limit else []
     return next((first.identity for first, second in pairwise(states) if first == second), None)

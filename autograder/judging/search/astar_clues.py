@@ -1,8 +1,8 @@
 """Telling the mistakes of an A* apart, by running it on graphs that earn no points."""
 
-from autograder.judging.endings import PARENT_OVERWRITTEN
 from autograder.judging.failure import Mistake
-from autograder.judging.runs import Run
+from autograder.judging.search.endings import PARENT_OVERWRITTEN
+from autograder.judging.search.run import SearchRun
 from autograder.problems import Graph
 
 NO_SECOND_PUSH = Mistake(
@@ -75,7 +75,7 @@ _COPIES_APART = Graph(
 _DEAR_GOAL_FIRST = Graph(["S -1-> A -1-> B -1-> G", "S -9-> H"], "S", ["G", "H"], {})
 
 
-def why_out_of_turn(run: Run, after_cheaper_route: bool) -> Mistake | None:
+def why_out_of_turn(run: SearchRun, after_cheaper_route: bool) -> Mistake | None:
     """For a search that passed over a state of lower f."""
     order = run.clue(_FAN).order
     if order in _ORDERINGS:
@@ -87,12 +87,12 @@ def why_out_of_turn(run: Run, after_cheaper_route: bool) -> Mistake | None:
     return _why_shortcut_missed(run) if after_cheaper_route and order == _RIGHT_ORDER else None
 
 
-def why_other_parents(run: Run) -> Mistake:
+def why_other_parents(run: SearchRun) -> Mistake:
     """For a search that expanded in the right order, yet returned a dearer path."""
     return PARENT_OVERWRITTEN if run.clue(_NEEDS_UPDATE).path == _BY_SHORTCUT else OLD_PARENT
 
 
-def _why_shortcut_missed(run: Run) -> Mistake | None:
+def _why_shortcut_missed(run: SearchRun) -> Mistake | None:
     if run.clue(_COPIES_APART).path == "S A B G":
         return COPIES_TIE if run.clue(_COPIES_MEET).path != "S A B G" else None
     if (path := run.clue(_NEEDS_UPDATE).path) != _BY_SHORTCUT:

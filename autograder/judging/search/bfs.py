@@ -1,9 +1,10 @@
 """The first wrong step of a breadth-first search, and which mistake would take it."""
 
-from autograder.judging.astar import NO_VISITED
-from autograder.judging.endings import PARENT_OVERWRITTEN
 from autograder.judging.failure import Mistake
-from autograder.judging.runs import Finding, Run, Search
+from autograder.judging.runs import Finding
+from autograder.judging.search.astar import NO_VISITED
+from autograder.judging.search.endings import PARENT_OVERWRITTEN, explain_answer, explain_fault
+from autograder.judging.search.run import Search, SearchRun
 from autograder.problems import Graph
 
 STACK = Mistake("bfs_uses_a_stack", "the frontier hands out its newest state, not its oldest.")
@@ -18,10 +19,12 @@ _FAN = Graph(["S -5-> A -1-> D", "S -1-> B", "S -3-> C"], "S", ["G"], {"A": 4, "
 _ORDERINGS = {"S C B A D": STACK, "S A D B C": STACK, "S B C A D": BY_COST}
 
 
-def explain_bfs(run: Run) -> Finding:
+def explain_bfs(run: SearchRun) -> Finding:
+    if finding := explain_answer(run):
+        return finding
     finding = _first_repeat(run) or _first_out_of_turn(run)
     path = None if run.reply.fault else run.answer.path
-    if finding is None and path and run.cost(path) != run.case.expect["cost"]:
+    if finding is None and path and run.paths.cost(path) != run.expect.cost:
         if not isinstance(run.problem, Graph):
             return Finding()
         if mistake := _ORDERINGS.get(run.clue(_FAN).order):
@@ -31,11 +34,13 @@ def explain_bfs(run: Run) -> Finding:
     return finding or Finding()
 
 
-breadth_first_search = Search("breadth_first_search", counts_steps=True, explain=explain_bfs)
+breadth_first_search = Search(
+    "breadth_first_search", counts_steps=True, explain=explain_bfs, explain_fault=explain_fault
+)
 
 
-def _first_repeat(run: Run) -> Finding | None:
-    if run.reply.steps <= run.limit:
+def _first_repeat(run: SearchRun) -> Finding | None:
+    if not run.over_limit:
         return None
     names = [event.state.identity for event in run.expansions]
     for index, name in enumerate(names):
@@ -46,7 +51,7 @@ def _first_repeat(run: Run) -> Finding | None:
     return None
 
 
-def _first_out_of_turn(run: Run) -> Finding | None:
+def _first_out_of_turn(run: SearchRun) -> Finding | None:
     depths = {run.problem.start: 0}
     waiting: list[str] = []
     for event in run.expansions:

@@ -1,0 +1,1 @@
+"""The two searches of search.py: BFS and A*."""

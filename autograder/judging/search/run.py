@@ -1,0 +1,170 @@
+"""One run of a student's search on one case, and what was seen of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from autograder.golden import Case, Expected
+from autograder.judging.failure import Failure
+from autograder.judging.paths import PathChecker
+from autograder.judging.runs import Effort, Exact, Finding, GradedRun
+from autograder.judging.student import Student, events_of
+from autograder.problems import Graph, Ladder, Problem, problem_from_json
+from autograder.sandbox.job import Fault, Job
+
+_TRACED_EXPANSIONS = 1500  # A first wrong step comes long before this.
+
+
+class ExpectedSearch(Expected):
+    cost: int | float | None  # None if there is no path.
+    expanded: int  # By the reference.
+    must: int  # The number of states that every tie-break expands.
+    may: int  # The number that some tie-break expands.
+    path: list[str]
+    sequence: list[str] | None = None  # The order of first expansions, where that is graded.
+
+
+class StateSnapshot(NamedTuple):
+    """A state as the probe saw it. A value that is not a number is words instead."""
+
+    identity: str
+    g: float | str
+    h: float | str
+    serial: float | str  # Its tiebreak_idx.
+
+
+class Event(NamedTuple):
+    kind: Literal["expand", "test"]  # Goal tests are seen on the grader's own graphs only.
+    state: StateSnapshot
+    neighbors: list[StateSnapshot]
+
+
+class ReturnedPath(msgspec.Struct):
+    path: list[str] | None = None
+    instead: str = "nothing"  # What was returned, if it was not a list of states.
+    bare: bool = False  # It holds positions where states belong.
+    none_first: bool = False
+
+
+class Clue(NamedTuple):
+    """Both are names with spaces between."""
+
+    order: str  # Of first expansions.
+    path: str
+
+
+@dataclass(frozen=True)
+class Search:
+    """One of the two functions in search.py."""
+
+    function: str
+    counts_steps: bool  # Is a path judged by its steps rather than its cost?
+    explain: Callable[["SearchRun"], Finding]  # For a wrong path, or too much work.
+    explain_fault: Callable[["SearchRun", Fault], Finding]  # For a crash or a stall on a graph.
+
+    def __call__(self, student: Student, case: Case, after: Case | None = None) -> "SearchRun":
+        """With `after`, the same process solves that case first."""
+        return SearchRun(student, case, self, after=after)
+
+
+@dataclass(frozen=True)
+class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
+    search: Search
+
+    expects = ExpectedSearch
+    returns = ReturnedPath
+
+    def call(self) -> Job:
+        # A tiny graph costs next to nothing to trace, and a failure then needs no second run.
+        return self._job(self.case.problem, isinstance(self.problem, Graph), self.after)
+
+    @property
+    def effort(self) -> Effort:
+        expect = self.expect
+        return Effort(expect.expanded, max(expect.expanded, expect.may), Exact.EQUAL, expect.must)
+
+    @property
+    def usual_steps(self) -> int:
+        return max(super().usual_steps, self.expect.may)
+
+    def draw(self) -> str:
+        return self.problem.draw()
+
+    @cached_property
+    def problem(self) -> Problem:
+        return problem_from_json(self.case.problem)
+
+    @cached_property
+    def paths(self) -> PathChecker:
+        if isinstance(self.problem, Ladder):  # The dictionary is not loaded until it is needed.
+            self.problem.words = self.student.assignment.provided("utils").english_words()
+        lowest: Literal["steps", "cost"] = "steps" if self.search.counts_steps else "cost"
+        return PathChecker(self.problem, self.expect.path, lowest)
+
+    def diagnose(self) -> Finding:
+        finding = self.search.explain(self)
+        # On the student's own states, the same calls could come of a fault in those.
+        return finding if isinstance(self.problem, Graph) else Finding(finding.step)
+
+    def explain_effort(self) -> Finding:
+        return self.diagnose()
+
+    def explain_fault(self, fault: Fault, failure: Failure) -> None:
+        super().explain_fault(fault, failure)
+        if fault.kind != "stopped" and isinstance(self.problem, Graph):
+            self.search.explain_fault(self, fault).add_to(failure)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        if isinstance(self.problem, Graph):
+            return events_of(self.reply, Event)
+        if self.reply.fault and self.reply.fault.kind != "stopped":
+            return []
+        return events_of(self.student.investigate(self.traced_job), Event)
+
+    @property
+    def traced_job(self) -> Job:
+        stop_after = min(self.job.stop_after or 0, _TRACED_EXPANSIONS)
+        arguments = {**self.job.arguments, "traced": True}
+        return replace(self.job, arguments=arguments, stop_after=stop_after)
+
+    @property
+    def expansions(self) -> list[Event]:
+        return [event for event in self.events if event.kind == "expand"]
+
+    def clue(self, graph: Graph) -> Clue:
+        """What the search does on a graph that tells two mistakes apart."""
+        job = replace(self._job(graph.to_json(), True, None), stop_after=self.stop_margin)
+        reply = self.student.investigate(job)
+        order = [state.identity for state in first_expansions(events_of(reply, Event))]
+        try:
+            path = msgspec.convert(reply.value, ReturnedPath).path or []
+        except msgspec.ValidationError:
+            path = []
+        return Clue(" ".join(order), " ".join(path))
+
+    def _job(self, problem: dict[str, Any], traced: bool, after: Case | None) -> Job:
+        on_graph = problem["kind"] == Graph.kind
+        arguments = {
+            "function": self.search.function,
+            "problem": problem,
+            # A graph's h is there to tempt BFS. A ladder's would only slow it down.
+            "use_heuristic": on_graph or not self.search.counts_steps,
+            "traced": traced,
+            "after": after.problem if after else None,
+        }
+        modules = ("search",) if on_graph else ("search", "state")
+        probe = "autograder.probes.search:run_search"
+        return Job(probe, modules, self.search.function, arguments)
+
+
+def first_expansions(events: list[Event]) -> list[StateSnapshot]:
+    """Each state where it was first expanded, so that stale heap entries make no difference."""
+    first: dict[str, StateSnapshot] = {}
+    for event in events:
+        if event.kind == "expand":
+            first.setdefault(event.state.identity, event.state)
+    return list(first.values())
