@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from tests.support.grader_runner import ROOT
+from tests.support import ROOT
 
 LAYERS = [
     {"errors", "files", "results", "settings", "part"},

@@ -11,7 +11,7 @@ from autograder.parts.best_first.staff.catalogue import EXPANDS_STALE, PUSH, in_
 from autograder.parts.grid_single.staff.catalogue import TRUE_DISTANCE
 from autograder.rubric import share_out
 from autograder.staff.catalogue import append, body, define, swap
-from tests.support.grader_runner import ROOT, Graded, course, replace_in, searchlab, submission
+from tests.support.courses import ROOT, Graded, copy_course, replace_in, searchlab, submission
 
 NO_SECOND_PUSH = [EXPANDS_STALE, in_astar(PUSH, f"if known is None: {PUSH}")]
 
@@ -102,7 +102,7 @@ def test_a_messy_upload_grades_like_a_clean_one(tmp_path):
 
 
 def test_with_bfs_off_the_total_is_still_100(tmp_path):
-    folder = course(tmp_path / "course", enabled="false")
+    folder = copy_course(tmp_path / "course", parts__bfs__enabled=False)
     work = submission(tmp_path / "work", define("search.py breadth_first_search", ""))
     assert Graded(work, cwd=folder).score == 100
     assert Graded(work, "--parts", "best_first,eight_puzzle,grid_single,grid_multi").score == 100
@@ -110,7 +110,7 @@ def test_with_bfs_off_the_total_is_still_100(tmp_path):
 
 
 def test_exact_effort_demands_the_references_count(tmp_path):
-    folder = course(tmp_path / "course", "best_first", effort_factor='"exact"')
+    folder = copy_course(tmp_path / "course", "best_first", grading__effort_factor="exact")
     assert Graded(submission(tmp_path / "same"), cwd=folder).score == 25
     assert "III.4" in Graded(submission(tmp_path / "other", EXPANDS_STALE), cwd=folder).failed
 
@@ -123,7 +123,7 @@ def test_fewer_expansions_than_must_is_flagged_but_passes(tmp_path):
 
 
 def test_a_voided_test_shares_out_its_points(tmp_path):
-    folder = course(tmp_path / "course", "best_first")
+    folder = copy_course(tmp_path / "course", "best_first")
     replace_in(folder / "assignment.toml", '# "III.4" = 0', 'III.4 = 0\n"III.11" = 0')
     graded = Graded(submission(tmp_path / "work", *NO_SECOND_PUSH), cwd=folder)
     assert graded.score == 25
@@ -136,12 +136,11 @@ def test_shares_add_up_exactly(points):
 
 
 def test_a_fault_of_the_graders_is_reported_as_its_own(tmp_path):
-    folder = course(tmp_path / "course", "grid_single")
+    folder = copy_course(tmp_path / "course", "grid_single")
     replace_in(folder / "data/golden/public/grid_single.json", '"order"', '"misspelt"')
-    finished = searchlab("grade", ROOT / "solution", cwd=folder)
-    assert finished.returncode == 1
-    assert "The grader itself failed on this test" in finished.stdout
-    assert "Total: 13/15" in finished.stdout
+    said = searchlab(folder, "grade", ROOT / "solution", status=1)
+    assert "The grader itself failed on this test" in said
+    assert "Total: 13/15" in said
 
 
 def test_no_pytest_configuration_changes_a_grade(tmp_path):
@@ -160,7 +159,7 @@ def test_pytest_timeout_ends_a_test_in_which_the_grader_itself_is_stuck(tmp_path
         "comparing.expect_order = lambda student, case: time.sleep(600)\n"
         "sys.exit(main(['grade', 'solution']))"
     )
-    folder = course(tmp_path, "grid_single", run_seconds=6)
+    folder = copy_course(tmp_path, "grid_single", limits__run_seconds=6)
     environment = {**os.environ, "PYTHONPATH": str(ROOT)}
     finished = subprocess.run(
         [sys.executable, "-c", stuck], cwd=folder, env=environment, capture_output=True, text=True

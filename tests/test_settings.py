@@ -5,7 +5,7 @@ import pytest
 from autograder.assignment import load_assignment
 from autograder.errors import KitError
 from autograder.rubric import read_rubric
-from tests.support.grader_runner import ROOT
+from tests.support import ROOT
 
 SHIPPED = (ROOT / "assignment.toml").read_text()
 

@@ -11,9 +11,9 @@ from contextlib import contextmanager
 import pytest
 
 from tests.support.courses import (
-    ROOT,
+    REFERENCE,
     contents,
-    copy_of_the_kits_course,
+    copy_course,
     edit_settings,
     run,
     searchlab,
@@ -22,13 +22,12 @@ from tests.support.gradescope_site import Site, python_310, shown_at_once
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 
-REFERENCE = {name: (ROOT / "solution" / name).read_text() for name in ("search.py", "state.py")}
 DUE = "2030-03-04T09:00:00.000000-08:00"
 
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    folder = copy_of_the_kits_course(tmp_path_factory.mktemp("course"))
+    folder = copy_course(tmp_path_factory.mktemp("course"))
     edit_settings(
         folder, limits__stall_seconds=1, late_penalty__percent_per_day=10, submission_limit__count=1
     )

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from autograder.staff.catalogue import append, body, swap
-from tests.support.grader_runner import ROOT, Graded, course, submission
+from tests.support.courses import ROOT, Graded, copy_course, submission
 
 BFS = "search.py breadth_first_search"
 TWO_PARTS = ("--parts", "bfs,grid_single")
@@ -14,7 +14,9 @@ NO_HEURISTIC = swap("state.py AbstractState.__init__", "self.compute_heuristic()
 
 @pytest.fixture(scope="module")
 def impatient(tmp_path_factory):
-    return course(tmp_path_factory.mktemp("course"), stall_seconds=1, import_seconds=1)
+    return copy_course(
+        tmp_path_factory.mktemp("course"), limits__stall_seconds=1, limits__import_seconds=1
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,7 +85,7 @@ def test_slow_but_steady_work_is_not_stopped(tmp_path, impatient):
 
 
 def test_tests_that_the_deadline_cuts_off_are_listed(tmp_path):
-    folder = course(tmp_path / "course", run_seconds=8)
+    folder = copy_course(tmp_path / "course", limits__run_seconds=8)
     crawl = body(BFS, "import time\nwhile True: starting_state.get_neighbors(); time.sleep(0.2)")
     graded = Graded(submission(tmp_path / "work", crawl), *TWO_PARTS, cwd=folder)
     assert "time for grading was up" in graded.tests["II.1"]["output"]

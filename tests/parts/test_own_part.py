@@ -2,27 +2,13 @@
 
 import json
 import shutil
-import subprocess
-import sys
 
 import pytest
 
 from tests.support import ROOT
+from tests.support.courses import searchlab
 
 EXAMPLE = ROOT / "docs" / "example-part"
-_SEARCHLAB = "import sys; from autograder.staff.cli import main; sys.exit(main())"
-
-
-def searchlab(course, *arguments, status=0):
-    result = subprocess.run(
-        [sys.executable, "-c", _SEARCHLAB, *map(str, arguments)],
-        cwd=course,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=300,
-    )
-    assert result.returncode == status, result.stdout + result.stderr
-    return result.stdout + result.stderr
 
 
 def results(course, submission, *flags):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.grader_runner import course, searchlab
+from tests.support.courses import copy_course, searchlab
 
 DECLARATION = """
 from autograder.part import Part
@@ -21,12 +21,11 @@ PART = Part(id="{id}", numeral="{numeral}", title="Mine", order=20, files=("mine
     ],
 )
 def test_names_the_slip(tmp_path, folder, declaration, words):
-    root = course(tmp_path, "bfs")
+    root = copy_course(tmp_path, "bfs")
     (root / "parts" / folder).mkdir(parents=True)
     (root / "parts" / folder / "__init__.py").write_text(declaration)
     with (root / "assignment.toml").open("a") as settings:
         settings.write("[parts.mine]\npoints = 5\n")
-    finished = searchlab("grade", "solution", cwd=root)
-    assert finished.returncode == 2
-    assert f"parts/{folder}" in finished.stderr
-    assert words in finished.stderr
+    said = searchlab(root, "grade", "solution", status=2)
+    assert f"parts/{folder}" in said
+    assert words in said

@@ -14,7 +14,7 @@ from autograder.problems import Graph, Ladder, MultiGoalMaze, Puzzle, SingleGoal
 from autograder.problems.puzzle import GOAL
 from autograder.staff.models import PuzzleModel, model_of
 from autograder.staff.solver import solve
-from tests.support.grader_runner import ROOT
+from tests.support import ROOT
 
 LAYERS = (
     "1 2 4 8 16 20 39 62 116 152 286 396 748 1024 1893 2512 4485 5638 9529 10878 16993 17110 "

@@ -6,7 +6,7 @@ from autograder.assignment import load_assignment
 from autograder.results import Report, Result
 from autograder.staff.audit import Verdict
 from autograder.staff.catalogue import right, wrong
-from tests.support.grader_runner import ROOT, course, replace_in, searchlab
+from tests.support.courses import ROOT, copy_course, replace_in, searchlab
 
 SLIP = wrong("a slip", "no_update", (2, 5), "III")
 
@@ -38,12 +38,11 @@ def test_each_kind_of_misgrade_is_found(entry, results, expected):
 
 def test_a_setting_that_fails_right_work_exits_1(tmp_path):
     arguments = ("audit", "--parts", "best_first", "--only", "stale entries")
-    folder = course(tmp_path)
-    assert searchlab(*arguments, cwd=folder).returncode == 0
+    folder = copy_course(tmp_path)
+    searchlab(folder, *arguments)
     replace_in(folder / "assignment.toml", "effort_factor = 1.3", 'effort_factor = "exact"')
-    finished = searchlab(*arguments, cwd=folder)
-    assert finished.returncode == 1
-    assert "is right, but fails III.4" in finished.stdout
+    said = searchlab(folder, *arguments, status=1)
+    assert "is right, but fails III.4" in said
 
 
 def test_the_catalogue_is_large_enough():

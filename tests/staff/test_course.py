@@ -12,7 +12,7 @@ from autograder.staff import course as course_module
 from tests.support.courses import (
     ROOT,
     contents,
-    copy_of_the_kits_course,
+    copy_course,
     edit_settings,
     results_of,
     run,
@@ -79,7 +79,7 @@ def test_init_never_overwrites(tmp_path, name):
 
 
 def test_an_init_that_fails_leaves_nothing(tmp_path, monkeypatch):
-    kit = copy_of_the_kits_course(tmp_path / "kit", ["bfs"])
+    kit = copy_course(tmp_path / "kit", "bfs")
     (kit / "solution/search.py").write_text("broken(")
     monkeypatch.setattr(course_module, "packaged_root", lambda: kit)
     with pytest.raises(KitError):

@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from tests.support.grader_runner import ROOT, course, replace_in, searchlab
+from tests.support.courses import ROOT, copy_course, replace_in, searchlab
 
 PART = ("--parts", "grid_single")
 
 
 @pytest.fixture
 def folder(tmp_path):
-    return course(tmp_path)
+    return copy_course(tmp_path)
 
 
 def golden_bytes(folder):
@@ -21,8 +21,7 @@ def golden_bytes(folder):
 @pytest.mark.parametrize("hash_seed", ["1", "2"])
 def test_output_does_not_depend_on_the_hash_seed(hash_seed):
     parts = "bfs,best_first,eight_puzzle,grid_single,grid_multi"
-    finished = searchlab("golden", "--check", "--parts", parts, PYTHONHASHSEED=hash_seed)
-    assert finished.returncode == 0, finished.stdout + finished.stderr
+    searchlab(ROOT, "golden", "--check", "--parts", parts, PYTHONHASHSEED=hash_seed)
 
 
 @pytest.mark.parametrize(
@@ -35,26 +34,26 @@ def test_output_does_not_depend_on_the_hash_seed(hash_seed):
 )
 def test_stale_files_stop_grading_until_they_are_regenerated(folder, file, old, new, named):
     replace_in(folder / file, old, new)
-    refused = searchlab("grade", "solution", *PART, cwd=folder)
-    assert (refused.returncode, refused.stdout) == (2, "")
-    assert f"{named} has changed" in refused.stderr
+    refused = searchlab(folder, "grade", "solution", *PART, status=2)
+    assert "Total" not in refused
+    assert f"{named} has changed" in refused
 
     before = golden_bytes(folder)
-    assert searchlab("golden", "--check", *PART, cwd=folder).returncode == 1
+    searchlab(folder, "golden", "--check", *PART, status=1)
     assert golden_bytes(folder) == before
-    assert searchlab("golden", *PART, cwd=folder).returncode == 0
-    assert "Total: 15/15" in searchlab("grade", "solution", *PART, cwd=folder).stdout
+    searchlab(folder, "golden", *PART)
+    assert "Total: 15/15" in searchlab(folder, "grade", "solution", *PART)
 
 
 def test_windows_line_ends_do_not_make_them_stale(folder):
     maze = folder / "data/mazes/grid_single/tiny"
     maze.write_bytes(maze.read_bytes().replace(b"\n", b"\r\n"))
-    assert searchlab("grade", "solution", *PART, cwd=folder).returncode == 0
+    searchlab(folder, "grade", "solution", *PART)
 
 
 def test_changes_are_shown_case_by_case(folder):
     replace_in(folder / "data/mazes/grid_single/tiny", "%  P%", "% P %")
-    shown = searchlab("golden", *PART, cwd=folder).stdout
+    shown = searchlab(folder, "golden", *PART)
     assert "problems, data/mazes/grid_single/tiny: another problem, cost 8 -> 7" in shown
     assert "grid_single/small" not in shown
 
@@ -76,26 +75,23 @@ def test_a_wrong_reference_writes_nothing(folder, old, new):
     replace_in(folder / "solution/state.py", old, new)
     replace_in(folder / "assignment.toml", "searchlab-public-seed", "another")
     before = golden_bytes(folder)
-    finished = searchlab("golden", *PART, cwd=folder)
-    assert finished.returncode == 2
-    assert "no golden file was written" in finished.stderr
+    said = searchlab(folder, "golden", *PART, status=2)
+    assert "no golden file was written" in said
     assert golden_bytes(folder) == before
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"format": 2, "inputs": {}, "groups": {}}'])
 def test_an_unreadable_file_is_named(folder, text):
     (folder / "data/golden/hidden/grid_single.json").write_text(text)
-    finished = searchlab("grade", "solution", *PART, cwd=folder)
-    assert finished.returncode == 2
-    assert "hidden/grid_single.json" in finished.stderr
+    said = searchlab(folder, "grade", "solution", *PART, status=2)
+    assert "hidden/grid_single.json" in said
 
 
 def test_an_unsolvable_listed_problem_is_refused_by_name(folder):
     (folder / "data/eight_puzzle/odd.txt").write_text("021345678\n")
     replace_in(folder / "assignment.toml", "27_moves.txt:1", "odd.txt")
-    finished = searchlab("golden", "--parts", "eight_puzzle", cwd=folder)
-    assert finished.returncode == 2
-    assert "odd.txt: cannot be graded" in finished.stderr
+    said = searchlab(folder, "golden", "--parts", "eight_puzzle", status=2)
+    assert "odd.txt: cannot be graded" in said
 
 
 def test_public_files_say_nothing_of_the_seed():

@@ -9,7 +9,7 @@ from autograder import __version__
 from autograder.errors import KitError
 from autograder.staff import folders
 from tests.support.courses import (
-    copy_of_the_kits_course,
+    copy_course,
     doubling_course,
     edit_settings,
     results_of,
@@ -109,7 +109,7 @@ def test_a_write_that_fails_midway_is_undone(tmp_path, monkeypatch, error):
 
 
 def test_a_real_part_gets_new_problems_that_pass_its_audit(tmp_path):
-    course = copy_of_the_kits_course(tmp_path, ["grid_single"])
+    course = copy_course(tmp_path, "grid_single")
     assert " 0 misgrades" in searchlab(course, "new-term", "--seed", "next")
     old, new = (
         json.loads((root / "data/golden/hidden/grid_single.json").read_text())["groups"]

@@ -8,7 +8,7 @@ from autograder.assignment import load_assignment
 from autograder.errors import KitError
 from autograder.staff.handout_text import handout_readme
 from autograder.staff.template import template_files, without_solutions
-from tests.support.grader_runner import ROOT, course, replace_in, searchlab
+from tests.support.courses import ROOT, copy_course, replace_in, searchlab
 
 
 def test_every_part_has_its_todos():
@@ -45,9 +45,9 @@ def test_a_broken_marker_cannot_let_a_solution_through(tmp_path, old, new):
 
 
 def test_check_fails_on_a_stale_template_until_it_is_regenerated(tmp_path):
-    folder = course(tmp_path)
-    assert searchlab("template", "--check", cwd=folder).returncode == 0
+    folder = copy_course(tmp_path)
+    searchlab(folder, "template", "--check")
     replace_in(folder / "solution/search.py", "A deque", "A collections.deque")
-    assert searchlab("template", "--check", cwd=folder).returncode == 1
-    assert searchlab("template", cwd=folder).returncode == 0
+    searchlab(folder, "template", "--check", status=1)
+    searchlab(folder, "template")
     assert "A collections.deque" in (folder / "template/search.py").read_text()

@@ -10,7 +10,7 @@ import pytest
 
 from autograder.staff.catalogue import append, body, swap
 from autograder.student.portability import portability_warnings
-from tests.support.grader_runner import ROOT, Graded, course, submission
+from tests.support.courses import ROOT, Graded, copy_course, submission
 
 NO_UPDATE = swap("search.py", "known is None or neighbor.dist_from_start < known[1]", "not known")
 
@@ -60,7 +60,7 @@ def test_one_test_points_back_to_its_root(tmp_path):
 
 
 def test_an_endless_loop_ends_in_a_report_without_fork_or_signals(tmp_path):
-    root = course(tmp_path / "course", stall_seconds=1)
+    root = copy_course(tmp_path / "course", limits__stall_seconds=1)
     work = submission(tmp_path / "work", body("search.py breadth_first_search", "while True: pass"))
     said = check(work, "II.1", root=root, SEARCHLAB_PORTABLE="1").stdout
     assert "made no progress" in said

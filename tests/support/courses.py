@@ -1,6 +1,7 @@
 """Small courses to try the staff's commands on, and ways to run those commands."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from pathlib import Path
 import tomlkit
 
 from tests.support import ROOT
+
+REFERENCE = {name: (ROOT / "solution" / name).read_text() for name in ("search.py", "state.py")}
 
 # A course's own part, small enough that drawing and auditing it take a moment.
 DOUBLING = {
@@ -71,9 +74,10 @@ ENTRIES = [wrong("squares", "", (4, 4), "XX", swap("doubling.py", "number + ", "
 }
 
 
-def searchlab(folder, *arguments, status=0):
+def searchlab(folder, *arguments, status=0, **variables):
+    """Runs the command in `folder`, and returns all that it printed."""
     command = [sys.executable, "-m", "autograder.staff", *map(str, arguments)]
-    return run(command, folder, status=status)
+    return run(command, folder, status, env={**os.environ, **variables})
 
 
 def run(command, folder, status=0, **options):
@@ -85,26 +89,55 @@ def run(command, folder, status=0, **options):
     return done.stdout
 
 
+def submission(folder, *edits):
+    """The reference with these edits of `autograder.staff.catalogue`, written to `folder`."""
+    sources = dict(REFERENCE)
+    for edit in edits:
+        edit(sources)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in sources.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+class Graded:
+    """The results.json of `searchlab grade`, with its tests by id."""
+
+    def __init__(self, path, *flags, cwd=ROOT, **environment):
+        self.file = Path(path).parent / f"{Path(path).name}.json"
+        self.text = searchlab(cwd, "grade", path, "--json", self.file, *flags, **environment)
+        self.results = json.loads(self.file.read_text())
+        self.score = self.results["score"]
+        self.tests = {test["number"]: test for test in self.results["tests"]}
+        self.failed = [number for number, test in self.tests.items() if test["status"] != "passed"]
+        self.parts_failed = {self.tests[number]["tags"][0] for number in self.failed}
+
+    def visible_text(self):
+        shown = [test for test in self.tests.values() if test["visibility"] == "visible"]
+        return json.dumps([self.results["output"], shown])
+
+
 def results_of(course, submission="solution"):
     with tempfile.TemporaryDirectory() as scratch:
         searchlab(course, "grade", submission, "--json", Path(scratch, "results.json"))
         return json.loads(Path(scratch, "results.json").read_text())
 
 
-def copy_of_the_kits_course(folder, parts=None):
-    """The kit's assignment, or with `parts` one that has no others."""
+def copy_course(folder, *parts, **changes):
+    """The kit's course, or one that knows only `parts`, with the changes of `edit_settings`."""
     for name in "solution", "template", "data":
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in "main.py", "assignment.toml":
         shutil.copy(ROOT / name, folder)
-    if parts is not None:
+    if parts:
         edit_settings(folder, parts={part: settings_of(folder)["parts"][part] for part in parts})
+    edit_settings(folder, **changes)
     return folder
 
 
 def doubling_course(folder):
     """A course whose one part is its own."""
-    copy_of_the_kits_course(folder, ["bfs"])
+    copy_course(folder, "bfs")
     write_files(folder, DOUBLING)
     # With a part left out, `golden` does not spend time on main.py's extras.
     edit_settings(folder, parts__doubling={"points": 8}, parts__bfs__enabled=False)
@@ -128,6 +161,12 @@ def edit_settings(folder, **changes):
             table = table[name]
         table[last] = value
     path.write_text(settings.as_string())
+
+
+def replace_in(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new, 1))
 
 
 def write_files(folder, files):

@@ -16,7 +16,7 @@ from autograder.staff.packaging.handout import build_handout
 from tests.support.courses import (
     ROOT,
     contents,
-    copy_of_the_kits_course,
+    copy_course,
     doubling_course,
     edit_settings,
     run,
@@ -42,7 +42,7 @@ DEBRIS = {
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     """Both zips of the default assignment, from a course with private things lying about."""
-    course = write_files(copy_of_the_kits_course(tmp_path_factory.mktemp("course")), DEBRIS)
+    course = write_files(copy_course(tmp_path_factory.mktemp("course")), DEBRIS)
     with (course / "assignment.toml").open("a") as settings:
         settings.write("# PRIVATE\n")
     for kind in KINDS:
@@ -52,7 +52,7 @@ def built(tmp_path_factory):
 
 @pytest.fixture
 def course(tmp_path):
-    return copy_of_the_kits_course(tmp_path / "course")
+    return copy_course(tmp_path / "course")
 
 
 def handout_of(course, parts=None, update=False):
