@@ -12,7 +12,7 @@ from pathlib import Path
 from autograder.sandbox.child.setup import END_NOW, END_SOON, Setup
 from autograder.sandbox.job import SandboxError
 from autograder.sandbox.launch import command, environment
-from autograder.sandbox.printed import Printed
+from autograder.sandbox.replies import Printed
 
 _CHUNK = 1 << 16
 _LARGEST_PIPE = 1 << 20

@@ -11,9 +11,8 @@ from pathlib import Path
 
 from autograder.sandbox.child.setup import Setup
 from autograder.sandbox.job import Fault, Job, Reply, SandboxError
-from autograder.sandbox.launch import Child, Launcher
+from autograder.sandbox.launch import Child, Launcher, make_scratch, remove_scratch
 from autograder.sandbox.replies import Transcript
-from autograder.sandbox.scratch import make_scratch, remove_scratch
 from autograder.sandbox.stall_limits import StallLimits
 from autograder.sandbox.supervision import Supervisor
 from autograder.settings import Limits

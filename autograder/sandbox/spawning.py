@@ -10,7 +10,7 @@ from typing import IO
 from autograder.sandbox.child.setup import GRACE_SECONDS, Setup
 from autograder.sandbox.job import SandboxError
 from autograder.sandbox.launch import command, environment
-from autograder.sandbox.printed import Printed
+from autograder.sandbox.replies import Printed
 
 _CHUNK = 1 << 16
 

@@ -112,9 +112,8 @@ def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
 
 
 def _golden(assignment: Assignment, options: argparse.Namespace) -> int:
-    from autograder.staff.generated import refresh
-    from autograder.staff.golden import golden_files
-    from autograder.staff.golden_changes import describe_changes
+    from autograder.staff.folders import refresh
+    from autograder.staff.golden import describe_changes, golden_files
 
     _refuse_to_edit_the_kit(assignment, options)
     return refresh(
@@ -123,7 +122,7 @@ def _golden(assignment: Assignment, options: argparse.Namespace) -> int:
 
 
 def _template(assignment: Assignment, options: argparse.Namespace) -> int:
-    from autograder.staff.generated import refresh
+    from autograder.staff.folders import refresh
     from autograder.staff.template import template_files
 
     _refuse_to_edit_the_kit(assignment, options)
@@ -166,7 +165,7 @@ def _init(options: argparse.Namespace) -> int:
 
 
 def _new_term(assignment: Assignment, options: argparse.Namespace) -> int:
-    from autograder.staff.new_term import new_term
+    from autograder.staff.course import new_term
 
     _refuse_to_edit_the_kit(assignment, options)
     return new_term(assignment, options.seed)

@@ -1,6 +1,9 @@
-"""`searchlab golden`: make the golden files, and prove them on the reference."""
+"""`searchlab golden`: make the golden files, prove them on the reference, say what changed."""
 
+import json
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -13,9 +16,12 @@ from autograder.report.text import first_to_fix, result_block
 from autograder.results import Report
 from autograder.rubric import read_rubric
 from autograder.staff.cases.builder import Builder
-from autograder.staff.readable_json import readable_json
 from autograder.staff.replay_data import recorded_files
 from autograder.student.recorded import FOLDER as RECORDED_FOLDER
+
+_LINE_WIDTH = 100
+
+_LONGEST_VALUE_SHOWN = 30
 
 
 def golden_files(assignment: Assignment) -> dict[Path, str]:
@@ -59,3 +65,68 @@ def demand_full_marks(assignment: Assignment, report: Report, consequence: str) 
             f"{assignment.root / 'solution'}: the reference does not pass its own tests, "
             f"{consequence}.\n{result_block(first_to_fix(lost) or lost[0])}"
         )
+
+
+def readable_json(value: Any, indent: int = 0) -> str:
+    """JSON with short things on one line, so that a diff shows cases and a maze looks like one."""
+    flat = json.dumps(value)
+    is_maze = isinstance(value, list | tuple) and flat.startswith('["%')
+    if not isinstance(value, dict | list | tuple) or (
+        len(flat) + indent <= _LINE_WIDTH and not is_maze
+    ):
+        return flat
+    if isinstance(value, dict):
+        lines = [
+            f"{json.dumps(key)}: {readable_json(item, indent + 1)}" for key, item in value.items()
+        ]
+    elif is_maze or any(isinstance(item, dict | list | tuple) for item in value):
+        lines = [readable_json(item, indent + 1) for item in value]
+    else:
+        per_line = max(1, _LINE_WIDTH * len(value) // len(flat))
+        lines = [
+            json.dumps(value[first : first + per_line])[1:-1]
+            for first in range(0, len(value), per_line)
+        ]
+    margin = " " * indent
+    return f"{flat[0]}\n{margin} " + f",\n{margin} ".join(lines) + f"\n{margin}{flat[-1]}"
+
+
+def describe_changes(path: Path, new_text: str) -> list[str]:
+    """How the file on disk differs from `new_text`, case by case."""
+    try:
+        old = msgspec.json.decode(path.read_bytes(), type=GoldenFile)
+        new = msgspec.json.decode(new_text, type=GoldenFile)
+    except (OSError, msgspec.DecodeError):
+        return ["made afresh"]
+    changes = [
+        f"{name} has changed"
+        for name in sorted(old.inputs.keys() | new.inputs.keys())
+        if old.inputs.get(name) != new.inputs.get(name)
+    ]
+    return changes + list(_case_changes(old.groups, new.groups)) or ["only its layout differs"]
+
+
+def _case_changes(old: Golden, new: Golden) -> Iterator[str]:
+    before, after = (
+        {f"{group}, {case.name}": case for group, cases in golden.items() for case in cases}
+        for golden in (old, new)
+    )
+    for name in {**before, **after}:
+        if name not in after:
+            yield f"{name}: removed"
+        elif name not in before:
+            yield f"{name}: added"
+        elif before[name] != after[name]:
+            was, now = before[name].expect, after[name].expect
+            changes = ["another problem"] if before[name].problem != after[name].problem else []
+            changes += [
+                _change(key, was.get(key), now.get(key))
+                for key in {**was, **now}
+                if was.get(key) != now.get(key)
+            ]
+            yield f"{name}: {', '.join(changes)}"
+
+
+def _change(key: str, was: object, now: object) -> str:
+    shown = f"{was} -> {now}"
+    return f"{key} {shown if len(shown) <= _LONGEST_VALUE_SHOWN else 'differs'}"

@@ -1,23 +1,59 @@
-"""Reading a zip that nobody vouches for. Nothing is written to disk."""
+"""Reading a zip that nobody vouches for, within a budget. Nothing is written to disk."""
+
+from __future__ import annotations
 
 import contextlib
 import io
 import re
 import stat
-import zipfile
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
-from autograder.uploads.budget import MEGABYTE, Budget, Refused
+from autograder.settings import Limits
 from autograder.uploads.names import Location, shown
 
+if TYPE_CHECKING:
+    import zipfile
+
+MEGABYTE = 1024 * 1024
+
 _DIRECTORY_RECORD = b"PK\x01\x02"
+_STORED, _DEFLATED = 0, 8
 _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800
 _DAMAGED = "it is damaged, or is not a zip"
 
 
+class Refused(Exception):
+    """Why a zip or folder is not read, worded to follow "... was refused: "."""
+
+
+class Budget:
+    """What is left of the limits. All the zips in an upload draw on the same one."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._files = limits.upload_files
+        self._size = int(limits.upload_mb * MEGABYTE)
+
+    def check(self, *, files: int = 0, size: int = 0, depth: int = 0) -> None:
+        limits = self._limits
+        if files > self._files:
+            raise Refused(f"it is past the limit of {limits.upload_files} files in an upload")
+        if size > self._size:
+            raise Refused(f"it is past the limit of {limits.upload_mb:g} MB, unpacked")
+        if depth > limits.upload_depth:
+            raise Refused(f"it is past the limit of {limits.upload_depth} zips inside one another")
+
+    def spend(self, *, files: int = 0, size: int = 0) -> None:
+        self.check(files=files, size=size)
+        self._files -= files
+        self._size -= size
+
+
 def open_zip(stream: IO[bytes], budget: Budget) -> zipfile.ZipFile:
     """Open a zip and charge all that it holds to `budget`, or raise `Refused`."""
+    import zipfile  # Most uploads need none.
+
     budget.check(size=stream.seek(0, io.SEEK_END))
     # zipfile loads every record before it can be asked how many there are.
     stream.seek(0)
@@ -63,7 +99,7 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     if member.flag_bits & _ENCRYPTED_FLAG:
         raise Refused("it needs a password")
     # zipfile unpacks the other methods without bound, whatever size is asked for.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+    if member.compress_type not in (_STORED, _DEFLATED):
         raise Refused("it is not compressed in the usual way (Deflate)")
     try:
         with archive.open(member) as stream:

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import IO
 
 from autograder.settings import Limits
-from autograder.uploads.budget import MEGABYTE, Budget, Refused
+from autograder.uploads import archive
+from autograder.uploads.archive import MEGABYTE, Budget, Refused
 from autograder.uploads.names import Location, is_debris, shown
 
 LARGEST_SOURCE = MEGABYTE
@@ -101,8 +102,6 @@ class Survey:
             self._refuse(location, f"it cannot be read ({error.strerror})")
 
     def _visit_zip(self, stream: IO[bytes], outer: Location, depth: int) -> None:
-        from autograder.uploads import archive  # Most uploads need no zipfile.
-
         with archive.open_zip(stream, self._budget) as opened:
             for member in opened.infolist():
                 inner = archive.location_of(member)

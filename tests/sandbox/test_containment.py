@@ -187,7 +187,7 @@ def test_stray_processes_are_bounded_and_gone_before_the_next_job(use_layers):
 def test_nothing_outlives_a_killed_grader(portable):
     script = f"""if True:
         from tests.support.sandbox_support import call, sandbox, solver
-        from autograder.sandbox.printed import Printed
+        from autograder.sandbox.replies import Printed
         Printed.add = lambda self, chunk: print(chunk.decode(), end="", flush=True)
         body = "print(os.getpid(), os.getppid(), os.getcwd()); time.sleep(60)"
         with sandbox(solver(body), portable={portable}) as opened:

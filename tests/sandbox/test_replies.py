@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.sandbox.child.channel import MAX_MESSAGE_BYTES, MAX_NOTE_BYTES
-from autograder.sandbox.printed import Printed
-from autograder.sandbox.replies import MAX_DEPTH, MAX_INTEGER, Transcript
+from autograder.sandbox.replies import MAX_DEPTH, MAX_INTEGER, Printed, Transcript
 from autograder.sandbox.stall_limits import StallLimits
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)

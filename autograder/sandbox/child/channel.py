@@ -12,6 +12,8 @@ from typing import Any, NoReturn
 
 MAX_MESSAGE_BYTES = 2_000_000
 MAX_NOTE_BYTES = 3_000_000  # For all of a job's notes together.
+MAX_FRAMES = 12  # Of a fault's traceback.
+MAX_MESSAGE = 1000  # Characters of a fault's message.
 _HEARTBEAT_SECONDS = 0.05
 
 _to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode

@@ -3,12 +3,19 @@
 import gc
 import importlib
 import os
+import re
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autograder.sandbox.child.imports import PackageFinder, refuse_other_imports
 from autograder.sandbox.child.setup import Setup
 from autograder.sandbox.meter import load_function
+
+if TYPE_CHECKING:
+    from importlib.metadata import Distribution
 
 _ACTS_WHEN_IMPORTED = {"antigravity", "this"}
 # A search keeps nearly all that it makes, so looking for garbage every 700 objects is a waste.
@@ -55,9 +62,7 @@ def _package_paths(setup: Setup) -> list[str]:
     ordinary.remove("importlib")  # With it, any name may be imported.
     if all(name.partition(".")[0] in ordinary for name in setup["imported"]):
         return []
-    from autograder.sandbox.child.packages import installed_paths  # Slow, and seldom needed.
-
-    return [str(path) for path in installed_paths(setup["packages"])]
+    return [str(path) for path in _installed_paths(setup["packages"])]
 
 
 def _homes(package_paths: list[str]) -> dict[str, str]:
@@ -79,3 +84,36 @@ def _import_ahead(imported: list[str], trusted: set[str]) -> None:
             is_plain = inner and not inner.startswith("_") and top not in sys.stdlib_module_names
             with suppress(Exception, SystemExit):  # The student's own import will report it.
                 importlib.import_module(f"{top}.{inner}" if is_plain else top)
+
+
+def _installed_paths(packages: Sequence[str]) -> list[Path]:
+    """What these packages, and those that they need, have put at the top of site-packages."""
+    from importlib import metadata  # Slow, and seldom needed.
+
+    paths: set[Path] = set()
+    waiting, seen = list(packages), set()
+    while waiting:
+        name = re.findall(r"[\w.-]+", waiting.pop())[0].lower()
+        if name in seen:
+            continue
+        seen.add(name)
+        try:
+            distribution = metadata.distribution(name)
+        except metadata.PackageNotFoundError:
+            continue  # Needed only on another platform, or else reported when it is imported.
+        waiting += [need for need in distribution.requires or () if "extra" not in _marker(need)]
+        paths.update(Path(str(distribution.locate_file(top))) for top in _tops(distribution, name))
+    return sorted(path for path in paths if path.exists())
+
+
+def _marker(requirement: str) -> str:
+    return requirement.partition(";")[2]
+
+
+def _tops(distribution: "Distribution", name: str) -> set[str]:
+    if record := distribution.read_text("RECORD"):
+        tops = {re.split("[/,]", line, maxsplit=1)[0] for line in record.splitlines()}
+    else:  # Debian's packages have no RECORD.
+        modules = (distribution.read_text("top_level.txt") or name).split()
+        tops = {module + suffix for module in modules for suffix in ("", ".py")}
+    return tops - {"", ".", "..", "__pycache__", "autograder"}

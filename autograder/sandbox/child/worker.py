@@ -1,4 +1,4 @@
-"""The life of a child: wait for a job, import the student's code afresh, call the probe."""
+"""The life of a child: import the student's code afresh, call the probe, describe any fault."""
 
 import _thread
 import importlib
@@ -8,19 +8,27 @@ import os
 import random
 import sys
 from _queue import SimpleQueue  # `queue` would bring in `threading`, which slows every fork.
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from time import perf_counter
+from types import FrameType, TracebackType
 from typing import Any, NoReturn
 
-from autograder.sandbox.child.channel import Channel
-from autograder.sandbox.child.console import Console
-from autograder.sandbox.child.faults import describe, where
+from autograder.sandbox.child.channel import MAX_FRAMES, MAX_MESSAGE, Channel
+from autograder.sandbox.child.console import Console, KeyboardRead
 from autograder.sandbox.child.imports import StudentImporter
 from autograder.sandbox.child.setup import WHERE_ARE_YOU, Setup
 from autograder.sandbox.child.warming import seal, warm
-from autograder.sandbox.meter import load_function
+from autograder.sandbox.meter import MissingName, load_function
 
 _RESERVE_BYTES = 8 << 20
+
+# What Python says when it had no memory left even for the MemoryError.
+_LOST_ERROR = ("without exception set", "without setting an exception")
+
+Place = tuple[str, int, str]  # File, line and function. The grader looks up the line's text.
+Description = tuple[str, str, str, list[Place]]  # Kind, name, message and places.
 
 
 def main() -> NoReturn:
@@ -65,7 +73,7 @@ class Worker:
             seconds = perf_counter() - started
         except BaseException as error:
             self._reserve.close()
-            channel.finish("fault", *describe(error, self._files))
+            channel.finish("fault", *_describe(error, self._files))
         self._console.flush()
         is_tidy = self._console.is_unused() and len(sys._current_frames()) == threads
         try:
@@ -84,5 +92,59 @@ class Worker:
         os._exit(1)
 
     def _give_up(self, kind: str) -> NoReturn:
-        places = where(sys._current_frames().get(self._main_thread), self._files)
+        places = _where(sys._current_frames().get(self._main_thread), self._files)
         self._channel.finish("fault", kind, "", "", places)
+
+
+def _describe(error: BaseException, student_files: Collection[str]) -> Description:
+    places = _student_places(_unwound(error.__traceback__), student_files)
+    name, message = type(error).__name__, _message_of(error)
+    if isinstance(error, MemoryError) or (name == "SystemError" and message.endswith(_LOST_ERROR)):
+        return "memory", "MemoryError", "", places
+    if isinstance(error, MissingName):
+        return "missing", message, "", places
+    if isinstance(error, ModuleNotFoundError) and isinstance(error.name, str):
+        if f"{error.name}.py" in student_files:
+            return "missing", f"{error.name}.py", "", places
+        return "import", error.name, message, places
+    if isinstance(error, SyntaxError) and (file := str(error.filename)) in student_files:
+        return "syntax", name, str(error.msg), [*places, (file, error.lineno or 1, "<module>")]
+    if isinstance(error, KeyboardRead) or name == "BdbQuit":
+        return "input", "", "", places
+    return "exit" if isinstance(error, SystemExit) else "exception", name, message, places
+
+
+def _where(frame: FrameType | None, student_files: Collection[str]) -> list[Place]:
+    """The student's lines in the calls that led to a frame that is still running."""
+    stack = []
+    while frame is not None:
+        stack.append((frame, frame.f_lineno))
+        frame = frame.f_back
+    return _student_places(reversed(stack), student_files)
+
+
+def _unwound(traceback: TracebackType | None) -> Iterator[tuple[FrameType, int]]:
+    while traceback is not None:
+        yield traceback.tb_frame, traceback.tb_lineno
+        traceback = traceback.tb_next
+
+
+def _student_places(
+    stack: Iterable[tuple[FrameType, int]], student_files: Collection[str]
+) -> list[Place]:
+    """The innermost places, with those that a recursion repeats listed once."""
+    places: deque[Place] = deque(maxlen=MAX_FRAMES)
+    for frame, line in stack:
+        if (file := frame.f_code.co_filename) in student_files:
+            place = (file, line or frame.f_code.co_firstlineno, frame.f_code.co_name)
+            if place in places:
+                places.remove(place)
+            places.append(place)
+    return list(places)
+
+
+def _message_of(error: BaseException) -> str:
+    try:
+        return str(error)[:MAX_MESSAGE]
+    except BaseException:  # Its __str__ is the student's code too.
+        return ""

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from autograder.errors import KitError
 from autograder.settings import Limits
-from autograder.uploads.archive import is_folder, is_link, leaves_its_folder, location_of
-from autograder.uploads.budget import MEGABYTE
+from autograder.uploads.archive import MEGABYTE, is_folder, is_link, leaves_its_folder, location_of
 from autograder.uploads.names import is_debris, shown
 from autograder.uploads.survey import LARGEST_SOURCE
 
