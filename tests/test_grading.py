@@ -16,6 +16,7 @@ from tests.support.courses import ROOT, Graded, copy_course, replace_in, searchl
 NO_SECOND_PUSH = [EXPANDS_STALE, in_astar(PUSH, f"if known is None: {PUSH}")]
 
 
+@pytest.mark.slow
 def test_reference_earns_100_with_a_quarter_hidden(tmp_path):
     graded = Graded(submission(tmp_path / "work"))
     tests = graded.tests.values()
@@ -27,6 +28,7 @@ def test_reference_earns_100_with_a_quarter_hidden(tmp_path):
     assert "expanded 2,008 (reference 2,008, limit 2,632)" in graded.tests["IV.7"]["output"]
 
 
+@pytest.mark.slow
 def test_template_earns_0_and_names_the_next_todo(tmp_path):
     graded = Graded(shutil.copytree(ROOT / "template", tmp_path / "work"))
     assert graded.score == 0
@@ -34,6 +36,7 @@ def test_template_earns_0_and_names_the_next_todo(tmp_path):
     assert "Traceback" not in graded.text
 
 
+@pytest.mark.slow
 def test_a_failure_teaches(tmp_path):
     graded = Graded(submission(tmp_path / "work", *NO_SECOND_PUSH))
     test = graded.tests["III.4"]
@@ -52,6 +55,7 @@ def test_a_failure_teaches(tmp_path):
     assert graded.tests["III.11"]["extra_data"]["follows"] == "III.4"
 
 
+@pytest.mark.slow
 def test_the_same_submission_gets_the_same_report(tmp_path):
     unordered = in_astar("state.get_neighbors()", "set(state.get_neighbors())")
     work = submission(tmp_path / "work", unordered, *NO_SECOND_PUSH)
@@ -59,6 +63,7 @@ def test_the_same_submission_gets_the_same_report(tmp_path):
     assert first == second
 
 
+@pytest.mark.slow
 def test_an_exception_shows_only_the_students_frames(tmp_path):
     work = submission(
         tmp_path / "work", body("state.py GridState.is_goal", "return {}[self.state]")
@@ -69,6 +74,7 @@ def test_an_exception_shows_only_the_students_frames(tmp_path):
     assert "autograder" not in output
 
 
+@pytest.mark.slow
 def test_a_broken_search_still_earns_the_state_checks(tmp_path):
     work = submission(tmp_path / "work", append("search.py", "def oops(:"))
     graded = Graded(work)
@@ -77,6 +83,7 @@ def test_a_broken_search_still_earns_the_state_checks(tmp_path):
     assert "is not valid Python 3." in graded.results["output"]
 
 
+@pytest.mark.slow
 def test_graph_tests_need_no_state_file(tmp_path):
     work = submission(tmp_path / "work")
     (work / "state.py").unlink()
@@ -85,11 +92,13 @@ def test_graph_tests_need_no_state_file(tmp_path):
     assert graded.tests["II.6"]["extra_data"]["diagnosis"] == "missing_file"
 
 
+@pytest.mark.slow
 def test_a_missing_function_costs_only_its_part(tmp_path):
     graded = Graded(submission(tmp_path / "work", define("search.py breadth_first_search", "")))
     assert (graded.score, graded.parts_failed) == (90, {"bfs"})
 
 
+@pytest.mark.slow
 def test_a_messy_upload_grades_like_a_clean_one(tmp_path):
     inner = submission(tmp_path / "upload" / "hw 1")
     windows = b"\xef\xbb\xbf" + (inner / "search.py").read_bytes().replace(b"\n", b"\r\n")
@@ -101,6 +110,7 @@ def test_a_messy_upload_grades_like_a_clean_one(tmp_path):
     assert "hw 1/Search (1).py" in graded.results["output"]
 
 
+@pytest.mark.slow
 def test_with_bfs_off_the_total_is_still_100(tmp_path):
     folder = copy_course(tmp_path / "course", parts__bfs__enabled=False)
     work = submission(tmp_path / "work", define("search.py breadth_first_search", ""))
@@ -109,12 +119,14 @@ def test_with_bfs_off_the_total_is_still_100(tmp_path):
     assert Graded(work, "--parts", "best_first").score == 25
 
 
+@pytest.mark.slow
 def test_exact_effort_demands_the_references_count(tmp_path):
     folder = copy_course(tmp_path / "course", "best_first", grading__effort_factor="exact")
     assert Graded(submission(tmp_path / "same"), cwd=folder).score == 25
     assert "III.4" in Graded(submission(tmp_path / "other", EXPANDS_STALE), cwd=folder).failed
 
 
+@pytest.mark.slow
 def test_fewer_expansions_than_must_is_flagged_but_passes(tmp_path):
     stronger = body("state.py SingleGoalGridState.compute_heuristic", TRUE_DISTANCE)
     graded = Graded(submission(tmp_path / "work", stronger), "--parts", "grid_single")
@@ -122,6 +134,7 @@ def test_fewer_expansions_than_must_is_flagged_but_passes(tmp_path):
     assert "fewer than the" in graded.tests["V.6"]["output"]
 
 
+@pytest.mark.slow
 def test_a_voided_test_shares_out_its_points(tmp_path):
     folder = copy_course(tmp_path / "course", "best_first")
     replace_in(folder / "assignment.toml", '# "III.4" = 0', 'III.4 = 0\n"III.11" = 0')
@@ -135,6 +148,7 @@ def test_shares_add_up_exactly(points):
     assert round(sum(share_out(points, [1, 1, 1, 2.5, 7])), 2) == points
 
 
+@pytest.mark.slow
 def test_a_fault_of_the_graders_is_reported_as_its_own(tmp_path):
     folder = copy_course(tmp_path / "course", "grid_single")
     replace_in(folder / "data/golden/public/grid_single.json", '"order"', '"misspelt"')
@@ -143,6 +157,7 @@ def test_a_fault_of_the_graders_is_reported_as_its_own(tmp_path):
     assert "Total: 13/15" in said
 
 
+@pytest.mark.slow
 def test_no_pytest_configuration_changes_a_grade(tmp_path):
     work = submission(tmp_path / "work", swap("search.py", "popleft()", "pop()"))
     (tmp_path / "conftest.py").write_text("raise SystemExit")
@@ -151,6 +166,7 @@ def test_no_pytest_configuration_changes_a_grade(tmp_path):
     assert Graded(work, "--parts", "bfs", cwd=tmp_path, PYTEST_ADDOPTS="-x").tests == usual.tests
 
 
+@pytest.mark.slow
 def test_pytest_timeout_ends_a_test_in_which_the_grader_itself_is_stuck(tmp_path):
     stuck = (
         "import sys, time, autograder.plugin, autograder.judging.states.comparing as comparing\n"

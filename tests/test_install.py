@@ -10,7 +10,10 @@ import pytest
 
 from tests.support.courses import ROOT, contents, run
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses make and .venv/bin")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="uses make and .venv/bin"),
+]
 
 # `make test` must not hand its own variables down to the make that is under test.
 _MAKES_OWN = ("MAKEFLAGS", "MAKELEVEL", "MFLAGS", "PARTS", "SUBMISSION", "OUT")

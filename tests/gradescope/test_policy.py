@@ -156,6 +156,7 @@ ANY_JSON = st.recursive(
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=150)
 @given(st.data())
+@pytest.mark.slow
 def test_junk_anywhere_in_the_metadata_never_raises_or_penalises(data):
     record = {
         "created_at": at(-1),

@@ -20,7 +20,10 @@ from tests.support.courses import (
 )
 from tests.support.gradescope_site import Site, python_310, shown_at_once
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux"),
+]
 
 DUE = "2030-03-04T09:00:00.000000-08:00"
 

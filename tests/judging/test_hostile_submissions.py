@@ -7,6 +7,8 @@ import pytest
 from autograder.staff.catalogue import append, body, swap
 from tests.support.courses import ROOT, Graded, copy_course, submission
 
+pytestmark = pytest.mark.slow
+
 BFS = "search.py breadth_first_search"
 TWO_PARTS = ("--parts", "bfs,grid_single")
 NO_HEURISTIC = swap("state.py AbstractState.__init__", "self.compute_heuristic() if", "0 if")

@@ -131,6 +131,7 @@ def test_one_submission_cannot_read_another(layer, use_layers):
     assert not Path(folder).exists()
 
 
+@pytest.mark.slow
 def test_an_earlier_problem_is_nowhere_in_a_later_jobs_memory(use_layers):
     use_layers(())  # So that it can list its own memory.
     source = """
@@ -160,6 +161,7 @@ def test_a_job_cannot_plant_code_for_later_jobs():
         assert call(opened, "fine").value == "fine"
 
 
+@pytest.mark.slow
 def test_stray_processes_are_bounded_and_gone_before_the_next_job(use_layers):
     use_layers(("user",))
     body = """
@@ -204,6 +206,7 @@ def test_nothing_outlives_a_killed_grader(portable):
     assert not Path(scratch).exists()
 
 
+@pytest.mark.slow
 def test_time_without_a_cpu_is_not_a_stall():
     if not Path("/proc/self/schedstat").exists():
         pytest.skip("this kernel does not tell how long a process has waited")
@@ -224,6 +227,7 @@ def test_time_without_a_cpu_is_not_a_stall():
             rival.wait()
 
 
+@pytest.mark.slow
 def test_the_doors_hold_for_a_grader_that_is_not_root():
     if os.geteuid() != 0:
         pytest.skip("the other tests already run as such a user")

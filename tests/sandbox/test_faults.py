@@ -63,6 +63,7 @@ def test_a_fault_is_named_and_costs_only_its_job(name, portable):
 
 @on_both_paths
 @pytest.mark.parametrize("name", STALLS)
+@pytest.mark.slow
 def test_a_job_that_gets_nowhere_is_stalled(name, portable):
     limits = Limits(stall_seconds=0.15)
     with sandbox(solver(STALLS[name]), portable=portable, limits=limits) as opened:
@@ -70,6 +71,7 @@ def test_a_job_that_gets_nowhere_is_stalled(name, portable):
 
 
 @on_both_paths
+@pytest.mark.slow
 def test_a_stall_keeps_its_place_its_notes_and_its_last_words(portable):
     body = """
         meter.note({"seen": 1})
@@ -84,6 +86,7 @@ def test_a_stall_keeps_its_place_its_notes_and_its_last_words(portable):
 
 
 @on_both_paths
+@pytest.mark.slow
 def test_slow_steps_are_stopped_only_by_the_deadline(portable):
     source = solver("while True: meter.step(); time.sleep(0.02)")
     with sandbox(source, portable=portable, limits=Limits(stall_seconds=0.5)) as opened:
@@ -121,6 +124,7 @@ def test_overwriting_every_number_in_the_meter_does_not_lower_the_count():
 
 @linux_only
 @pytest.mark.parametrize(("item", "count"), [("bytes(10**7)", 100), ("[number] * 40", 3 * 10**6)])
+@pytest.mark.slow
 def test_runaway_memory_is_stopped_at_the_limit(item, count):
     source = solver(f"hoard = []\nfor number in range({count}): hoard.append({item})")
     with sandbox(source, limits=Limits(memory_mb=256, stall_seconds=60)) as opened:
@@ -171,6 +175,7 @@ def test_heavy_printing_shows_its_first_and_last_lines(portable):
 
 
 @on_both_paths
+@pytest.mark.slow
 def test_the_last_of_many_lines_survive_a_hang(portable):
     source = solver("for number in range(1000): print(number)\nwhile True: pass")
     with sandbox(source, portable=portable, limits=Limits(stall_seconds=0.3)) as opened:
@@ -213,6 +218,7 @@ def test_each_job_starts_afresh_and_alike(portable):
     assert answers == [[1, answers[0][1], answers[0][2], None]] * 3
 
 
+@pytest.mark.slow
 def test_a_subject_that_has_stalled_is_not_waited_for_again():
     source = solver("time.sleep(600)") + "def slow(meter): time.sleep(1.0); return 1"
     with sandbox(source, limits=Limits(stall_seconds=1.5)) as opened:

@@ -38,6 +38,7 @@ def test_a_file_that_fails_on_import_costs_only_the_jobs_that_need_it(source, ki
 
 
 @on_both_paths
+@pytest.mark.slow
 def test_an_import_that_hangs_is_tried_once(portable):
     limits = Limits(import_seconds=0.5)
     with sandbox("print('hello')\nwhile True: pass", portable=portable, limits=limits) as opened:
@@ -47,6 +48,7 @@ def test_an_import_that_hangs_is_tried_once(portable):
         assert call(opened, seconds=0) == first
 
 
+@pytest.mark.slow
 def test_a_slow_import_is_not_a_stall():
     source = "import time; time.sleep(0.7)\n" + FINE
     with sandbox(source, limits=Limits(stall_seconds=0.3)) as opened:
@@ -85,6 +87,7 @@ def test_only_what_is_on_offer_can_be_imported(portable):
 
 
 @on_both_paths
+@pytest.mark.slow
 def test_the_standard_library_and_listed_packages_work_even_when_imported_late(portable):
     body = """
         try:
@@ -103,6 +106,7 @@ def test_the_standard_library_and_listed_packages_work_even_when_imported_late(p
 
 
 @on_both_paths
+@pytest.mark.slow
 def test_a_listed_package_brings_its_dependencies_and_no_others(portable):
     source = solver("return __import__('jin' + 'ja2').Template('{{ 1 + 1 }}').render()")
     source += "def other(meter): import numpy"

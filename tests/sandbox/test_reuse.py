@@ -88,6 +88,7 @@ def test_printing_a_stray_thread_or_a_fault_ends_the_process(body, portable):
         "import json; json.loads = lambda text: time.sleep(600)",
     ],
 )
+@pytest.mark.slow
 def test_what_a_job_leaves_broken_does_not_fail_the_next(damage, portable):
     limits = Limits(import_seconds=1)
     with sandbox(solver(f"{damage}\nreturn 7"), portable=portable, limits=limits) as opened:
@@ -96,6 +97,7 @@ def test_what_a_job_leaves_broken_does_not_fail_the_next(damage, portable):
 
 
 @on_both_paths
+@pytest.mark.slow
 def test_a_process_that_only_claims_to_be_free_cannot_hold_up_a_large_job(portable):
     source = solver("meter.send('answer', 1, 0, True); sum(range(10**12))") + PID
     with sandbox(source, portable=portable, limits=Limits(import_seconds=1)) as opened:

@@ -36,6 +36,7 @@ def test_each_kind_of_misgrade_is_found(entry, results, expected):
     assert list(verdict.misgrades()) == expected
 
 
+@pytest.mark.slow
 def test_a_setting_that_fails_right_work_exits_1(tmp_path):
     arguments = ("audit", "--parts", "best_first", "--only", "stale entries")
     folder = copy_course(tmp_path)

@@ -52,6 +52,7 @@ def reference_with(course, extra):
     return folder
 
 
+@pytest.mark.slow
 def test_a_new_course_has_its_own_seed_and_hidden_problems(made):
     own, kit = settings_of(made), settings_of(ROOT)
     assert kit["seed"] == course_module.PUBLIC_SEED
@@ -63,6 +64,7 @@ def test_a_new_course_has_its_own_seed_and_hidden_problems(made):
     assert (made / "notes.txt").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_a_new_course_works_at_once(made, tmp_path):
     built = searchlab(made, "gradescope", "--out", tmp_path / "grader.zip")
     assert "100/100" in built and "Warning" not in built
@@ -78,6 +80,7 @@ def test_init_never_overwrites(tmp_path, name):
     assert snapshot(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_an_init_that_fails_leaves_nothing(tmp_path, monkeypatch):
     kit = copy_course(tmp_path / "kit", "bfs")
     (kit / "solution/search.py").write_text("broken(")
@@ -87,6 +90,7 @@ def test_an_init_that_fails_leaves_nothing(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == [kit]
 
 
+@pytest.mark.slow
 def test_points_weights_and_visibility_change_in_the_settings_alone(course):
     before = results_of(course)
     edit_settings(
@@ -103,6 +107,7 @@ def test_points_weights_and_visibility_change_in_the_settings_alone(course):
     assert after["extra_data"]["version"] != before["extra_data"]["version"]
 
 
+@pytest.mark.slow
 def test_the_tolerance_decides_whether_a_wasteful_search_passes(course):
     twice = reference_with(
         course,
@@ -113,6 +118,7 @@ def test_the_tolerance_decides_whether_a_wasteful_search_passes(course):
     assert results_of(course, twice)["score"] == 15
 
 
+@pytest.mark.slow
 def test_a_package_can_be_imported_once_it_is_listed(course):
     importing = reference_with(course, "import tomlkit\n")
     assert results_of(course, importing)["score"] < 15
@@ -122,6 +128,7 @@ def test_a_package_can_be_imported_once_it_is_listed(course):
     assert b"tomlkit\n" in contents(course / "grader.zip")["requirements.txt"]
 
 
+@pytest.mark.slow
 def test_adding_a_problem_is_a_file_a_name_and_golden(course):
     write_files(course, {"data/ours/hall": MAZE, "data/hidden/vault": MAZE.replace(" .", ". ")})
     edit_settings(

@@ -19,6 +19,7 @@ def golden_bytes(folder):
 
 
 @pytest.mark.parametrize("hash_seed", ["1", "2"])
+@pytest.mark.slow
 def test_output_does_not_depend_on_the_hash_seed(hash_seed):
     parts = "bfs,best_first,eight_puzzle,grid_single,grid_multi"
     searchlab(ROOT, "golden", "--check", "--parts", parts, PYTHONHASHSEED=hash_seed)
@@ -32,6 +33,7 @@ def test_output_does_not_depend_on_the_hash_seed(hash_seed):
         ("assignment.toml", '    "data/mazes/grid_single/open",\n', "", "grid_single/open"),
     ],
 )
+@pytest.mark.slow
 def test_stale_files_stop_grading_until_they_are_regenerated(folder, file, old, new, named):
     replace_in(folder / file, old, new)
     refused = searchlab(folder, "grade", "solution", *PART, status=2)
@@ -51,6 +53,7 @@ def test_windows_line_ends_do_not_make_them_stale(folder):
     searchlab(folder, "grade", "solution", *PART)
 
 
+@pytest.mark.slow
 def test_changes_are_shown_case_by_case(folder):
     replace_in(folder / "data/mazes/grid_single/tiny", "%  P%", "% P %")
     shown = searchlab(folder, "golden", *PART)
@@ -71,6 +74,7 @@ def test_changes_are_shown_case_by_case(folder):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_reference_writes_nothing(folder, old, new):
     replace_in(folder / "solution/state.py", old, new)
     replace_in(folder / "assignment.toml", "searchlab-public-seed", "another")

@@ -36,6 +36,7 @@ def without_time(results):
     return {key: value for key, value in results.items() if key != "execution_time"}
 
 
+@pytest.mark.slow
 def test_an_appeal_is_regraded_as_it_was(course, tmp_path):
     numbers = [
         json.loads(path.read_text())["groups"]["numbers"][0]["problem"]["number"]
@@ -60,6 +61,7 @@ def test_an_appeal_is_regraded_as_it_was(course, tmp_path):
     assert "archived" in searchlab(archive, "--version")
 
 
+@pytest.mark.slow
 def test_only_the_seed_and_the_hidden_files_change_and_each_term_has_its_archive(course):
     settings = course / "assignment.toml"
     settings.write_bytes(b"\xef\xbb\xbf" + settings.read_bytes().replace(b"\n", b"\r\n"))
@@ -85,6 +87,7 @@ def test_only_the_seed_and_the_hidden_files_change_and_each_term_has_its_archive
         ("assignment.toml", "searchlab-public-seed", "next", 2, "--seed"),
     ],
 )
+@pytest.mark.slow
 def test_a_step_that_fails_changes_nothing(course, file, old, new, status, message):
     (course / file).write_text((course / file).read_text().replace(old, new))
     before = snapshot(course)
@@ -108,6 +111,7 @@ def test_a_write_that_fails_midway_is_undone(tmp_path, monkeypatch, error):
     assert snapshot(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_a_real_part_gets_new_problems_that_pass_its_audit(tmp_path):
     course = copy_course(tmp_path, "grid_single")
     assert " 0 misgrades" in searchlab(course, "new-term", "--seed", "next")
