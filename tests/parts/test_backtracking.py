@@ -8,7 +8,7 @@ import pytest
 
 from autograder.assignment import load_assignment
 from autograder.grading import find_upload, grade
-from autograder.parts.backtracking.staff import sudoku
+from autograder.parts.backtracking.staff import models
 from autograder.staff import audit
 from autograder.staff.golden import golden_files
 from autograder.staff.handout_text import handout_readme
@@ -84,20 +84,21 @@ def test_no_tie_break_exceeds_the_bound_and_filling_in_order_does(squares):
             return 0
         fewest = max(1, min(map(len, options.values())))
         square = rng.choice([square for square in options if len(options[square]) <= fewest])
-        return sum(1 + tried(sudoku.placed(options, square, digit)) for digit in options[square])
+        return sum(1 + tried(models.placed(options, square, digit)) for digit in options[square])
 
-    bound = sudoku.most_tried(squares, 500)
-    assert max(tried(sudoku.options_of(squares)) for _ in range(30)) <= bound
-    assert sudoku.tried_in_order(squares, 10_000) > bound
+    bound = models.most_tried(squares, 500)
+    assert max(tried(models.options_of(squares)) for _ in range(30)) <= bound
+    assert models.tried_in_order(squares, 10_000) > bound
 
 
 def test_a_listed_sudoku_with_too_many_ties_is_graded_without_a_limit(tmp_path):
     rng = random.Random(1)
-    drawn = (sudoku.random_sudoku(rng, 52).squares for _ in range(100))
+    drawn = (models.random_sudoku(rng, 52).squares for _ in range(100))
     hard = next(
         squares
         for squares in drawn
-        if len(sudoku.solutions(squares, 30)) < 30 and sudoku.most_tried(squares, 500) is None
+        if len(models.sudoku_solutions(squares, 30)) < 30
+        and models.most_tried(squares, 500) is None
     )
     (tmp_path / "hard.txt").write_text(hard)
     settings = ASSIGNMENT.settings.parts["backtracking"]

@@ -12,8 +12,8 @@ from autograder.assignment import load_assignment
 from autograder.golden import read_golden
 from autograder.grading import find_upload, grade, open_sandbox
 from autograder.judging.student import Student
-from autograder.parts.explore.graphs import Tiles
-from autograder.parts.explore.staff import cases, solver
+from autograder.parts.explore.problems import Tiles
+from autograder.parts.explore.staff import cases, models
 from autograder.staff.cases.builder import Builder
 from autograder.staff.handout_text import handout_readme
 from autograder.staff.template import template_files
@@ -110,7 +110,7 @@ def test_a_slide_is_legal_only_if_the_solver_would_make_it():
         after = list(board)
         after[blank], after[other] = after[other], 0
         is_legal = Tiles(board, GOAL).step_cost(board, tuple(after)) == 1
-        assert is_legal == (tuple(after) in solver.slides(board))
+        assert is_legal == (tuple(after) in models.slides(board))
 
 
 def test_staff_can_add_a_trip_even_one_with_no_route(tmp_path):

@@ -79,7 +79,9 @@ def test_greedy_takes_fewer_roads_and_a_longer_drive():
 def test_main_rejects_an_illegal_path(tmp_path):
     code = with_ending(tmp_path, "def bidirectional_search(start, goal, _): return [start, goal]")
     result = run_main("--problem_type=LongLadder", code=code)
-    assert result.returncode == 1 and "no step from patties to foaming" in result.stdout
+    assert (
+        result.returncode == 1 and "from patties to foaming, is not a legal move" in result.stdout
+    )
 
 
 def test_a_map_reads_the_same_as_a_spreadsheet_saves_it(tmp_path):

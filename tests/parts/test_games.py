@@ -14,12 +14,11 @@ from autograder.errors import KitError
 from autograder.grading import find_upload, grade, open_sandbox
 from autograder.judging.student import Student
 from autograder.parts.games.probes import WatchedGame, run_search
-from autograder.parts.games.questions import game_of, question
-from autograder.parts.games.rules import ConnectFour, IllegalMove, TicTacToe
+from autograder.parts.games.problems import ConnectFour, IllegalMove, TicTacToe, game_of, question
 from autograder.parts.games.staff import cases
 from autograder.parts.games.staff.catalogue import ENTRIES
-from autograder.parts.games.staff.drawing import exposes
-from autograder.parts.games.staff.models import SLIPS, Model, brute_force
+from autograder.parts.games.staff.models import FAULTY_SEARCHES, Model, brute_force
+from autograder.parts.games.staff.problems import exposes
 from autograder.staff.cases.builder import Builder
 from autograder.staff.golden import golden_files
 from autograder.staff.template import template_files
@@ -191,9 +190,11 @@ def test_the_golden_files_are_current(assignment):
 @pytest.mark.parametrize("seed", ["one", "two", "three"])
 def test_any_seed_gives_hidden_trees_that_expose_every_mistake(assignment, seed):
     golden = made_by(cases.hidden, with_settings(assignment, seed=seed))
-    for function, slips in SLIPS.items():
+    for function, faulty_searches in FAULTY_SEARCHES.items():
         trees = [case.problem for case in golden[function] if case.problem["game"] == "GameTree"]
-        assert [slip for slip in slips if not any(exposes(tree, slip) for tree in trees)] == []
+        assert [
+            faulty for faulty in faulty_searches if not any(exposes(tree, faulty) for tree in trees)
+        ] == []
 
 
 def test_no_cases_are_made_from_a_wrong_reference(assignment, tmp_path):

@@ -33,10 +33,6 @@ PLACEHOLDER = Mistake(
     "placeholder_for_no_solution", "None or [] stands for 'no solution'. Yield nothing instead."
 )
 EMPTY_MISSED = Mistake("empty_solution_missed", "the empty list is never tested with is_complete.")
-LEFTOVERS = Mistake(
-    "state_kept_between_calls",
-    "a global variable or a default argument still holds what the first call put in it.",
-)
 
 NO_RETURN = Mistake("viable_returns_none", "one way through is_viable has no return statement.")
 CHANGES_ARGUMENT = Mistake("changes_its_argument", "it works on the caller's list, not on a copy.")

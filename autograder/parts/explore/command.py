@@ -12,8 +12,8 @@ from typing import Any
 
 from autograder.errors import KitError
 from autograder.parts.explore import shows
-from autograder.parts.explore.graphs import Cave, Ladder, Tiles, graph_from
 from autograder.parts.explore.probes import WrongKind
+from autograder.parts.explore.problems import Cave, Ladder, Tiles, graph_from
 from autograder.parts.explore.roads import read_trips
 from autograder.parts.explore.shows import Task
 from autograder.sandbox.meter import MissingName

@@ -8,7 +8,6 @@ from autograder.judging.failure import Mistake
 
 _CAUSES = {
     "none_for_no_path": "the function ends without a return statement when there is no path.",
-    "path_reversed": "the path is built from the goal backwards and never turned round.",
     "start_left_out": "the start itself never gets into the answer.",
     "goal_left_out": "the path is built from the goal's parent, not from the goal.",
     "node_taken_for_false": "a test such as `while node:` takes the node 0 for None.",

@@ -6,7 +6,7 @@ from itertools import islice
 from numbers import Integral
 from typing import Any
 
-from autograder.parts.explore.graphs import Drawn, Graph, Ladder, Node, Record, Tiles, graph_from
+from autograder.parts.explore.problems import Drawn, Graph, Ladder, Node, Record, Tiles, graph_from
 from autograder.probes.plain import kind_of, read_number
 from autograder.sandbox.meter import Meter, load_student_object
 

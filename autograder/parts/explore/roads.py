@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from autograder.parts.explore.graphs import Record
+from autograder.parts.explore.problems import Record
 
 FORMAT = "1"
 _FORMS = {

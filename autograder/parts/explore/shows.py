@@ -6,8 +6,8 @@ from itertools import pairwise
 from textwrap import fill
 from typing import Any
 
-from autograder.parts.explore.graphs import Cave, Drawn, Graph, Node, Tiles, draw_boards
 from autograder.parts.explore.probes import call
+from autograder.parts.explore.problems import Cave, Drawn, Graph, Node, Tiles, draw_boards
 
 _MOST_NODES = 2_000_000
 _LONGEST_BAR = 50
@@ -43,7 +43,7 @@ def path(task: Task) -> Shown:
         return Shown("unsolvable", "it found no path")
     if fault := graph.path_fault(nodes):
         return Shown("wrong", f"the path is illegal: {fault}")
-    moves, cost = len(nodes) - 1, graph.cost(nodes)
+    moves, cost = len(nodes) - 1, graph.path_cost(nodes)
     is_weighted = isinstance(graph, Drawn) or (isinstance(graph, Cave) and graph.digging)
     facts = {"moves": moves, "path": nodes} | ({"cost": cost} if is_weighted else {})
     message = f"{moves} moves" + (f", cost {cost}" if is_weighted else "")

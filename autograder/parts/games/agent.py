@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from autograder.parts.games.probes import WatchedGame, run_search
-from autograder.parts.games.rules import Game
+from autograder.parts.games.problems import Game
 from autograder.student.failures import explain, todo_in
 from autograder.student.workspace import Workspace
 

@@ -10,7 +10,8 @@ from typing import Any
 from autograder.errors import KitError
 from autograder.parts.games.agent import Agent, Decision
 from autograder.parts.games.playing import play
-from autograder.parts.games.questions import (
+from autograder.parts.games.problems import (
+    GAMES,
     Question,
     describe,
     game_of,
@@ -18,7 +19,6 @@ from autograder.parts.games.questions import (
     question,
     read_positions,
 )
-from autograder.parts.games.rules import GAMES
 from autograder.student.workspace import Workspace
 
 PROBLEM_TYPES = tuple(GAMES)

@@ -5,8 +5,7 @@ from typing import Any
 
 from autograder.errors import KitError
 from autograder.parts.games.agent import Agent
-from autograder.parts.games.questions import Question, game_of
-from autograder.parts.games.rules import Board, Game, Tree
+from autograder.parts.games.problems import Board, Game, Question, Tree, game_of
 
 _UNDO, _QUIT = "undo", "quit"
 

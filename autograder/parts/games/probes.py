@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from autograder.parts.games.questions import Question, game_of
-from autograder.parts.games.rules import Board, Game, GameWithoutLines, Tree
+from autograder.parts.games.problems import Board, Game, GameWithoutLines, Question, Tree, game_of
 from autograder.probes.plain import kind_of, read_number
 from autograder.problems.base import plain_text
 from autograder.sandbox.meter import Meter, load_student_object
@@ -51,7 +50,7 @@ class WatchedGame:
         return self._game.lines(state)
 
     def read(self, measure: Callable[[Any], float], state: Any) -> float:
-        """Reading a leaf twice running, as a debugging print does, counts once."""
+        """Reading a leaf twice in a row, as a debugging print does, counts once."""
         self._step()
         number = measure(state)
         if state is not self._last_read:  # An equal state may be reached by other moves.

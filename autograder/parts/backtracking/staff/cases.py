@@ -1,16 +1,23 @@
-"""The cases of Part VIII."""
+"""The cases of Part VIII: whole searches, and samples for the problems' own functions."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import compress, product
+from typing import Any
 
 from autograder.errors import KitError
 from autograder.golden import Case, Golden
-from autograder.judging.failure import Failure
+from autograder.judging.failure import Mistake
+from autograder.parts.backtracking import mistakes
+from autograder.parts.backtracking.checks import (
+    BacktrackingRun,
+    ExpectedOnSample,
+    ExpectedSolutions,
+    expect_solutions,
+)
 from autograder.parts.backtracking.problems import Puzzle, Queens, SubsetSum, Sudoku, Words
-from autograder.parts.backtracking.searches import Run, expect_solutions
-from autograder.parts.backtracking.staff import samples, sudoku
+from autograder.parts.backtracking.staff import models
 from autograder.parts.backtracking.sudoku_file import read_sudokus
 from autograder.staff.cases.builder import Builder
 
@@ -47,10 +54,10 @@ def public(builder: Builder) -> Golden:
         "words": cases(WORDS),
         "edge_cases": cases(EDGE_CASES),
         "pruning": cases(PRUNING),
-        "queens_samples": samples.queens_samples(5, samples.queens_solutions(5)[:2]),
-        "sum_samples": samples.sum_samples(SubsetSum([6, 2, 5, 1, 3], 9)),
-        "cells": samples.cell_samples(sudoku.random_sudoku(builder.random, 45)),
-        "boards": samples.board_samples(builder),
+        "queens_samples": _queens_samples(5, models.queens_solutions(5)[:2]),
+        "sum_samples": _sum_samples(SubsetSum([6, 2, 5, 1, 3], 9)),
+        "cells": _cell_samples(models.random_sudoku(builder.random, 45)),
+        "boards": _board_samples(builder),
         "queens": cases((f"{size} queens", Queens(size)) for size in (3, 4, 6, 8)),
         "sums": cases(SUMS),
         "sudokus": cases(_listed(builder)),
@@ -62,7 +69,7 @@ def hidden(builder: Builder) -> Golden:
     words = _drawn_words(builder), replace(_drawn_words(builder), offers_more=True)
     return {
         "words": cases(zip(("words 1", "words 2"), words, strict=True)),
-        "queens_samples": samples.queens_samples(7, rng.sample(samples.queens_solutions(7), 1)),
+        "queens_samples": _queens_samples(7, rng.sample(models.queens_solutions(7), 1)),
         "sums": cases(
             (name, _drawn_sum(builder, share))
             for name, share in [("a small target", 0.25), ("a large target", 0.75)]
@@ -83,17 +90,15 @@ def _case(builder: Builder, name: str, puzzle: Puzzle) -> Case:
     solutions = _solutions(puzzle)
     if len(solutions) > _MOST_SOLUTIONS:
         raise KitError(f"{name}: has over {_MOST_SOLUTIONS} solutions. Give it more digits.")
-    trial = Case(name, puzzle.to_json(), {"solutions": solutions, "may": None, "tried": 1000})
-    run = Run(builder.reference, trial)
-    try:
+    trial = ExpectedSolutions(solutions, tried=1000, may=None)
+    run = BacktrackingRun(builder.reference, trial.case(name, puzzle.to_json()))
+    with builder.checking(name):
         expect_solutions(run)
-    except Failure as failure:
-        raise builder.disagreement(name, "\n".join([failure.reason, *failure.details])) from None
     # Only in Sudoku does a tie-break change the count.
     may = (
-        sudoku.most_tried(puzzle.squares, _MOST_BOARDS) if isinstance(puzzle, Sudoku) else run.tried
+        models.most_tried(puzzle.squares, _MOST_BOARDS) if isinstance(puzzle, Sudoku) else run.work
     )
-    return Case(name, trial.problem, {"solutions": solutions, "tried": run.tried, "may": may})
+    return ExpectedSolutions(solutions, run.work, may).case(name, puzzle.to_json())
 
 
 def _solutions(puzzle: Puzzle) -> list[str]:
@@ -101,13 +106,13 @@ def _solutions(puzzle: Puzzle) -> list[str]:
     every: Iterable[Iterable[object]]
     match puzzle:
         case Sudoku(squares):
-            return sudoku.solutions(squares, _MOST_SOLUTIONS + 1)
+            return models.sudoku_solutions(squares, _MOST_SOLUTIONS + 1)
         case Words(letters, length):
             every = (word for word in product(letters, repeat=length) if puzzle.is_viable(word))
         case Queens(size):
-            every = samples.queens_solutions(size)
+            every = models.queens_solutions(size)
         case SubsetSum():
-            every = samples.sum_solutions(puzzle)
+            every = models.sum_solutions(puzzle)
     return sorted(puzzle.show([str(choice) for choice in solution]) for solution in every)
 
 
@@ -132,9 +137,149 @@ def _drawn_sum(builder: Builder, share: float) -> SubsetSum:
 
 def _drawn_sudoku(builder: Builder) -> Sudoku:
     def suits(puzzle: Sudoku) -> bool:
-        if not 2 <= len(sudoku.solutions(puzzle.squares, 5)) <= 4:
+        if not 2 <= len(models.sudoku_solutions(puzzle.squares, 5)) <= 4:
             return False
-        may = sudoku.most_tried(puzzle.squares, 30) or 0
-        return 60 <= may <= 150 and sudoku.tried_in_order(puzzle.squares, 4 * may) == 4 * may
+        may = models.most_tried(puzzle.squares, 30) or 0
+        return 60 <= may <= 150 and models.tried_in_order(puzzle.squares, 4 * may) == 4 * may
 
-    return builder.draw(lambda: sudoku.random_sudoku(builder.random, 48), suits)
+    return builder.draw(lambda: models.random_sudoku(builder.random, 48), suits)
+
+
+Wrong = Sequence[tuple[Mistake, Any]]  # Each with the answer that it gives.
+Attack = Callable[[int, int], bool]  # From how many rows up and columns across a queen stands.
+
+
+def _queens_samples(size: int, solutions: Iterable[Sequence[int]]) -> list[Case]:
+    """Each beginning of these solutions, and each queen under attack that could come next."""
+    cases = {}
+    for solution, row, col in product(solutions, range(size), range(size)):
+        partial = (*solution[:row], col)
+        if col == solution[row] or not _is_safe(partial, _attacks):
+            cases[row, partial] = _queens_case(size, partial)
+    return [cases[key] for key in sorted(cases)]
+
+
+def _attacks(rows: int, cols: int) -> bool:
+    return abs(cols) in (0, rows)
+
+
+def _is_safe(partial: Sequence[int], attacks: Attack) -> bool:
+    return not any(
+        attacks(rows, partial[-1] - partial[-1 - rows]) for rows in range(1, len(partial))
+    )
+
+
+def _queens_case(size: int, partial: Sequence[int]) -> Case:
+    newest = len(partial) - 1
+    slips: list[tuple[Mistake, Attack]] = [
+        (mistakes.NO_COLUMNS, lambda rows, cols: abs(cols) == rows),
+        (mistakes.NO_DIAGONALS, lambda rows, cols: cols == 0),
+        (mistakes.ONE_DIAGONAL, lambda rows, cols: cols in (0, rows)),
+        (mistakes.ONE_DIAGONAL, lambda rows, cols: cols in (0, -rows)),
+        (mistakes.LAST_ROW_ONLY, lambda rows, cols: rows == 1 and _attacks(rows, cols)),
+        (mistakes.FIRST_ROW_ONLY, lambda rows, cols: rows == newest and _attacks(rows, cols)),
+    ]
+    wrong = [(mistake, _is_safe(partial, attacks)) for mistake, attacks in slips]
+    attackers = [row for row in range(newest) if _attacks(newest - row, partial[-1] - partial[row])]
+    why = "No queen attacks another, and a solution begins this way."
+    if attackers:
+        why = f"The queen of row {attackers[0]} attacks the newest, in row {newest}."
+    wrong.append((mistakes.ATTACKS_ITSELF, False))
+    return _sample(Queens(size), partial, not attackers, wrong, why=why)
+
+
+def _sum_samples(puzzle: SubsetSum) -> list[Case]:
+    """Each beginning of a solution, and each choice after one that the two bounds rule out."""
+    beginnings = {
+        tuple(map(bool, solution[:length]))
+        for solution in models.sum_solutions(puzzle)
+        for length in range(len(solution) + 1)
+    }
+    cases, numbers, target = [], puzzle.numbers, puzzle.target
+    for before, take in product(sorted(beginnings, key=lambda at: (len(at), at)), (True, False)):
+        partial = (*before, take)
+        low, done = sum(compress(numbers, partial)), len(partial)
+        high, is_last = low + sum(numbers[done:]), done == len(numbers)
+        if done > len(numbers) or (low <= target <= high and partial not in beginnings):
+            continue
+        wrong = [
+            (mistakes.NO_OVERSHOOT, target <= high),
+            (mistakes.NO_OVERSHOOT, low == target if is_last else target <= high),
+            (mistakes.NO_SHORTFALL, low <= target),
+            (mistakes.NO_SHORTFALL, low == target if is_last else low <= target),
+            (mistakes.STRICT_BOUND, low < target <= high),
+            (mistakes.STRICT_BOUND, low <= target < high),
+            (mistakes.STRICT_BOUND, low < target < high),
+            (mistakes.NO_SHORTFALL, low <= target <= low + sum(numbers[done - 1 :])),
+            (mistakes.REST_OFF_BY_ONE, low <= target <= low + sum(numbers[done + 1 :])),
+        ]
+        why = f"The sum is {low}, and would be {high} with all the rest taken."
+        cases.append(_sample(puzzle, partial, low <= target <= high, wrong, why=why))
+    return cases
+
+
+def _cell_samples(puzzle: Sudoku) -> list[Case]:
+    """An empty cell in two, so that every box has some."""
+    options = list(models.options_of(puzzle.squares).items())
+    return [_cell_case(puzzle, *divmod(square, 9), digits) for square, digits in options[::2]]
+
+
+def _cell_case(puzzle: Sudoku, row: int, col: int, digits: str) -> Case:
+    def box(top: int, left: int) -> str:
+        return "".join(puzzle.squares[9 * line :][left : left + 3] for line in range(top, top + 3))
+
+    def without(*used: str) -> list[str]:
+        return sorted(set(models.DIGITS).difference(*used))
+
+    across, down = puzzle.squares[9 * row :][:9], puzzle.squares[col::9]
+    top, left = row // 3 * 3, col // 3 * 3
+    wrong = [
+        (mistakes.NO_BOX, without(across, down)),
+        (mistakes.NO_LINE, without(across, box(top, left))),
+        (mistakes.NO_LINE, without(down, box(top, left))),
+        (mistakes.WRONG_BOX, without(across, down, box(row // 3, col // 3))),
+        (mistakes.WRONG_BOX, without(across, down, box(row % 3, col % 3))),
+        (mistakes.WRONG_BOX, without(across, down, box(left, top))),
+        (mistakes.NO_NINE, list(digits.replace("9", ""))),
+    ]
+    return _sample(puzzle, (row, col), list(digits), wrong)
+
+
+def _board_samples(builder: Builder) -> list[Case]:
+    """Boards whose tightest cell has one candidate, two, and none while no cell has one."""
+
+    def draw(fewest: int) -> Iterator[Case]:
+        puzzle = models.random_sudoku(builder.random, 52)
+        options, partial = models.options_of(puzzle.squares), list[tuple[int, ...]]()
+        while options and len(partial) < 12:
+            square, counts = models.tightest(options), [len(text) for text in options.values()]
+            # The first empty cell is neither the best nor the worst, which tells mistakes apart.
+            telling = min(filter(None, counts), default=0) < counts[0] < max(counts)
+            if partial and min(counts) == fewest and telling and (fewest == 1 or 1 not in counts):
+                problem = {"puzzle": puzzle.to_json(), "argument": partial}
+                digits = {str(square): text for square, text in options.items()}
+                yield ExpectedOnSample(digits=digits).case(
+                    f"a cell with {fewest} candidates", problem
+                )
+            if not options[square]:
+                return
+            digit = builder.random.choice(options[square])
+            partial = [*partial, (*divmod(square, 9), int(digit))]
+            options = models.placed(options, square, digit)
+
+    def first(fewest: int) -> Case:
+        return builder.draw(lambda: list(draw(fewest)), bool)[0]
+
+    return [first(fewest) for fewest in (1, 2, 0)]
+
+
+def _sample(
+    puzzle: Puzzle, argument: Sequence[int], value: Any, wrong: Wrong, why: str = ""
+) -> Case:
+    mistaken = {
+        f"{mistake.id} {index}": answer
+        for index, (mistake, answer) in enumerate(wrong)
+        if answer != value
+    }
+    problem = {"puzzle": puzzle.to_json(), "argument": list(argument)}
+    return ExpectedOnSample(value, mistaken, why).case(str(list(argument)), problem)

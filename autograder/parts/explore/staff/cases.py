@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 
 from autograder.golden import Case, Golden
-from autograder.judging.failure import Failure
-from autograder.parts.explore.checks import expect_right
-from autograder.parts.explore.graphs import graph_from
+from autograder.parts.explore.checks import (
+    ExpectedDistance,
+    ExpectedMoves,
+    ExpectedOnGraph,
+    ExploreRun,
+    expect_right,
+)
+from autograder.parts.explore.problems import graph_from
 from autograder.parts.explore.roads import read_trips
-from autograder.parts.explore.runs import Run
-from autograder.parts.explore.staff import drawing, solver, traps
-from autograder.parts.explore.staff.drawing import FIFTEEN_GOAL
-from autograder.parts.explore.staff.traps import Trap
+from autograder.parts.explore.staff import models, problems
+from autograder.parts.explore.staff.problems import FIFTEEN_GOAL, Trap
 from autograder.staff.cases.builder import Builder
 
 # The first two show the saving. The last runs through a narrow graph, where there is little.
@@ -21,44 +24,49 @@ EIGHT_GOAL = tuple(range(9))
 
 def public(builder: Builder) -> Golden:
     cases, trips = partial(_cases, builder), _listed_trips(builder)
-    ladders = [drawing.ladder_trap(*ends) for ends in LADDERS]
-    puzzles = [drawing.fifteen_puzzle(builder, 14, 300), drawing.fifteen_puzzle(builder, 28, 1500)]
+    ladders = [problems.ladder_trap(*ends) for ends in LADDERS]
+    puzzles = [
+        problems.fifteen_puzzle(builder, 14, 300),
+        problems.fifteen_puzzle(builder, 28, 1500),
+    ]
     return {
-        "dfs": cases("depth_first_search", traps.DEPTH_FIRST),
-        "deep": cases("depth_first_search", traps.DEEP),
-        "flood": cases("flood_fill", traps.FLOOD),
-        "layers": cases("distance_layers", traps.LAYERS),
-        "bipartite": cases("is_bipartite", traps.BIPARTITE),
-        "cheapest": cases("uniform_cost_search", traps.CHEAPEST),
+        "dfs": cases("depth_first_search", problems.DEPTH_FIRST),
+        "deep": cases("depth_first_search", problems.DEEP),
+        "flood": cases("flood_fill", problems.FLOOD),
+        "layers": cases("distance_layers", problems.LAYERS),
+        "bipartite": cases("is_bipartite", problems.BIPARTITE),
+        "cheapest": cases("uniform_cost_search", problems.CHEAPEST),
         "roads": cases("uniform_cost_search", trips),
-        "greedy": cases("greedy_search", traps.GREEDY + trips),
-        "zero_one": cases("zero_one_bfs", [*traps.ZERO_ONE, drawing.cave(builder, digging=True)]),
-        "meeting": cases("bidirectional_search", traps.MEETING),
+        "greedy": cases("greedy_search", problems.GREEDY + trips),
+        "zero_one": cases(
+            "zero_one_bfs", [*problems.ZERO_ONE, problems.cave(builder, digging=True)]
+        ),
+        "meeting": cases("bidirectional_search", problems.MEETING),
         "ladders": cases("bidirectional_search", ladders),
         "tile_moves": _move_cases(builder),
         "tile_distance": _distance_cases(builder),
-        "rounds": cases("ida_star", traps.ROUNDS),
+        "rounds": cases("ida_star", problems.ROUNDS),
         "puzzles": cases("ida_star", puzzles),
     }
 
 
 def hidden(builder: Builder) -> Golden:
-    cases, renamed = partial(_cases, builder), partial(drawing.renamed, builder)
-    trips = [drawing.road_trip(builder), *_listed_trips(builder)]
-    room, dig = drawing.cave(builder, digging=False), drawing.cave(builder, digging=True)
-    rings = [drawing.pieces(builder, odd) for odd in (False, True)]
-    meetings = [renamed(traps.MEETING[-1]), drawing.ladder(builder)]
-    puzzles = [renamed(traps.ROUNDS[2]), drawing.fifteen_puzzle(builder, 24, 1000)]
+    cases, renamed = partial(_cases, builder), partial(problems.renamed, builder)
+    trips = [problems.road_trip(builder), *_listed_trips(builder)]
+    room, dig = problems.cave(builder, digging=False), problems.cave(builder, digging=True)
+    rings = [problems.pieces(builder, odd) for odd in (False, True)]
+    meetings = [renamed(problems.MEETING[-1]), problems.ladder(builder)]
+    puzzles = [renamed(problems.ROUNDS[2]), problems.fifteen_puzzle(builder, 24, 1000)]
     return {
         "dfs": cases("depth_first_search", [trips[0], room]),
         "flood": cases("flood_fill", [room]),
         "layers": cases("distance_layers", [room]),
         "bipartite": cases("is_bipartite", rings),
-        "roads": cases("uniform_cost_search", [renamed(traps.CHEAPEST[4]), *trips]),
-        "greedy": cases("greedy_search", [renamed(traps.GREEDY[0]), *trips]),
-        "zero_one": cases("zero_one_bfs", [renamed(traps.ZERO_ONE[3]), dig]),
+        "roads": cases("uniform_cost_search", [renamed(problems.CHEAPEST[4]), *trips]),
+        "greedy": cases("greedy_search", [renamed(problems.GREEDY[0]), *trips]),
+        "zero_one": cases("zero_one_bfs", [renamed(problems.ZERO_ONE[3]), dig]),
         "meeting": cases("bidirectional_search", meetings),
-        "puzzles": cases("ida_star", [renamed(traps.GOAL_OVER_BOUND), *puzzles]),
+        "puzzles": cases("ida_star", [renamed(problems.GOAL_OVER_BOUND), *puzzles]),
     }
 
 
@@ -67,23 +75,17 @@ def _listed_trips(builder: Builder) -> list[Trap]:
     return [Trap(name, problem) for name, problem in builder.listed(read)]
 
 
-def _cases(builder: Builder, function: str, problems: Sequence[Trap]) -> list[Case]:
+def _cases(builder: Builder, function: str, traps: Sequence[Trap]) -> list[Case]:
     cases = []
-    for name, problem, suspects in problems:
-        expect = solver.expected(
-            function, graph_from(problem, builder.assignment.provided("utils"))
-        )
+    for name, problem, suspects in traps:
+        facts = models.expected(function, graph_from(problem, builder.assignment.provided("utils")))
+        expect = ExpectedOnGraph(**facts, expanded=0)
         if suspects and not builder.hidden:  # A suspect rests on the cases that come before it.
-            expect["suspects"] = suspects
-        case = Case(name, problem, expect)
-        expect["expanded"] = Run(builder.reference, function, case).reply.steps
-        try:
-            expect_right(builder.reference, function, [case])
-        except Failure as failure:
-            raise builder.disagreement(
-                name, "\n".join([failure.reason, *failure.details])
-            ) from None
-        cases.append(case)
+            expect.suspects = suspects
+        expect.expanded = ExploreRun(builder.reference, expect.case(name, problem), function).work
+        cases.append(expect.case(name, problem))
+        with builder.checking(name):
+            expect_right(builder.reference, function, cases[-1:])
     return cases
 
 
@@ -95,7 +97,7 @@ def _move_cases(builder: Builder) -> list[Case]:
             tiles = builder.random.sample(range(1, size), size - 1)
             board = (*tiles[:blank], 0, *tiles[blank:])
             name = f"blank at {blank} of {size}"
-            cases.append(Case(name, {"board": board}, {"moves": solver.slides(board)}))
+            cases.append(ExpectedMoves(models.slides(board)).case(name, {"board": board}))
     return cases
 
 
@@ -103,14 +105,14 @@ def _distance_cases(builder: Builder) -> list[Case]:
     cases = []
     for goal in EIGHT_GOAL, (*EIGHT_GOAL[1:], 0), FIFTEEN_GOAL, FIFTEEN_GOAL[::-1]:
         for slides in 0, 1, 15, 60:
-            board = drawing.shuffled(builder, goal, slides)
+            board = problems.shuffled(builder, goal, slides)
             misplaced = sum(tile not in (0, home) for tile, home in zip(board, goal, strict=True))
-            slips = {
-                "counts_blank": solver.distance(board, goal, first_tile=0),
+            mistaken = {
+                "counts_blank": models.distance(board, goal, first_tile=0),
                 "counts_misplaced": misplaced,
-                "goal_assumed": solver.distance(board, (*range(1, len(goal)), 0)),
+                "goal_assumed": models.distance(board, (*range(1, len(goal)), 0)),
             }
-            expect = {"distance": solver.distance(board, goal), "slips": slips}
+            expect = ExpectedDistance(models.distance(board, goal), mistaken)
             name = f"{slides} slides from {' '.join(map(str, goal))}"
-            cases.append(Case(name, {"start": board, "goal": goal}, expect))
+            cases.append(expect.case(name, {"start": board, "goal": goal}))
     return cases

@@ -6,12 +6,17 @@ from typing import Any
 
 from autograder.errors import KitError
 from autograder.golden import Case, Golden
-from autograder.judging.failure import Failure
 from autograder.parts.games import mistakes
-from autograder.parts.games.answers import read_answers, search_job
-from autograder.parts.games.questions import Question, describe, question, read_positions
-from autograder.parts.games.staff.drawing import TIED, clues, exposes, random_board, random_tree
-from autograder.parts.games.staff.models import SLIPS, Model, Slip, brute_force, scores
+from autograder.parts.games.checks import ExpectedPlay, GameRun, expect_best_play
+from autograder.parts.games.problems import Question, question, read_positions
+from autograder.parts.games.staff.models import (
+    FAULTY_SEARCHES,
+    FaultySearch,
+    Model,
+    brute_force,
+    scores,
+)
+from autograder.parts.games.staff.problems import TIED, clues, exposes, random_board, random_tree
 from autograder.staff.cases.builder import Builder
 
 Named = list[tuple[str, Question]]
@@ -93,11 +98,15 @@ def public(builder: Builder) -> Golden:
     rng = builder.random
 
     def trees(function: str, given: Named, pruning: bool, make: Callable[[], Question]) -> Named:
-        slips = [slip for slip in SLIPS[function] if (slip.aspect == "reads") == pruning]
+        faulty_searches = [
+            faulty for faulty in FAULTY_SEARCHES[function] if (faulty.aspect == "reads") == pruning
+        ]
         if function == "depth_limited":  # Games that end have a test of their own.
             endings = mistakes.EVALUATES_FINISHED, mistakes.NO_END
-            slips = [slip for slip in slips if slip.mistake not in endings]
-        return _exposing(builder, given, slips, make)
+            faulty_searches = [
+                faulty for faulty in faulty_searches if faulty.mistake not in endings
+            ]
+        return _exposing(builder, given, faulty_searches, make)
 
     def plain() -> Question:
         return random_tree(rng, rng.randint(3, 4), ragged=True)
@@ -122,7 +131,7 @@ def public(builder: Builder) -> Golden:
             "games": _listed(builder),
         },
     }
-    golden = {"scores": [Case(name, asked, scores(asked)) for name, asked in _BOARDS]}
+    golden = {"scores": [scores(asked).case(name, asked) for name, asked in _BOARDS]}
     for function, named in groups.items():
         golden |= {f"{function}_{key}": _cases(builder, function, named[key]) for key in named}
         golden[f"{function}_clues"] = clues(function)
@@ -137,7 +146,7 @@ def hidden(builder: Builder) -> Golden:
             asked = random_tree(rng, 5 if depth else 4, depth, ragged=True)
             return _with_ties(asked) if rng.random() < 0.3 else asked
 
-        return _exposing(builder, [], SLIPS[function], make)
+        return _exposing(builder, [], FAULTY_SEARCHES[function], make)
 
     def board(game: str, moves: int, depth: int | None, leaves: range) -> tuple[str, Question]:
         def suits(asked: Question) -> bool:
@@ -165,13 +174,13 @@ def hidden(builder: Builder) -> Golden:
         for game, moves in [("TicTacToe", 5), ("ConnectFour", 11), ("ConnectFour", 17)]
     }
     return {function: _cases(builder, function, named) for function, named in groups.items()} | {
-        "scores": [Case(name, asked, scores(asked)) for name, asked in boards.items()]
+        "scores": [scores(asked).case(name, asked) for name, asked in boards.items()]
     }
 
 
 def _tells_scores_apart(asked: Question) -> bool:
     expect = scores(asked)
-    return expect["score"] not in expect["mistaken"].values()
+    return expect.score not in expect.mistaken.values()
 
 
 def _with_ties(asked: Question) -> Question:
@@ -185,13 +194,16 @@ def _with_ties(asked: Question) -> Question:
 
 
 def _exposing(
-    builder: Builder, given: Named, slips: Iterable[Slip], make: Callable[[], Question]
+    builder: Builder,
+    given: Named,
+    faulty_searches: Iterable[FaultySearch],
+    make: Callable[[], Question],
 ) -> Named:
-    """The given trees, and as many more as it takes to expose every slip."""
+    """The given trees, and as many more as it takes to expose every faulty search."""
     named = list(given)
-    for slip in slips:
-        if not any(exposes(asked, slip) for _, asked in named):
-            asked = builder.draw(make, partial(exposes, slip=slip))
+    for faulty in faulty_searches:
+        if not any(exposes(asked, faulty) for _, asked in named):
+            asked = builder.draw(make, partial(exposes, faulty=faulty))
             named.append((f"tree {len(named) - len(given) + 1}", asked))
     return named
 
@@ -213,21 +225,14 @@ def _cases(builder: Builder, function: str, named: Sequence[tuple[str, Question]
 
 
 def _case(builder: Builder, function: str, name: str, asked: Question) -> Case:
-    expect = brute_force(asked)
-    job = search_job(builder.reference, function, [asked], expect["states"])
-    try:
-        [answer] = read_answers(builder.reference, job)
-    except Failure as failure:
-        raise builder.disagreement(name, "\n".join([failure.reason, *failure.details])) from failure
-    if answer.value != expect["value"] or answer.move not in (expect["moves"] or [None]):
-        raise builder.disagreement(
-            name,
-            f"{describe(asked)}\n{function} gives {answer.value} by {answer.move}; "
-            f"brute force gives {expect['value']} by any of {expect['moves']}.",
-        )
+    expect = ExpectedPlay(**brute_force(asked))
+    run = GameRun(builder.reference, expect.case(name, asked), function, golden={})
+    with builder.checking(name):
+        expect_best_play(run)
     if function != "minimax":
         strict = Model(asked, "strict")
-        expect |= {"reference": answer.leaves, "most": len(strict.reads)}
+        expect.reference, expect.most = run.play.leaves, len(strict.reads)
         if asked["game"] == "GameTree":
-            expect |= {"needed": Model(asked).reads, "allowed": strict.reads, "cuts": strict.cuts}
-    return Case(name, asked, expect)
+            expect.needed, expect.allowed = Model(asked).reads, strict.reads
+            expect.cuts = strict.cuts
+    return expect.case(name, asked)

@@ -7,9 +7,8 @@ from typing import Any
 
 from autograder.judging.failure import Mistake
 from autograder.parts.games import mistakes
-from autograder.parts.games.answers import Aspect
-from autograder.parts.games.questions import Question, game_of
-from autograder.parts.games.rules import Board, Game
+from autograder.parts.games.checks import Aspect, ExpectedScore
+from autograder.parts.games.problems import Board, Game, Question, game_of
 
 
 def brute_force(asked: Question) -> dict[str, Any]:
@@ -54,9 +53,7 @@ class Model:
     def __init__(self, asked: Question, quirks: str = "") -> None:
         self._game, self._quirks = game_of(asked), set(quirks.split())
         self.reads: list[Any] = []
-        self.cuts: list[
-            list[Any]
-        ] = []  # The state, its value so far, and the bound that it passed.
+        self.cuts: list[Any] = []  # The state, its value so far, and the bound that it passed.
         depth = inf if self._has("endless") else asked.get("depth", inf)
         depth += self._has("deeper") - self._has("shallower")
         self.value, self.move = self._visit(self._game.start, depth, -inf, inf, 0)
@@ -133,20 +130,20 @@ class Model:
 
 
 @dataclass(frozen=True)
-class Slip:
+class FaultySearch:
     mistake: Mistake
     aspect: Aspect  # Where it shows.
     quirks: str
 
 
-def _slips(aspect: Aspect, ways: dict[Mistake, str]) -> Iterator[Slip]:
+def _ways(aspect: Aspect, ways: dict[Mistake, str]) -> Iterator[FaultySearch]:
     """Commas part the ways of making one mistake."""
     for mistake, listed in ways.items():
-        yield from (Slip(mistake, aspect, quirks) for quirks in listed.split(","))
+        yield from (FaultySearch(mistake, aspect, quirks) for quirks in listed.split(","))
 
 
 _ANY_SEARCH = [
-    *_slips(
+    *_ways(
         "value",
         {
             mistakes.WRONG_PLAYER: "inverted",
@@ -157,7 +154,7 @@ _ANY_SEARCH = [
             mistakes.NO_END: "no_end",
         },
     ),
-    *_slips(
+    *_ways(
         "move",
         {
             mistakes.STATE_FOR_MOVE: "child",
@@ -169,15 +166,15 @@ _ANY_SEARCH = [
     ),
 ]
 _PRUNING = [
-    *_slips(
+    *_ways(
         "value",
         {
             mistakes.BOUNDS_SWAPPED: "swapped, swapped tests_best",
             mistakes.WRONG_BOUND: "min_raises_alpha tests_best, max_lowers_beta tests_best",
         },
     ),
-    Slip(mistakes.TIE_WITH_BOUND, "move", "ties"),
-    *_slips(
+    FaultySearch(mistakes.TIE_WITH_BOUND, "move", "ties"),
+    *_ways(
         "reads",
         {
             mistakes.NO_PRUNING: "max_never_cuts min_never_cuts",
@@ -190,7 +187,7 @@ _PRUNING = [
     ),
 ]
 _DEPTH = [
-    *_slips(
+    *_ways(
         "value",
         {
             mistakes.TOO_DEEP: "deeper",
@@ -201,16 +198,16 @@ _DEPTH = [
             mistakes.EVALUATION_FLIPPED: "negated",
         },
     ),
-    Slip(mistakes.EVALUATES_EVERYWHERE, "reads", "eager"),
+    FaultySearch(mistakes.EVALUATES_EVERYWHERE, "reads", "eager"),
 ]
-SLIPS = {
+FAULTY_SEARCHES = {
     "minimax": _ANY_SEARCH,
     "alpha_beta": _ANY_SEARCH + _PRUNING,
     "depth_limited": _ANY_SEARCH + _PRUNING + _DEPTH,
 }
 
 
-def scores(asked: Question) -> dict[str, Any]:
+def scores(asked: Question) -> ExpectedScore:
     """What score_lines should give, and what it would with each mistake."""
     board = game_of(asked)
     assert isinstance(board, Board)
@@ -228,4 +225,4 @@ def scores(asked: Question) -> dict[str, Any]:
         mistakes.SCORE_FOR_MOVER: right if board.is_max_turn(board.start) else -right,
         mistakes.SCORE_FOR_MIN: -right,
     }
-    return {"score": right, "mistaken": {mistake.id: score for mistake, score in mistaken.items()}}
+    return ExpectedScore(right, {mistake.id: score for mistake, score in mistaken.items()})

@@ -6,10 +6,9 @@ from typing import Any
 
 from autograder.errors import KitError
 from autograder.golden import Case
-from autograder.parts.games.answers import RIGHT, fingerprint
-from autograder.parts.games.questions import Question, game_of, question
-from autograder.parts.games.rules import Tree
-from autograder.parts.games.staff.models import SLIPS, Model, Slip, brute_force
+from autograder.parts.games.checks import RIGHT, fingerprint
+from autograder.parts.games.problems import Question, Tree, game_of, question
+from autograder.parts.games.staff.models import FAULTY_SEARCHES, FaultySearch, Model, brute_force
 
 # Cutting on equality leaves /b looking as good as /a.
 TIED = [[3, 5], [3, 1]]
@@ -45,12 +44,12 @@ def random_board(rng: Random, game: str, moves: int, depth: int | None = None) -
             return question(game, depth, played=played)
 
 
-def exposes(asked: Question, slip: Slip) -> bool:
-    slipped = Model(asked, slip.quirks)
-    if slip.aspect == "reads":
-        return not set(slipped.reads) <= set(Model(asked, "strict").reads)
+def exposes(asked: Question, faulty: FaultySearch) -> bool:
+    model = Model(asked, faulty.quirks)
+    if faulty.aspect == "reads":
+        return not set(model.reads) <= set(Model(asked, "strict").reads)
     right = brute_force(asked)
-    return bool(slipped.value != right["value"] or slipped.move not in (right["moves"] or [None]))
+    return bool(model.value != right["value"] or model.move not in (right["moves"] or [None]))
 
 
 def clues(function: str) -> list[Case]:
@@ -65,14 +64,21 @@ def clues(function: str) -> list[Case]:
         ]
         tied = question("GameTree", 2 if limited else None, tree=TIED)
         asked = {"value": trees, "move": [tied, *trees[:4]], "reads": trees[-3:]}
-        cases = [_clue(aspect, questions, SLIPS[function]) for aspect, questions in asked.items()]
+        cases = [
+            _clue(aspect, questions, FAULTY_SEARCHES[function])
+            for aspect, questions in asked.items()
+        ]
         if None not in cases:
             return [case for case in cases if case and len(case.expect) > 1]
     raise KitError(f"games: no trees tell the mistakes in {function} apart.")
 
 
-def _clue(aspect: str, questions: list[Question], slips: Sequence[Slip]) -> Case | None:
-    ways = [(slip.mistake.id, slip.quirks) for slip in slips if slip.aspect == aspect]
+def _clue(
+    aspect: str, questions: list[Question], faulty_searches: Sequence[FaultySearch]
+) -> Case | None:
+    ways = [
+        (faulty.mistake.id, faulty.quirks) for faulty in faulty_searches if faulty.aspect == aspect
+    ]
     names: dict[str, str] = {}
     for name, quirks in [(RIGHT, ""), *ways]:
         mark = fingerprint(getattr(Model(asked, quirks), aspect) for asked in questions)

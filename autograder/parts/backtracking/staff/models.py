@@ -1,10 +1,10 @@
-"""An independent Sudoku solver, which also bounds the work of every permitted tie-break."""
+"""The right answers, and the most work that a right method needs, found without the reference."""
 
 import random
 from collections.abc import Iterator
-from itertools import islice
+from itertools import compress, islice, permutations, product
 
-from autograder.parts.backtracking.problems import GROUPS, Sudoku
+from autograder.parts.backtracking.problems import GROUPS, SubsetSum, Sudoku
 
 DIGITS = "123456789"
 _PEERS = [
@@ -16,6 +16,20 @@ Options = dict[int, str]  # The digits that each empty square allows.
 
 class _TooHard(Exception):
     """The puzzle has too many branches to bound."""
+
+
+def queens_solutions(size: int) -> list[tuple[int, ...]]:
+    return [
+        columns
+        for columns in permutations(range(size))
+        if len({col + row for row, col in enumerate(columns)}) == size
+        and len({col - row for row, col in enumerate(columns)}) == size
+    ]
+
+
+def sum_solutions(puzzle: SubsetSum) -> list[tuple[int, ...]]:
+    every = product((0, 1), repeat=len(puzzle.numbers))
+    return [takes for takes in every if sum(compress(puzzle.numbers, takes)) == puzzle.target]
 
 
 def options_of(squares: str) -> Options:
@@ -39,7 +53,7 @@ def written(squares: str, square: int, digit: str) -> str:
     return squares[:square] + digit + squares[square + 1 :]
 
 
-def solutions(squares: str, most: int) -> list[str]:
+def sudoku_solutions(squares: str, most: int) -> list[str]:
     def fill(squares: str, options: Options) -> Iterator[str]:
         if not options:
             yield squares
@@ -105,7 +119,7 @@ def random_sudoku(rng: random.Random, empty: int) -> Sudoku:
     for corner in 0, 30, 60:  # These three boxes do not constrain one another.
         for index, digit in enumerate(rng.sample(DIGITS, 9)):
             squares = written(squares, corner + 9 * (index // 3) + index % 3, digit)
-    [squares] = solutions(squares, 1)
+    [squares] = sudoku_solutions(squares, 1)
     for square in rng.sample(range(81), empty):
         squares = written(squares, square, ".")
     return Sudoku(squares)

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+from autograder.problems.base import PathRules
+
 Node = Any
 Record = dict[str, Any]  # A graph as JSON: its "kind", and the arguments of that class.
 _MOST_LINES_DRAWN = 45
 
 
-class Graph:
+class Graph(PathRules):
     start: Node
     goals: Sequence[Node] = ()
 
@@ -25,20 +27,10 @@ class Graph:
         return node in self.goals
 
     def step_cost(self, node: Node, onward: Node) -> int | None:
-        """None if there is no such step. Only `node` need be a node of the graph."""
         return next((cost for other, cost in self.edges(node) if other == onward), None)
 
-    def path_fault(self, path: Sequence[Node]) -> str | None:
-        """Why a list that is not empty is no path from the start to a goal."""
-        if path[0] != self.start:
-            return f"it begins at {path[0]}, not at {self.start}"
-        for node, onward in pairwise(path):
-            if self.step_cost(node, onward) is None:
-                return f"there is no step from {node} to {onward}"
-        return None if self.is_goal(path[-1]) else f"it ends at {path[-1]}, which is not a goal"
-
-    def cost(self, path: Sequence[Node]) -> int:
-        return sum(self.step_cost(*step) or 0 for step in pairwise(path))
+    def is_solved_by(self, path: Sequence[Node]) -> bool:
+        return self.is_goal(path[-1])
 
 
 class Drawn(Graph):
@@ -207,8 +199,3 @@ def graph_from(record: Record, utils: Any) -> Graph:
         fields["words"] = utils.english_words()
     kinds = {graph.__name__: graph for graph in Graph.__subclasses__()}
     return kinds[kind](**fields)
-
-
-def as_node(plain: Any) -> Node:
-    """JSON turns a tuple into a list; this turns it back."""
-    return tuple(plain) if isinstance(plain, list) else plain

@@ -7,7 +7,7 @@ from typing import Any
 
 import networkx as nx
 
-from autograder.parts.explore.graphs import Drawn, Graph, Node, Numbers, Tiles, WideTree
+from autograder.parts.explore.problems import Drawn, Graph, Node, Numbers, Tiles, WideTree
 
 Board = tuple[int, ...]
 
