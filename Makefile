@@ -11,10 +11,13 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-warn-conflicts
 SEARCHLAB := $(BIN)/searchlab
 OPTIONS = $(if $(PARTS),--parts "$$PARTS") $(ARGS)
+UNITS = $(shell $(BIN)/python -c 'from autograder.assignment import *; \
+	print(*(id for id, part in load_assignment(default_root()).settings.parts.items() \
+	if not part.enabled))')
 GRADING_NEEDS := autograder/staff/packaging/files/grading.txt
 
 .PHONY: help install grade batch golden template audit handout gradescope init new-term \
-	test lint bench mutation seeds
+	check test test-quick lint bench mutation seeds
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /make \1 /p' Makefile
@@ -49,8 +52,17 @@ init: .venv/.staff ## DIR=path - make a course's own copy
 new-term: .venv/.staff ## [SEED=text] - archive this term and draw new hidden problems
 	@$(SEARCHLAB) new-term $(if $(SEED),--seed="$$SEED") $(OPTIONS)
 
+check: lint test ## - all that CI runs: lint, the tests, the generated files and the audits
+	$(SEARCHLAB) template --check
+	$(SEARCHLAB) golden --check
+	$(SEARCHLAB) audit
+	for unit in $(UNITS); do $(SEARCHLAB) audit --parts $$unit || exit; done
+
 test: .venv/.dev ## - run the kit's own tests
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+test-quick: .venv/.dev ## - run the tests that are not marked slow
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m 'not slow' $(ARGS)
 
 lint: .venv/.dev ## - check style and types
 	$(BIN)/ruff check .

@@ -41,6 +41,10 @@ class Assignment:
         return (self.root / VERSION_FILE).is_file()
 
     @property
+    def is_handout(self) -> bool:
+        return self.is_packed and not self.golden_file(self.parts[0], hidden=True).exists()
+
+    @property
     def provided_folder(self) -> Path:
         """Where the grader's own utils.py and maze.py are."""
         return self.root / (PROVIDED_FOLDER if self.is_packed else "template")

@@ -3,7 +3,8 @@
 import gc
 import importlib
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -13,20 +14,27 @@ from autograder.golden import Golden, read_golden
 from autograder.judging.student import Student
 from autograder.judging.verdicts import Outcome, write_up
 from autograder.results import Report
-from autograder.rubric import RubricItem, read_rubric
+from autograder.rubric import RubricItem, default_weights, read_rubric
 from autograder.sandbox.session import Sandbox
 from autograder.uploads.finder import Upload, find_files, fingerprint
 
 PROVIDED_FILES = ("utils.py", "maze.py")
 
 
-def find_upload(assignment: Assignment, path: Path, *, top_level_only: bool = False) -> Upload:
+def find_upload(assignment: Assignment, path: Path) -> Upload:
     templates = {name: assignment.provided_folder / name for name in assignment.student_files}
     wanted = {
         name: [fingerprint(template.read_bytes())] if template.is_file() else []
         for name, template in templates.items()
     }
+    # In a handout, backups in folders beside the student's files are not what they mean to check.
+    top_level_only = path.resolve() == assignment.root
     return find_files(path, wanted, assignment.settings.limits, top_level_only=top_level_only)
+
+
+def can_run(assignment: Assignment, test: RubricItem) -> bool:
+    """A handout holds neither the cases nor the code of a hidden test."""
+    return not (test.hidden and assignment.is_handout)
 
 
 def grade(assignment: Assignment, upload: Upload) -> Report:
@@ -35,45 +43,51 @@ def grade(assignment: Assignment, upload: Upload) -> Report:
 
 @dataclass
 class Grading:
-    """A run of some lines of the rubric. `report()` is valid before, during and after it."""
+    """A run of some tests of the rubric. `report()` is valid before, during and after it."""
 
     assignment: Assignment
     upload: Upload
-    lines: Sequence[RubricItem]
+    tests: Sequence[RubricItem]
     golden: dict[tuple[str, bool], Golden] = field(default_factory=dict)  # Read where not given.
     outcomes: dict[str, Outcome] = field(default_factory=dict)
-    _started: float = field(default_factory=time.monotonic)
+    started: float = field(default_factory=time.monotonic)
     _not_enforced: str | None = None
 
-    def run(self, after_each: Callable[[RubricItem], None] = lambda line: None) -> Report:
-        """Run the lines that have no outcome yet."""
-        lines = [line for line in self.lines if line.id not in self.outcomes]
-
-        def record(line: RubricItem, outcome: Outcome) -> None:
-            self.outcomes[line.id] = outcome
-            after_each(line)
-
-        with open_sandbox(self.assignment, self.upload) as sandbox:
+    def run(self, after_each: Callable[[RubricItem], None] = lambda test: None) -> Report:
+        """Run the tests that have no outcome yet."""
+        with self.open() as student:
             _load_pytest()  # Meanwhile, the sandbox warms up.
-            from autograder.plugin import Grader
+            from autograder.plugin import Grader, run_tests
 
-            for line in lines:
-                if (key := (line.part.id, line.hidden)) not in self.golden:
-                    self.golden[key] = read_golden(self.assignment, line.part, line.hidden)
-            student = Student(self.assignment, sandbox.run, self.upload.problems)
-            Grader(lines, student, self.golden, self._started, record).run()
-            self._not_enforced = sandbox.not_enforced()
+            run_tests(Grader(self, student, after_each))
         return self.report()
+
+    @contextmanager
+    def open(self) -> Iterator[Student]:
+        """Start the sandbox. Raises KitError if a golden file is stale."""
+        with open_sandbox(self.assignment, self.upload) as sandbox:
+            for test in self.waiting():
+                self.cases_for(test)
+            yield Student(self.assignment, sandbox.run, self.upload.problems)
+            self._not_enforced = sandbox.not_enforced()
+
+    def waiting(self) -> list[RubricItem]:
+        return [test for test in self.tests if test.id not in self.outcomes]
+
+    def cases_for(self, test: RubricItem) -> Golden:
+        """A hidden test gets the hidden groups, and the public ones of other names."""
+        cases: Golden = {}
+        for hidden in (False, True) if test.hidden else (False,):
+            if (key := (test.part.id, hidden)) not in self.golden:
+                self.golden[key] = read_golden(self.assignment, test.part, hidden)
+            cases |= self.golden[key]
+        return cases
 
     def report(self) -> Report:
         settings = self.assignment.settings
         graded = ", ".join(self.upload.origins[name] for name in self.upload.sources)
-        numerals = [part.numeral for part in self.assignment.parts]
-        voided = [
-            test_id
-            for test_id, weight in settings.weights.items()
-            if weight == 0 and test_id.partition(".")[0] in numerals
-        ]
+        weights = default_weights(self.assignment) if settings.weights else {}
+        voided = [id for id, weight in settings.weights.items() if weight == 0 and id in weights]
         notes = [
             f"Graded: {graded or 'no files'}",
             *dict.fromkeys(self.upload.problems.values()),
@@ -83,10 +97,10 @@ class Grading:
         return Report(
             settings.title,
             self.assignment.version,
-            {line.part.id: line.part.heading for line in self.lines},
-            write_up(self.lines, self.outcomes),
+            {test.part.id: test.part.heading for test in self.tests},
+            write_up(self.tests, self.outcomes),
             tuple(note for note in notes if note),
-            time.monotonic() - self._started,
+            time.monotonic() - self.started,
         )
 
 

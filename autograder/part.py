@@ -12,6 +12,8 @@ from types import ModuleType
 import autograder.parts
 from autograder.errors import KitError
 
+BUILT_IN_PARTS = Path(autograder.parts.__file__).resolve().parent
+
 
 @dataclass(frozen=True)
 class Part:
@@ -50,14 +52,31 @@ class Part:
                 raise
             raise KitError(f"{self.folder}: has no {name.replace('.', '/')}.py.") from error
 
+    def test_files(self, root: Path) -> list[Path]:
+        """test_<id>.py, then any others in its folder."""
+        first = self.folder / f"test_{self.id}.py"
+        if not first.is_file():
+            raise KitError(f"{self.folder}: has no {first.name}.")
+        files = [first, *sorted(self.folder.glob("test_*.py"))]
+        return list(dict.fromkeys(file.resolve() for file in files))
+
+    def import_file(self, file: Path) -> ModuleType:
+        return self.module(file.stem)
+
+
+def offer_own_parts(root: Path) -> None:
+    """Let a course's own parts be imported as `autograder.parts.<id>`."""
+    own = root / "parts"
+    if own.is_dir() and str(own) not in autograder.parts.__path__:
+        autograder.parts.__path__.append(str(own))
+
 
 def discover_parts(root: Path) -> dict[str, Part]:
     """Every part on offer to the assignment in `root`, switched on or not, by id and in order."""
-    built_in, own = Path(autograder.parts.__file__).parent, root / "parts"
-    if own.is_dir() and str(own) not in autograder.parts.__path__:
-        autograder.parts.__path__.append(str(own))
+    offer_own_parts(root)
     parts: list[Part] = []
-    for marker in [*sorted(built_in.glob("*/__init__.py")), *sorted(own.glob("*/__init__.py"))]:
+    folders = BUILT_IN_PARTS, root / "parts"
+    for marker in [file for folder in folders for file in sorted(folder.glob("*/__init__.py"))]:
         name = marker.parent.name
         part = getattr(importlib.import_module(f"autograder.parts.{name}"), "PART", None)
         if not isinstance(part, Part) or part.id != name:

@@ -1,128 +1,336 @@
-"""Running the parts' test modules with pytest, and collecting how each test ended."""
+"""The pytest plugin. Every way of grading goes through it.
 
+`searchlab grade`, `main.py --check` and Gradescope call `run_tests`. When a person runs pytest,
+`CommandLine` finds the assignment and the submission. Either way, `Grader` runs the tests.
+"""
+
+import inspect
+import io
 import os
 import signal
 import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Any
 
 import pytest
-import pytest_timeout  # type: ignore[import-untyped]
-from _pytest._io import TerminalWriter
 
+from autograder.assignment import SETTINGS_FILE, Assignment, load_assignment, packaged_root
+from autograder.errors import KitError
 from autograder.golden import Golden
+from autograder.grading import Grading, can_run, find_upload
 from autograder.judging.failure import Failure
 from autograder.judging.student import OutOfTime, Student
-from autograder.judging.verdicts import Outcome
-from autograder.results import Status
-from autograder.rubric import RubricItem
+from autograder.judging.verdicts import Outcome, combine, explain, with_score
+from autograder.part import BUILT_IN_PARTS, discover_parts, offer_own_parts
+from autograder.report import text
+from autograder.rubric import RubricItem, read_rubric
 
-_CONFIGURATION = Path(__file__).parent / "parts" / "pytest.ini"
-# Grading needs none of these, and loading them would take a good share of a run.
-_UNUSED_PLUGINS = (  # fmt: skip
-    "assertion cacheprovider capture debugging doctest faulthandler freeze_support junitxml "
-    "legacypath logging monkeypatch pastebin recwarn setuponly setupplan skipping stepwise "
-    "subtests terminal terminalprogress threadexception tmpdir unittest unraisableexception "
-    "warnings"
-)
+_GRADER = "searchlab-grader"
+_TEST = pytest.StashKey[RubricItem]()
 _VISIBLE_SHARE = 0.85  # Of the run's time, so that slow visible tests leave the hidden ones some.
 _BACKSTOP_SECONDS = 20  # How long after the sandbox's own deadline pytest-timeout steps in.
+# No test can use these when it is graded, and they would take a good share of a run.
+_UNUSED_PLUGINS = (  # fmt: skip
+    "cacheprovider debugging doctest faulthandler junitxml legacypath logging pastebin setuponly "
+    "setupplan stepwise terminalprogress threadexception unraisableexception warnings"
+)
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("searchlab").addoption(
+        "--submission",
+        type=Path,
+        metavar="PATH",
+        help="the folder or archive to test (default: the reference; in a handout, your files)",
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    if not early_config.pluginmanager.has_plugin(_GRADER):
+        arguments = early_config.known_args_namespace.file_or_dir
+        early_config.pluginmanager.register(CommandLine(_find_root(arguments)))
+
+
+@pytest.fixture(scope="session")
+def student(pytestconfig: pytest.Config) -> Student:
+    """The submission. Its code runs in a child process, never in pytest's."""
+    return _grader(pytestconfig).student
+
+
+@pytest.fixture
+def golden(request: pytest.FixtureRequest) -> Golden:
+    """The cases of the test's own part: the hidden ones only for a hidden test."""
+    return _grader(request.config).grading.cases_for(request.node.stash[_TEST])
+
+
+@pytest.fixture
+def set_score() -> None:
+    """`@partial_credit` passes the real one. This lets a test name it without a default."""
+
+
+@pytest.fixture
+def set_leaderboard_value() -> None:
+    """`@leaderboard` passes the real one. This lets a test name it without a default."""
+
+
+def _grader(config: pytest.Config) -> "Grader":
+    grader = config.pluginmanager.get_plugin(_GRADER)
+    if not isinstance(grader, Grader):
+        pytest.fail("Only a test in the folder of a part can be graded.", pytrace=False)
+    return grader
 
 
 class Grader:
-    """The pytest plugin: it supplies the two fixtures, and orders and records the tests."""
+    """Orders and runs the tests of one submission, and records how each ended."""
 
-    _line: RubricItem  # Of the test that is running.
+    __name__ = _GRADER
 
     def __init__(
         self,
-        lines: Sequence[RubricItem],
+        grading: Grading,
         student: Student,
-        golden: Mapping[tuple[str, bool], Golden],
-        started: float,
-        on_outcome: Callable[[RubricItem, Outcome], None],
+        after_each: Callable[[RubricItem], None] = lambda test: None,
     ) -> None:
-        self._lines = {line.id: line for line in lines}
-        self._student, self._golden = student, golden
-        self._started, self._on_outcome = started, on_outcome
+        self.grading, self.student, self._after_each = grading, student, after_each
+        self._cases_left: Counter[str] = Counter()
+        self._outcomes: dict[str, list[Outcome]] = defaultdict(list)  # Of each case, by test.
+        self._phases: list[Outcome] = []  # Of the case that is running.
 
-    def run(self) -> None:
-        arguments = [
-            str(_CONFIGURATION.parent),
-            *("-c", str(_CONFIGURATION), "--noconftest", "--import-mode=importlib"),
-            "--disable-plugin-autoload",
-            *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
-        ]
-        for name in "PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_TIMEOUT":
-            os.environ.pop(name, None)
-        status = pytest.main(arguments, plugins=[pytest_timeout, self])
-        if status == pytest.ExitCode.INTERRUPTED:
-            raise KeyboardInterrupt
-        if status != pytest.ExitCode.OK:
-            raise RuntimeError(f"pytest could not run the tests: {status!r}")
-
-    def pytest_configure(self, config: pytest.Config) -> None:
-        # pytest-timeout asks for this when it strikes, and the plugin that has it is switched off.
-        config.get_terminal_writer = lambda: TerminalWriter(sys.stderr)  # type: ignore[method-assign]
-
-    @pytest.fixture(scope="session")
-    def student(self) -> Student:
-        return self._student
-
-    @pytest.fixture
-    def golden(self) -> Golden:
-        """The cases of the test's own part: the hidden ones only for a hidden test."""
-        return self._golden[self._line.part.id, self._line.hidden]
-
-    def pytest_collection(self, session: pytest.Session) -> bool:
-        """Go straight to the parts' modules, which is quicker than a walk through the folders."""
-
+    def arrange(self, items: list[pytest.Item]) -> list[pytest.Item]:
+        """Those that are still to be graded, in their turn."""
+        tests = {(test.file, test.name): test for test in self.grading.waiting()}
+        for item in items:
+            classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
+            name = ".".join([*classes, getattr(item, "originalname", item.name)])
+            if test := tests.get((item.path.resolve(), name)):
+                item.stash[_TEST] = test
+                item.extra_keyword_matches.add(test.id)
         # No hidden problem is in any process until the last visible test is over.
-        def turn(item: pytest.Item) -> tuple[bool, bool]:
-            line = self._lines[_number(item)]
-            return line.hidden, not line.quick
+        turns = {
+            test.id: (test.hidden, not test.quick, at) for at, test in enumerate(tests.values())
+        }
+        graded = [item for item in items if _TEST in item.stash]
+        return sorted(graded, key=lambda item: turns[item.stash[_TEST].id])
 
-        parts = dict.fromkeys(line.part for line in self._lines.values())
-        paths = [part.folder / f"test_{part.id}.py" for part in parts]
-        modules = [pytest.Module.from_parent(session, path=path) for path in paths]
-        items = [item for module in modules for item in session.genitems(module)]
-        session.items = sorted((item for item in items if _number(item) in self._lines), key=turn)
-        session.testscollected = len(session.items)
-        return True
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> None:
+        self._cases_left.update(
+            item.stash[_TEST].id for item in session.items if _TEST in item.stash
+        )
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        self._line = self._lines[_number(item)]
-        share = 1 if self._line.hidden else _VISIBLE_SHARE
-        deadline = self._started + share * self._student.assignment.settings.limits.run_seconds
-        self._student.begin_test(deadline)
+        if (test := item.stash.get(_TEST, None)) is None:
+            return (yield)
+        share = 1 if test.hidden else _VISIBLE_SHARE
+        seconds = share * self.grading.assignment.settings.limits.run_seconds
+        deadline = self.grading.started + seconds
+        self.student.begin_test(deadline)
         # Without signals, pytest-timeout could only end the whole run.
         if hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread():
             seconds = max(deadline - time.monotonic(), 0) + _BACKSTOP_SECONDS
             item.add_marker(pytest.mark.timeout(seconds, method="signal"))
-        return (yield)
+        self._phases = []
+        result = yield
+        self._outcomes[test.id].append(combine(self._phases, of_one_case=True))
+        self._cases_left[test.id] -= 1
+        if self._cases_left[test.id] <= 0:
+            self.grading.outcomes[test.id] = combine(self._outcomes[test.id])
+            self._after_each(test)
+        return result
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self) -> Generator[None, None, None]:
-        line, student, failure = self._line, self._student, None
-        status: Status = "passed"
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        """The methods of a unittest.TestCase cannot ask for fixtures, so they get attributes."""
+        if _TEST in item.stash and (instance := getattr(item, "instance", None)) is not None:
+            instance.student = self.student
+            instance.golden = self.grading.cases_for(item.stash[_TEST])
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        test = item.stash.get(_TEST, None)
+        if test is None or (report.passed and call.when != "call"):
+            return report
+        outcome = self._judge(item, test, call.excinfo and call.excinfo.value, report.skipped)
+        self._phases.append(outcome)
+        if outcome.status not in ("passed", "skipped"):
+            report.outcome, report.longrepr = "failed", text.printable(explain(test, outcome))
+        return report
+
+    def _judge(
+        self, item: pytest.Item, test: RubricItem, error: BaseException | None, skipped: bool
+    ) -> Outcome:
+        student = self.student
+        score, entry = _take(item, "__score__"), _take(item, "__leaderboard_value__")
+        if skipped:
+            return Outcome("skipped", remarks=[str(error or "")])
+        if isinstance(error, OutOfTime):
+            return Outcome("not_run")
         try:
-            yield
-        except Failure as raised:
-            status, failure = "failed", raised
-        except OutOfTime:
-            status = "not_run"
-        except (Exception, pytest.fail.Exception):
-            status = "grader_error"
-            print(f"The grader failed on {line.id}:\n{traceback.format_exc()}", file=sys.stderr)
-        self._on_outcome(
-            line, Outcome(status, failure, student.remarks, student.printed, student.last_job)
-        )
+            failure = _as_failure(error) if error else None
+            if failure and (case := getattr(item, "callspec", None)):
+                failure.details.append(f"Parameters: {case.id}")
+            status: Any = "failed" if failure else "passed"
+            outcome = Outcome(status, failure, student.remarks, student.printed, student.last_job)
+            return with_score(test, outcome, score, entry)
+        except BaseException as fault:
+            details = "".join(traceback.format_exception(fault))
+            print(f"The grader failed on {test.id}:\n{details}", file=sys.stderr)
+            return Outcome("grader_error")
 
 
-def _number(item: Any) -> str:
-    return str(item.function.__number__)
+def _as_failure(error: BaseException) -> Failure:
+    """Raises the error again unless a test made it on purpose: all else is the grader's fault."""
+    if isinstance(error, Failure):
+        return error
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    modules = [frame.f_globals.get("__name__", "") for frame in frames]
+    is_grader = "pytest_timeout" in modules[-3:]
+    is_grader |= modules[-1].startswith("autograder.") and ".parts." not in modules[-1]
+    if is_grader or not isinstance(error, AssertionError | pytest.fail.Exception):
+        raise error
+    line = traceback.extract_tb(error.__traceback__)[-1].line
+    reason, *details = (str(error).strip() or f"This check failed: {line}").splitlines()
+    return Failure(reason, *details)
+
+
+def _take(item: pytest.Item, label: str) -> Any:
+    """gradescope-utils leaves a value on its own wrapper, where the next case would find it."""
+    function, value = getattr(item, "function", None), None
+    while inspect.isfunction(function):
+        value = vars(function).pop(label, value)
+        function = getattr(function, "__wrapped__", None)
+    return value
+
+
+def run_tests(grader: Grader) -> None:
+    """Run pytest in this process, silently, and deaf to any configuration around it."""
+    files = list(dict.fromkeys(test.file for test in grader.grading.waiting()))
+    parts = {test.part.id: test.part for test in grader.grading.waiting()}.values()
+    conftests = [
+        part.import_file(path) for part in parts for path in part.folder.glob("conftest.py")
+    ]
+
+    class Collector:
+        def pytest_collection(self, session: pytest.Session) -> bool:
+            """Go straight to the parts' files, which is quicker than a walk through the folders."""
+            modules = [pytest.Module.from_parent(session, path=f, nodeid=str(f)) for f in files]
+            session.items = grader.arrange([item for node in modules for item in _items_in(node)])
+            session.testscollected = len(session.items)
+            return True
+
+    arguments = [
+        *(str(BUILT_IN_PARTS), "-c", os.devnull, f"--rootdir={BUILT_IN_PARTS}", "--noconftest"),
+        *("--disable-plugin-autoload", "--import-mode=importlib", "--assert=plain", "-s"),
+        *("-qq", "--tb=no", "--no-summary", "-ppytest_timeout"),
+        *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
+    ]
+    for name in "PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_TIMEOUT":
+        os.environ.pop(name, None)
+    with redirect_stdout(io.StringIO()) as printed:
+        status = pytest.main(arguments, [sys.modules[__name__], grader, Collector(), *conftests])
+    if status == pytest.ExitCode.INTERRUPTED:
+        raise KeyboardInterrupt
+    if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+        raise RuntimeError(f"pytest could not run the tests: {status!r}\n{printed.getvalue()}")
+
+
+def _items_in(node: pytest.Item | pytest.Collector) -> Iterator[pytest.Item]:
+    if isinstance(node, pytest.Item):
+        yield node
+    else:
+        for child in node.collect():
+            yield from _items_in(child)
+
+
+class CommandLine:
+    """For a person who runs pytest. It does nothing unless the tests of a part are collected."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        # A course's folder does not hold the kit's parts, so there they are known as parts/<id>.
+        self._is_course = not BUILT_IN_PARTS.is_relative_to(root)
+        self._named: list[Path] = []
+        self._grading: Grading | None = None
+        offer_own_parts(root)
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        own = self._root / "parts"
+        if self._is_course and config.args_source != pytest.Config.ArgsSource.ARGS:
+            config.args = [str(own)] if Path.cwd().resolve() == self._root else config.args
+        arguments = []
+        for argument in config.args:
+            name, *inside = argument.partition("::")
+            paths = [Path(name).resolve()]
+            if self._is_course and paths[0].is_relative_to(own):
+                both = BUILT_IN_PARTS / paths[0].relative_to(own), paths[0]
+                paths = [path for path in both if path.exists()] or paths
+                config.option.importmode = "importlib"  # Two parts may use one name for a file.
+                arguments += [f"{path}{''.join(inside)}" for path in paths]
+            else:
+                arguments.append(argument)
+            self._named += paths
+        config.args = arguments
+
+    def pytest_pycollect_makemodule(
+        self, module_path: Path, parent: pytest.Collector
+    ) -> pytest.Module | None:
+        if not (self._is_course and self._part_of(module_path)):
+            return None
+        nodeid = "/".join(module_path.parts[-3:])
+        return pytest.Module.from_parent(parent, path=module_path, nodeid=nodeid)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> None:
+        if not any(self._part_of(item.path) for item in items):
+            return
+        try:
+            assignment = self._assignment()
+            default = assignment.root if assignment.is_packed else assignment.root / "solution"
+            upload = find_upload(assignment, config.option.submission or default)
+            tests = [test for test in read_rubric(assignment) if can_run(assignment, test)]
+            self._grading = Grading(assignment, upload, tests)
+            sandbox = ExitStack()
+            config.add_cleanup(sandbox.close)
+            grader = Grader(self._grading, sandbox.enter_context(self._grading.open()))
+        except KitError as error:
+            raise pytest.UsageError(str(error)) from None
+        config.pluginmanager.register(grader, _GRADER)
+        others = [item for item in items if not self._part_of(item.path)]
+        items[:] = grader.arrange(items) + others
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if (grading := self._grading) and grading.outcomes:
+            grading.tests = [test for test in grading.tests if test.id in grading.outcomes]
+            terminalreporter.section("searchlab")
+            terminalreporter.line(text.printable(text.summary(grading.report(), show_hidden=True)))
+
+    def _assignment(self) -> Assignment:
+        """A part that is switched off is tested only if the command names its folder."""
+        usual = load_assignment(self._root)
+        named = {self._part_of(path) or self._part_of(path / "test") for path in self._named}
+        chosen = [id for id in discover_parts(self._root) if id in named or id in usual.points]
+        return load_assignment(self._root, ",".join(chosen))
+
+    def _part_of(self, file: Path) -> str | None:
+        folder = file.resolve().parent
+        return folder.name if folder.parent in (BUILT_IN_PARTS, self._root / "parts") else None
+
+
+def _find_root(arguments: list[str]) -> Path:
+    """The assignment around the working directory, or around an argument; else the kit's own."""
+    starts = [Path.cwd(), *(Path(argument.partition("::")[0]) for argument in arguments)]
+    folders = (folder for start in starts for folder in (start.resolve() / "_").parents)
+    return next((at for at in folders if (at / SETTINGS_FILE).is_file()), None) or packaged_root()

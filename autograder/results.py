@@ -1,10 +1,18 @@
 """What grading produces: plain records, which `autograder.report` renders."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-Status = Literal["passed", "failed", "not_run", "grader_error"]
+Status = Literal["passed", "failed", "skipped", "not_run", "grader_error"]
+
+
+@dataclass(frozen=True)
+class LeaderboardEntry:
+    name: str
+    value: float | str
+    order: str  # "asc" or "desc"
 
 
 @dataclass(frozen=True)
@@ -21,10 +29,21 @@ class Result:
     diagnosis: str | None = None  # The stable id of the likely mistake.
     cause: str | None = None  # That mistake in words.
     follows: str | None = None  # The id of the earlier failure that likely explains this one.
+    credit: float = 0  # The share of its points that it earns although it failed.
+    tags: tuple[str, ...] = ()
+    visibility: str | None = None  # Its own, which beats grading.hidden_visibility.
+    leaderboard: LeaderboardEntry | None = None
+
+    @property
+    def is_fine(self) -> bool:
+        return self.status in ("passed", "skipped")
 
     @property
     def score(self) -> float:
-        return self.points if self.status == "passed" else 0.0
+        if self.status == "passed":
+            return self.points
+        # Rounded down, so that rounding never gives a failed test all its points.
+        return math.floor(round(self.points * self.credit * 100, 6)) / 100
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,24 @@
 """The tests of an assignment and what each is worth.
 
-A test declares itself with gradescope-utils' `number`, `weight` and `tags`, and its docstring is
-its title. This module reads those labels; it runs nothing.
+A test labels itself with gradescope-utils' decorators, or with `graded`, which is short for three
+of them. Its docstring is its title. This module reads those labels; it runs nothing.
 """
 
+import inspect
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar, get_args
 
 from gradescope_utils.autograder_utils import decorators
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.part import Part, discover_parts
+from autograder.settings import Visibility
 
 Test = TypeVar("Test", bound=Callable[..., None])
 
@@ -27,60 +32,67 @@ def graded(
     """Label a test. If it fails after one of `builds_on` has, its report points back there."""
 
     def label(test: Test) -> Test:
-        for decorate in (
-            decorators.number(number),
-            decorators.weight(weight),
-            decorators.tags(*tags),
-        ):
-            test = decorate(test)
+        test = decorators.number(number)(decorators.weight(weight)(test))
         test.__dict__["__builds_on__"] = tuple(builds_on)
-        return test
+        return decorators.tags(*tags)(test) if tags else test  # type: ignore[no-any-return]
 
     return label
 
 
 @dataclass(frozen=True)
 class RubricItem:
-    """One line of the rubric."""
+    """One test, with all its parametrized cases."""
 
     id: str
     part: Part
+    file: Path
+    name: str  # Within its file: "test_path", or "TestMazes.test_path".
     title: str
-    points: float
-    hidden: bool
-    quick: bool
-    builds_on: tuple[str, ...]
+    weight: float
+    points: float = 0
+    tags: tuple[str, ...] = ()
+    visibility: Visibility | None = None  # Its own, which beats grading.hidden_visibility.
+    error_text: str | None = None  # Shown in place of any failure.
+    leaderboard: tuple[str, str] | None = None  # The column's name, and "asc" or "desc".
+    builds_on: tuple[str, ...] = ()
+
+    @property
+    def hidden(self) -> bool:
+        return HIDDEN in self.tags or self.visibility not in (None, "visible")
+
+    @property
+    def quick(self) -> bool:
+        return QUICK in self.tags
 
 
 def read_rubric(assignment: Assignment) -> list[RubricItem]:
-    """Every test that counts, in order. A voided test has no line."""
+    """Every test that counts, in order. A voided test is left out."""
     _check_weights(assignment)
-    lines = []
+    chosen, rubric = assignment.settings.weights, []
     for part in assignment.parts:
-        weights = {
-            test: assignment.settings.weights.get(test.__number__, test.__weight__)
-            for test in _tests_of(part)
-        }
-        weights = {test: weight for test, weight in weights.items() if weight > 0}
-        if not weights:
+        tests = [test for test in tests_of(assignment, part) if chosen.get(test.id) != 0]
+        weights = [chosen.get(test.id, test.weight) for test in tests]
+        if not any(weights):
             raise KitError(
-                f"{assignment.settings_file}: weights: every test of {part.id} is voided. "
-                f"Set parts.{part.id}.enabled = false instead."
+                f"{assignment.settings_file}: weights: every test of {part.id} is voided or has "
+                f"no weight. To leave the part out, set parts.{part.id}.enabled = false."
             )
-        shares = share_out(assignment.points[part.id], list(weights.values()))
-        for test, points in zip(weights, shares, strict=True):
-            title = (test.__doc__ or test.__name__).splitlines()[0].rstrip(".")
-            hidden, quick = HIDDEN in test.__tags__, QUICK in test.__tags__
-            lines.append(
-                RubricItem(test.__number__, part, title, points, hidden, quick, test.__builds_on__)
+        shares = share_out(assignment.points[part.id], weights)
+        rubric += [replace(test, points=share) for test, share in zip(tests, shares, strict=True)]
+    owners: dict[str, RubricItem] = {}
+    for test in rubric:
+        if (owner := owners.setdefault(test.id, test)) is not test:
+            raise KitError(
+                f"{test.file}: {test.name} needs an id of its own. "
+                f"{test.id} is already the id of {owner.name} in {owner.file.name}."
             )
-    return lines
+    return rubric
 
 
 def default_weights(assignment: Assignment) -> dict[str, float]:
     """The weight that each test's own label gives it, by id."""
     return {
-        test.__number__: test.__weight__ for part in assignment.parts for test in _tests_of(part)
+        test.id: test.weight for part in assignment.parts for test in tests_of(assignment, part)
     }
 
 
@@ -95,24 +107,72 @@ def share_out(points: float, weights: Sequence[float]) -> list[float]:
     return [share / 100 for share in shares]
 
 
-def _tests_of(part: Part) -> list[Any]:
-    module = part.module(f"test_{part.id}")
-    tests = [test for name, test in vars(module).items() if name.startswith("test_")]
-    numbers = [getattr(test, "__number__", "") for test in tests]
-    for test, number in zip(tests, numbers, strict=True):
-        if not number.startswith(f"{part.numeral}.") or numbers.count(number) > 1:
-            raise KitError(
-                f"{module.__file__}: {test.__name__} needs an id of its own, "
-                f'as in @graded("{part.numeral}.1", 2).'
-            )
-    return tests
+def tests_of(assignment: Assignment, part: Part) -> list[RubricItem]:
+    """A test without a number takes the first that is free in its part."""
+    tests = [
+        _read_labels(part, file, name, owners)
+        for file in part.test_files(assignment.root)
+        for name, owners in _find_tests(part.import_file(file))
+    ]
+    taken = {test.id for test in tests}
+    free = (id for number in count(1) if (id := f"{part.numeral}.{number}") not in taken)
+    return [test if test.id else replace(test, id=next(free)) for test in tests]
+
+
+def _find_tests(scope: ModuleType | type, *classes: type) -> Iterator[tuple[str, list[Any]]]:
+    """What pytest would collect: each test's name, with its function and the classes around it."""
+    bases = scope.__mro__[::-1] if isinstance(scope, type) else [scope]
+    for name in dict.fromkeys(name for base in bases for name in vars(base)):
+        member = getattr(scope, name, None)
+        if not isinstance(member, type):
+            is_fixture = type(member).__module__.startswith("_pytest")
+            if name.startswith("test") and callable(member) and not is_fixture:
+                yield name, [member, *classes]
+        elif name.startswith("Test") or hasattr(member, "failureException"):
+            for inner, owners in _find_tests(member, member, *classes):
+                yield f"{name}.{inner}", owners
+
+
+def _read_labels(part: Part, file: Path, name: str, owners: Sequence[Any]) -> RubricItem:
+    def label(key: str, default: Any = None) -> Any:
+        """On a class, a label counts for each test in it."""
+        found = (getattr(owner, f"__{key}__", None) for owner in owners)
+        return next((value for value in found if value is not None), default)
+
+    def refuse(cause: str) -> KitError:
+        return KitError(f"{file}: {name}: {cause}.")
+
+    if not inspect.isroutine(owners[0]):
+        raise refuse("a decorator lacks its brackets. Write @weight(2), not @weight")
+    weight, visibility = label("weight", 0), label("visibility")
+    if not isinstance(weight, int | float) or not 0 <= weight < math.inf:
+        raise refuse(f"its weight must be a number that is 0 or more, not {weight!r}")
+    if visibility not in (None, *get_args(Visibility)):
+        known = ", ".join(get_args(Visibility))
+        raise refuse(f"its visibility must be one of {known}, not {visibility!r}")
+    column, order = label("leaderboard_column"), label("leaderboard_sort_order", "desc")
+    if order not in ("asc", "desc"):
+        raise refuse(f"its leaderboard's order must be asc or desc, not {order!r}")
+    return RubricItem(
+        id=label("number", ""),
+        part=part,
+        file=file,
+        name=name,
+        title=((owners[0].__doc__ or "").strip() or name).splitlines()[0].rstrip("."),
+        weight=weight,
+        tags=tuple(map(str, label("tags", ()))),
+        visibility=visibility,
+        error_text=label("hide_errors"),
+        leaderboard=(str(column), order) if column else None,
+        builds_on=label("builds_on", ()),
+    )
 
 
 def _check_weights(assignment: Assignment) -> None:
     if not assignment.settings.weights:
         return
     parts = discover_parts(assignment.root).values()
-    known = {test.__number__ for part in parts for test in _tests_of(part)}
+    known = {test.id for part in parts for test in tests_of(assignment, part)}
     if unknown := sorted(assignment.settings.weights.keys() - known):
         raise KitError(
             f'{assignment.settings_file}: weights."{unknown[0]}": no test has this id. '

@@ -1,19 +1,24 @@
-"""From what each test raised to what the student reads: each mistake is told once."""
+"""From how each test ended to what the student reads: each mistake is told once."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, replace
+from numbers import Real
 
 from autograder.judging.failure import Failure
 from autograder.judging.faults import TODO
-from autograder.results import Result, Status
-from autograder.rubric import RubricItem
+from autograder.results import LeaderboardEntry, Result, Status, total
+from autograder.rubric import HIDDEN, QUICK, RubricItem, share_out
 from autograder.sandbox.job import Job
 
 _UNJUDGED = {
+    "skipped": "Skipped, so it neither earns nor costs points.",
     "not_run": "Not run: grading ended before it came to this test.",
     "grader_error": "The grader itself failed on this test. That is not a fault of your code: "
     "please tell the course staff.",
 }
+# A test ends as the worst of its cases does.
+_WORST_FIRST: list[Status] = ["grader_error", "failed", "not_run", "passed", "skipped"]
 
 
 @dataclass(frozen=True)
@@ -23,58 +28,127 @@ class Outcome:
     remarks: Sequence[str] = ()
     printed: str = ""
     job: Job | None = None  # The last one that the test asked for: the one that failed, if any did.
+    credit: float | None = None  # From 0 to 1, if the test gave partial credit.
+    leaderboard: LeaderboardEntry | None = None
 
 
-def write_up(lines: Sequence[RubricItem], outcomes: Mapping[str, Outcome]) -> tuple[Result, ...]:
+def with_score(test: RubricItem, outcome: Outcome, score: object, value: object) -> Outcome:
+    """Apply what the test told `set_score` and `set_leaderboard_value`, and its `hide_errors`."""
+    if score is not None:
+        credit = min(max(_finite(score) / test.weight, 0), 1) if test.weight else 1
+        failure = outcome.failure
+        if failure and credit == 1:
+            credit = 0  # Its failure takes back the claim that all was right.
+        elif not failure and credit < 1:
+            failure = Failure(f"It earned {credit:.0%} of the points of this test.")
+        status: Status = "failed" if failure else "passed"
+        outcome = replace(outcome, status=status, failure=failure, credit=credit)
+    if test.leaderboard and value is not None and (outcome.credit or not outcome.failure):
+        if test.hidden:  # Gradescope shows a leaderboard to everyone at once.
+            remark = "A hidden test puts nothing on the leaderboard."
+            outcome = replace(outcome, remarks=[*outcome.remarks, remark])
+        else:
+            name, order = test.leaderboard
+            entry = LeaderboardEntry(
+                name, value if isinstance(value, str) else _finite(value), order
+            )
+            outcome = replace(outcome, leaderboard=entry)
+    if test.error_text is not None:
+        failure = outcome.failure and Failure(str(test.error_text), stands_alone=True)
+        outcome = replace(outcome, failure=failure, remarks=(), printed="")
+    return outcome
+
+
+def _finite(value: object) -> float:
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise ValueError(f"the test gave {value!r} where a finite number belongs")
+    return value if isinstance(value, int) else float(value)
+
+
+def combine(outcomes: Sequence[Outcome], of_one_case: bool = False) -> Outcome:
+    """The outcome of a test from those of its cases, or of a case from those of its steps."""
+    worst = min(outcomes, key=lambda outcome: _WORST_FIRST.index(outcome.status))
+    if of_one_case or worst.status == "skipped":
+        return worst
+    ran = [outcome for outcome in outcomes if outcome.status != "skipped"]
+    credit = None
+    if any(outcome.credit is not None for outcome in ran):
+        credit = sum(outcome.credit or outcome.status == "passed" for outcome in ran) / len(ran)
+    remarks = [remark for outcome in ran for remark in outcome.remarks]
+    return replace(worst, remarks=remarks, credit=credit)
+
+
+def explain(test: RubricItem, outcome: Outcome) -> str:
+    """All that there is to say of one test, with no regard to the others."""
+    if (failure := outcome.failure) is None:
+        return _join(_UNJUDGED.get(outcome.status, ""), *outcome.remarks, _printed(outcome))
+    blocks, mistake = [failure.reason, *failure.details], failure.mistake
+    if mistake is not TODO and test.error_text is None:
+        blocks += [f"Likely cause: {mistake.cause}" if mistake else "", _try_it(test)]
+    return _join(*blocks, _printed(outcome))
+
+
+def write_up(tests: Sequence[RubricItem], outcomes: Mapping[str, Outcome]) -> tuple[Result, ...]:
     roots: dict[str, Result] = {}  # For each failed test, the result that explains it.
     told: dict[str, Result] = {}  # By signature.
     parts_that_printed = set()
     results = {}
     # Visible tests come first, so that none of them can point to a hidden one.
-    for line in sorted(lines, key=lambda line: line.hidden):
-        outcome = outcomes.get(line.id, Outcome("not_run"))
+    for test in sorted(_without_skipped_points(tests, outcomes), key=lambda test: test.hidden):
+        outcome = outcomes.get(test.id, Outcome("not_run"))
         if (failure := outcome.failure) is None:
-            blocks = [_UNJUDGED.get(outcome.status, ""), *outcome.remarks]
-            if outcome.printed and line.part.id not in parts_that_printed:
-                parts_that_printed.add(line.part.id)
-                blocks.append(_printed(outcome))
-            results[line.id] = _result(line, outcome, blocks)
+            if test.part.id in parts_that_printed:
+                outcome = replace(outcome, printed="")
+            elif outcome.printed:
+                parts_that_printed.add(test.part.id)
+            results[test.id] = _result(test, outcome, explain(test, outcome))
             continue
-
-        signature = failure.signature or (
-            f"{line.part.id} {failure.mistake.id}" if failure.mistake else line.id
-        )
+        mistake = failure.mistake
+        signature = failure.signature or (f"{test.part.id} {mistake.id}" if mistake else test.id)
         earlier = (
-            [] if failure.stands_alone else [roots[id] for id in line.builds_on if id in roots]
+            [] if failure.stands_alone else [roots[id] for id in test.builds_on if id in roots]
         )
         if root := told.get(signature) or next(iter(earlier), None):
-            results[line.id] = _follow_on(line, outcome, failure, root)
+            results[test.id] = _follow_on(test, outcome, failure, root)
         else:
-            results[line.id] = root = told[signature] = _in_full(line, outcome, failure)
-        roots[line.id] = root
-    return tuple(results[line.id] for line in lines)
+            root = _result(test, outcome, explain(test, outcome))
+            if mistake:
+                root = replace(root, diagnosis=mistake.id, cause=mistake.cause)
+            results[test.id] = told[signature] = root
+        roots[test.id] = root
+    return tuple(results[test.id] for test in tests)
 
 
-def _in_full(line: RubricItem, outcome: Outcome, failure: Failure) -> Result:
-    blocks, mistake = [failure.reason, *failure.details], failure.mistake
-    if mistake is not TODO:
-        blocks += [f"Likely cause: {mistake.cause}" if mistake else "", _try_it(line)]
-    return _result(
-        line, outcome, [*blocks, _printed(outcome)], *(astuple(mistake) if mistake else ())
-    )
+def _without_skipped_points(
+    tests: Sequence[RubricItem], outcomes: Mapping[str, Outcome]
+) -> list[RubricItem]:
+    """A skipped test's points go to the other tests of its part, as a voided test's do.
+
+    They stay among the visible tests, or the hidden ones, so that `--check` agrees with Gradescope.
+    """
+    points = {test.id: test.points for test in tests}
+    skipped = {id for id, outcome in outcomes.items() if outcome.status == "skipped"}
+    for gone in (test for test in tests if test.id in skipped):
+        rest = [t for t in tests if t.part == gone.part and t.id not in skipped and t.points]
+        rest = [test for test in rest if test.hidden == gone.hidden] or rest
+        for test, more in zip(rest, share_out(gone.points, [t.points for t in rest]), strict=True):
+            points[test.id] = total([points[test.id], more])
+        points[gone.id] = 0
+    return [replace(test, points=points[test.id]) for test in tests]
 
 
-def _follow_on(line: RubricItem, outcome: Outcome, failure: Failure, root: Result) -> Result:
+def _follow_on(test: RubricItem, outcome: Outcome, failure: Failure, root: Result) -> Result:
     if failure.stands_alone:
         text = f"{failure.reason} See {root.id}."
     else:
         text = f"{failure.reason}\nLikely follows from {root.id}: fix that first."
-    return _result(line, outcome, [text], root.diagnosis, root.cause, root.id)
+    result = _result(test, outcome, text)
+    return replace(result, diagnosis=root.diagnosis, cause=root.cause, follows=root.id)
 
 
-def _try_it(line: RubricItem) -> str:
-    command = f"python main.py --check {line.id} --debug"
-    return f"Staff can try it: {command} --code FOLDER" if line.hidden else f"Try it: {command}"
+def _try_it(test: RubricItem) -> str:
+    command = f"python main.py --check {test.id} --debug"
+    return f"Staff can try it: {command} --code FOLDER" if test.hidden else f"Try it: {command}"
 
 
 def _printed(outcome: Outcome) -> str:
@@ -82,17 +156,21 @@ def _printed(outcome: Outcome) -> str:
     return "\n".join(["Your code printed:", *(f"  | {line}" for line in lines)]) if lines else ""
 
 
-def _result(
-    line: RubricItem, outcome: Outcome, blocks: Sequence[str], *diagnosis: str | None
-) -> Result:
-    output = "\n".join(block for block in blocks if block)
+def _join(*blocks: str) -> str:
+    return "\n".join(block for block in blocks if block)
+
+
+def _result(test: RubricItem, outcome: Outcome, output: str) -> Result:
     return Result(
-        line.id,
-        line.part.id,
-        line.title,
-        line.points,
-        line.hidden,
+        test.id,
+        test.part.id,
+        test.title,
+        test.points,
+        test.hidden,
         outcome.status,
         output,
-        *diagnosis,
+        credit=outcome.credit or 0,
+        tags=tuple(tag for tag in test.tags if tag not in (HIDDEN, QUICK)),
+        visibility=test.visibility,
+        leaderboard=outcome.leaderboard,
     )

@@ -1,6 +1,7 @@
 """A report as Gradescope's results.json."""
 
 import json
+from dataclasses import asdict, replace
 from typing import Any
 
 from autograder.report.text import printable, summary, total_line
@@ -13,15 +14,18 @@ _OUTPUT_BYTES = 320_000  # For all the tests together, which keeps the file unde
 
 def results_json(report: Report, settings: Settings) -> dict[str, Any]:
     visibility = settings.grading.hidden_visibility
-    show_hidden = visibility == "visible"
-    # Everything here is shown at once, so it is made from the visible tests alone.
-    output = f"{summary(report, show_hidden)}\n\n{total_line(report, show_hidden)}"
+    # The summary is shown at once, so it is made from the tests that are shown at once.
+    results = [replace(r, hidden=_visibility(r, visibility) != "visible") for r in report.results]
+    shown = replace(report, results=tuple(results))
+    output = f"{summary(shown, False)}\n\n{total_line(shown, False)}"
+    leaderboard = [asdict(result.leaderboard) for result in report.results if result.leaderboard]
     allowance = _OUTPUT_BYTES // (len(report.results) + 1)
     unjudged = any(result.status == "grader_error" for result in report.results)
     return {
         **_top_level(report.score, _clip(output, allowance), report.version, unjudged),
         "execution_time": round(report.seconds, 2),
         "tests": [_test(result, visibility, allowance) for result in report.results],
+        **({"leaderboard": leaderboard} if leaderboard else {}),
     }
 
 
@@ -59,12 +63,16 @@ def _test(result: Result, hidden_visibility: str, allowance: int) -> dict[str, A
         "name": result.title,
         "score": result.score,
         "max_score": result.points,
-        "status": "passed" if result.status == "passed" else "failed",
+        "status": "passed" if result.is_fine else "failed",
         "output": _clip(result.output, allowance),
-        "tags": [result.part],
-        "visibility": hidden_visibility if result.hidden else "visible",
+        "tags": [result.part, *result.tags],
+        "visibility": _visibility(result, hidden_visibility),
         "extra_data": {key: value for key, value in extra.items() if value is not None},
     }
+
+
+def _visibility(result: Result, hidden_visibility: str) -> str:
+    return result.visibility or (hidden_visibility if result.hidden else "visible")
 
 
 def _clip(text: str, most_bytes: int) -> str:

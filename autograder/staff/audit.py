@@ -30,7 +30,7 @@ class Verdict:
 
     @property
     def failed(self) -> list[Result]:
-        return [result for result in self.report.results if result.status != "passed"]
+        return [result for result in self.report.results if not result.is_fine]
 
     @property
     def named(self) -> bool:
@@ -97,7 +97,7 @@ def audit(assignment: Assignment, only: str = "", skip: Collection[str] = ()) ->
     ):
         if isinstance(report, Exception):
             raise report
-        loss = sum(weights[result.id] for result in report.results if result.status != "passed")
+        loss = sum(weights[result.id] for result in report.results if not result.is_fine)
         verdicts[index] = Verdict(*entries[index], report, loss)
     return [verdicts[index] for index in sorted(verdicts)]
 

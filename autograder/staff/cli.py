@@ -93,7 +93,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _assignment(options: argparse.Namespace) -> Assignment:
     assignment = load_assignment(default_root(), options.parts)
-    if assignment.is_packed and not assignment.golden_file(assignment.parts[0], True).exists():
+    if assignment.is_handout:
         raise KitError(f"{assignment.root}: is a handout. Run searchlab in your course's folder.")
     return assignment
 

@@ -60,7 +60,7 @@ def graded_files(assignment: Assignment) -> dict[Path, str]:
 
 def demand_full_marks(assignment: Assignment, report: Report, consequence: str) -> None:
     """For the reference: where it loses a point, right answers would too."""
-    if lost := [result for result in report.results if result.status != "passed"]:
+    if lost := [result for result in report.results if not result.is_fine]:
         raise KitError(
             f"{assignment.root / 'solution'}: the reference does not pass its own tests, "
             f"{consequence}.\n{result_block(first_to_fix(lost) or lost[0])}"

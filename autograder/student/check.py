@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.assignment import Assignment, load_assignment
 from autograder.errors import KitError
-from autograder.grading import Grading, find_upload
+from autograder.grading import Grading, can_run, find_upload
 from autograder.judging.faults import TODO
 from autograder.report import text
 from autograder.results import Report, total
@@ -21,16 +21,15 @@ def check(root: Path, code: Path, selector: str | None, debug: bool, parts: str 
     assignment = load_assignment(root, parts)
     rubric = read_rubric(assignment)
     chosen = _select(assignment, rubric, selector)
-    if debug and [line.id.upper() for line in chosen] != [(selector or "").upper()]:
+    if debug and [test.id.upper() for test in chosen] != [(selector or "").upper()]:
         raise KitError(f"--debug takes one test, as in: --check {chosen[0].id} --debug")
-    # Backups in folders beside the student's files are not what they mean to check.
-    upload = find_upload(assignment, code, top_level_only=code.resolve() == assignment.root)
+    upload = find_upload(assignment, code)
     grading = Grading(assignment, upload, chosen)
-    report = grading.run(lambda line: _show_progress(grading, line))
+    report = grading.run(lambda test: _show_progress(grading, test))
 
     # On Gradescope a failure may point back to a test that was not chosen. Run those too.
     while earlier := _unrun_foundations(grading, rubric):
-        grading.lines = [line for line in rubric if line in earlier or line in grading.lines]
+        grading.tests = [test for test in rubric if test in earlier or test in grading.tests]
         report = grading.run()
     report = _narrowed(report, chosen)
 
@@ -39,50 +38,50 @@ def check(root: Path, code: Path, selector: str | None, debug: bool, parts: str 
     if debug:
         return _debug(grading, chosen[0], code)
     print(text.printable(_next_step(assignment, report, rubric, warnings)))
-    return 1 if warnings or any(result.status != "passed" for result in report.results) else 0
+    return 1 if warnings or any(not result.is_fine for result in report.results) else 0
 
 
 def _select(
     assignment: Assignment, rubric: Sequence[RubricItem], selector: str | None
 ) -> list[RubricItem]:
-    visible = [line for line in rubric if not line.hidden]
+    visible = [test for test in rubric if not test.hidden]
     if not selector:
         return visible
     wanted = selector.lower()
-    for line in rubric:
-        if line.id.lower() == wanted:
-            if line.hidden and not assignment.golden_file(line.part, hidden=True).exists():
-                raise KitError(f"--check: {line.id} is a hidden test, which only Gradescope has.")
-            return [line]
-    if lines := [line for line in visible if wanted in (line.part.id, line.part.numeral.lower())]:
-        return lines
+    for test in rubric:
+        if test.id.lower() == wanted:
+            if not can_run(assignment, test):
+                raise KitError(f"--check: {test.id} is a hidden test, which only Gradescope has.")
+            return [test]
+    if tests := [test for test in visible if wanted in (test.part.id, test.part.numeral.lower())]:
+        return tests
     names = ", ".join(f"{part.numeral} or {part.id}" for part in assignment.parts)
     raise KitError(
         f"--check: {selector!r} is no part ({names}) and no test (such as {visible[0].id})."
     )
 
 
-def _show_progress(grading: Grading, line: RubricItem) -> None:
+def _show_progress(grading: Grading, test: RubricItem) -> None:
     if sys.stderr.isatty():
-        done, count = len(grading.outcomes), len(grading.lines)
-        shown = f"Checked {done} of {count} tests; now {line.part.heading}" if done < count else ""
+        done, count = len(grading.outcomes), len(grading.tests)
+        shown = f"Checked {done} of {count} tests; now {test.part.heading}" if done < count else ""
         print(f"\r{shown:78}\r", end="", file=sys.stderr, flush=True)
 
 
 def _unrun_foundations(grading: Grading, rubric: Sequence[RubricItem]) -> list[RubricItem]:
-    failures = [(line, grading.outcomes[line.id].failure) for line in grading.lines]
+    failures = [(test, grading.outcomes[test.id].failure) for test in grading.tests]
     wanted = {
         earlier
-        for line, failure in failures
+        for test, failure in failures
         if failure and not failure.stands_alone
-        for earlier in line.builds_on
+        for earlier in test.builds_on
     }
-    return [line for line in rubric if line.id in wanted - grading.outcomes.keys()]
+    return [test for test in rubric if test.id in wanted - grading.outcomes.keys()]
 
 
 def _narrowed(report: Report, chosen: Sequence[RubricItem]) -> Report:
     """The chosen tests, and those that they point back to."""
-    shown: set[str | None] = {line.id for line in chosen}
+    shown: set[str | None] = {test.id for test in chosen}
     shown |= {result.follows for result in report.results if result.id in shown}
     return replace(report, results=tuple(result for result in report.results if result.id in shown))
 
@@ -100,29 +99,29 @@ def _next_step(
         step = " ".join(first.output.splitlines()[:2])
     elif first:
         step = f"fix {first.id}. {text.headline(first)}"
-    elif unjudged := [result for result in report.results if result.status != "passed"]:
+    elif unjudged := [result for result in report.results if not result.is_fine]:
         step = f"{unjudged[0].id}: {unjudged[0].output}"
     elif warnings:
         step = warnings[0]
-    elif len(report.results) < sum(not line.hidden for line in rubric):
+    elif len(report.results) < sum(not test.hidden for test in rubric):
         step = "these pass. Run `python main.py --check` for all the public tests."
     else:
         step = f"every public test passes. Submit {text.listed(assignment.student_files)}."
     parts = {result.part for result in report.results}
-    if hidden := total(line.points for line in rubric if line.hidden and line.part.id in parts):
+    if hidden := total(test.points for test in rubric if test.hidden and test.part.id in parts):
         lines.append(f"On Gradescope, hidden tests add {hidden:g} points to the above.")
     return "\n".join([*lines, "", f"Next: {step}"])
 
 
-def _debug(grading: Grading, line: RubricItem, code: Path) -> int:
+def _debug(grading: Grading, test: RubricItem, code: Path) -> int:
     """Run the job that failed, or else the test's last one, where a debugger can see it."""
     from autograder.sandbox.in_process import run_in_process
 
-    outcome = grading.outcomes[line.id]
+    outcome = grading.outcomes[test.id]
     if outcome.job is None:
         return 1
     print(
-        f"Running the {'failing' if outcome.failure else 'last'} case of {line.id} in this process,"
+        f"Running the {'failing' if outcome.failure else 'last'} case of {test.id} in this process,"
     )
     print("with no limits. breakpoint() stops here; Ctrl-C ends an endless loop.", flush=True)
     Workspace.find(grading.assignment.root, code).make_importable()

@@ -67,7 +67,7 @@ def _settings(assignment: Assignment, hidden: bool) -> bytes:
 
 
 def _grader(assignment: Assignment) -> Files:
-    modules = [*_KIT.glob("[!.]*.py"), _KIT / "parts/__init__.py", _KIT / "parts/pytest.ini"]
+    modules = [*_KIT.glob("[!.]*.py"), _KIT / "parts/__init__.py"]
     files = {path.relative_to(_KIT.parent).as_posix(): read_file(path) for path in modules}
     for folder in _GRADER_FOLDERS:
         files |= kit_code(folder)

@@ -1,14 +1,18 @@
 """`searchlab handout`: the students' download."""
 
+import ast
+import textwrap
 from pathlib import Path
 
 from autograder.assignment import Assignment
+from autograder.errors import KitError
 from autograder.grading import PROVIDED_FILES
+from autograder.rubric import RubricItem, tests_of
 from autograder.staff.folders import read_file, read_files
 from autograder.staff.handout_text import handout_readme
 from autograder.staff.packaging.archive import check_destination, write_zip
 from autograder.staff.packaging.contents import as_lines, common_files, kit_code
-from autograder.staff.packaging.requirements import handout_requirements
+from autograder.staff.packaging.requirements import FILES, handout_requirements
 from autograder.staff.template import template_files
 from autograder.student import recorded
 
@@ -21,13 +25,39 @@ def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
         **common_files(assignment, hidden=False),
         **kit_code("student"),
         **read_files(root, ["main.py", recorded.FOLDER]),
+        "pytest.ini": read_file(FILES / "pytest.ini"),
         "README.md": handout_readme(assignment).encode(),
         "requirements.txt": as_lines(handout_requirements(assignment.settings)),
     }
     for name in (*PROVIDED_FILES, "viewer.py"):
         files[name] = read_file(assignment.provided_folder / name)
+    for test in (test for part in assignment.parts for test in tests_of(assignment, part)):
+        if test.hidden:
+            name = f"autograder/parts/{test.part.id}/{test.file.name}"
+            files[name] = _without_code(files[name], test)
     if not update:
         files |= {name: text.encode() for name, text in template_files(assignment).items()}
     write_zip(out, files)
     without = f", without {', '.join(assignment.student_files)}" if update else ""
     print(f"Wrote {out}: version {assignment.version}{without}.")
+
+
+def _without_code(source: bytes, test: RubricItem) -> bytes:
+    """Leave a hidden test only its labels and title. Its code and parameters may hold answers."""
+    found: ast.AST | None = ast.parse(source)
+    for name in test.name.split("."):
+        members = ast.iter_child_nodes(found) if found else ()
+        found = {getattr(node, "name", ""): node for node in members}.get(name)
+    if not isinstance(found, ast.FunctionDef):
+        raise KitError(f"{test.file}: {test.name} is hidden, so it must be defined in this file.")
+    first = min(node.lineno for node in [found, *found.decorator_list])
+    found.decorator_list = [
+        label for label in found.decorator_list if "parametrize" not in ast.unparse(label)
+    ]
+    found.body = [ast.Expr(ast.Constant(f"{test.title}."))]
+    lines = source.splitlines(keepends=True)
+    margin = lines[found.lineno - 1][: found.col_offset].decode()
+    lines[first - 1 : found.end_lineno] = [
+        f"{textwrap.indent(ast.unparse(found), margin)}\n".encode()
+    ]
+    return b"".join(lines)

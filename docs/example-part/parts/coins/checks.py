@@ -1,9 +1,6 @@
 """Runs in the grader: asks the probe, and judges its plain answer."""
 
-from autograder.golden import Case
-from autograder.judging.failure import Failure, Mistake, show_number
-from autograder.judging.student import Student
-from autograder.sandbox.job import Job
+from autograder.api import Case, Failure, Job, Mistake, Student, show_number
 
 GREEDY = Mistake("largest_coin_first", "the largest coin that fits is always taken.")
 

@@ -1,9 +1,8 @@
 """Runs beside the student's code. It is given problems, never answers."""
 
-from autograder.probes.plain import read_number
-from autograder.sandbox.meter import Meter, student_name
+from autograder.api import Meter, load_student_object, read_number
 
 
 def make_change(meter: Meter, amount: int, coins: list[int]) -> float | str | None:
-    answer = student_name("coins", "fewest_coins")(amount, coins)
+    answer = load_student_object("coins", "fewest_coins")(amount, coins)
     return None if answer is None else read_number(answer)

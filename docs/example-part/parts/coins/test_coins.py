@@ -2,9 +2,7 @@
 
 from autograder.parts.coins.checks import expect_fewest_coins
 
-from autograder.golden import Golden
-from autograder.judging.student import Student
-from autograder.rubric import HIDDEN, graded
+from autograder.api import HIDDEN, Golden, Student, graded
 
 
 @graded("X.1", 6)

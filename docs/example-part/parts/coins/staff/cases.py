@@ -5,8 +5,7 @@ from pathlib import Path
 
 import networkx
 
-from autograder.golden import Case, Golden
-from autograder.staff.cases.builder import Builder
+from autograder.api import Builder, Case, Golden
 
 Problem = tuple[int, list[int]]  # The amount and the coins.
 

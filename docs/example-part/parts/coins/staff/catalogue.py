@@ -1,6 +1,6 @@
 """Known right and wrong submissions, for `searchlab audit`."""
 
-from autograder.staff.catalogue import body, right, wrong
+from autograder.api import body, right, wrong
 
 _TABLE = """
 best = {0: 0}

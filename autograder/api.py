@@ -1,0 +1,45 @@
+"""All that the author of a part may import. docs/adding-a-part.md shows each name in use.
+
+These names stay from one release to the next. Each is loaded when it is first asked for, because
+a probe runs beside student code, and `main.py` runs with the standard library alone.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from autograder.golden import Case, Golden
+    from autograder.judging.failure import Failure, Mistake, show_list, show_number
+    from autograder.judging.student import Student
+    from autograder.part import Part
+    from autograder.probes.plain import read_number
+    from autograder.rubric import HIDDEN, graded
+    from autograder.sandbox.job import Job
+    from autograder.sandbox.meter import Meter, load_student_object
+    from autograder.staff.cases.builder import Builder
+    from autograder.staff.catalogue import append, body, define, right, swap, wrong
+
+_NAMES = {
+    # In __init__.py
+    "part": "Part",
+    # In tests and checks
+    "golden": "Case Golden",
+    "judging.failure": "Failure Mistake show_list show_number",
+    "judging.student": "Student",
+    "rubric": "HIDDEN graded",
+    "sandbox.job": "Job",
+    # In probes
+    "probes.plain": "read_number",
+    "sandbox.meter": "Meter load_student_object",
+    # In staff/ only, since neither zip holds these
+    "staff.cases.builder": "Builder",
+    "staff.catalogue": "append body define right swap wrong",
+}
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"autograder.api has no {name!r}. It has: {', '.join(_HOMES)}.")
+    return getattr(importlib.import_module(f"autograder.{_HOMES[name]}"), name)
