@@ -37,7 +37,7 @@ _VISIBLE_SHARE = 0.85  # Of the run's time, so that slow visible tests leave the
 _BACKSTOP_SECONDS = 20  # How long after the sandbox's own deadline pytest-timeout steps in.
 # No test can use these when it is graded, and they would take a good share of a run.
 _UNUSED_PLUGINS = (  # fmt: skip
-    "cacheprovider debugging doctest faulthandler junitxml legacypath logging pastebin setuponly "
+    "cacheprovider doctest faulthandler junitxml legacypath logging pastebin setuponly "
     "setupplan stepwise terminalprogress threadexception unraisableexception warnings"
 )
 
@@ -309,7 +309,9 @@ class CommandLine:
             raise pytest.UsageError(str(error)) from None
         config.pluginmanager.register(grader, _GRADER)
         others = [item for item in items if not self._part_of(item.path)]
-        items[:] = grader.arrange(items) + others
+        kept = grader.arrange(items) + others
+        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+        items[:] = kept
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if (grading := self._grading) and grading.outcomes:

@@ -34,7 +34,7 @@ def graded(
     def label(test: Test) -> Test:
         test = decorators.number(number)(decorators.weight(weight)(test))
         test.__dict__["__builds_on__"] = tuple(builds_on)
-        return decorators.tags(*tags)(test) if tags else test  # type: ignore[no-any-return]
+        return decorators.tags(*tags)(test) if tags else test
 
     return label
 

@@ -245,7 +245,9 @@ def test_in_a_clone_it_tests_the_reference_or_a_submission(tmp_path):
     assert "plugin.py" not in output and "judging" not in output
     failure = ElementTree.parse(tmp_path / "junit.xml").find(".//failure")
     assert "breadth_first_search returned None" in failure.get("message")
-    assert "1 failed, 6 deselected" in run_pytest(ROOT, *command, "--lf", "-x", status=1)
+    assert "= 2 failed in" in run_pytest(ROOT, *command, "--lf", status=1)
+    assert "= 1 failed, 3 passed in" in run_pytest(ROOT, *command, "-x", status=1)
+    assert "1 passed, 7 deselected" in run_pytest(ROOT, *command, "-k", "second_call")
     assert "1 passed" in run_pytest(ROOT, "autograder/parts/bfs/test_bfs.py::test_path", *cache)
 
 
@@ -261,7 +263,7 @@ def test_in_a_course_every_part_is_under_parts(course):
         settings.write("[parts.bfs]\npoints = 1\n")
         settings.write('problems = ["data/word_ladder/ladder_problems.txt:1-2"]\n')
     listed = run_pytest(course, "--collect-only", "-q")
-    assert "parts/bfs/test_bfs.py::test_path" in listed and "10 tests collected" in listed
+    assert "parts/bfs/test_bfs.py::test_path" in listed and listed.count("::") == 10
     assert "1 passed" in run_pytest(course, "parts/bfs/test_bfs.py::test_path")
 
 

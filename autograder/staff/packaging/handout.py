@@ -50,7 +50,7 @@ def _without_code(source: bytes, test: RubricItem) -> bytes:
         found = {getattr(node, "name", ""): node for node in members}.get(name)
     if not isinstance(found, ast.FunctionDef):
         raise KitError(f"{test.file}: {test.name} is hidden, so it must be defined in this file.")
-    first = min(node.lineno for node in [found, *found.decorator_list])
+    first = min([found.lineno, *(label.lineno for label in found.decorator_list)])
     found.decorator_list = [
         label for label in found.decorator_list if "parametrize" not in ast.unparse(label)
     ]
