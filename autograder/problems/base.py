@@ -7,6 +7,7 @@ positions, so that judging never touches an object that a student made.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import sub
 from typing import Any, ClassVar
 
 
@@ -68,6 +69,23 @@ class Problem(PathRules):
         """Text that two states share exactly when they should be equal."""
         return self.position(state.state)
 
+    # The handout's rules, on identities. A kind that cannot state one gives None.
+
+    def moves(self, identity: str) -> dict[str, float] | None:
+        """The states that are one move away, in the handout's order, with what each move costs."""
+        return None
+
+    def estimate(self, identity: str) -> float | None:
+        """The handout's h."""
+        return None
+
+    def is_goal(self, identity: str) -> bool:
+        return self.is_solved_by([identity])
+
+    def state_at(self, state_class: Any, identity: str, cost: float, use_heuristic: bool) -> Any:
+        """The inverse of `identity`."""
+        return self.new_state(state_class, identity, cost, use_heuristic)
+
     def draw_position(self, position: str) -> str:
         """One position, drawn; empty if its text says it all."""
         return ""
@@ -84,3 +102,8 @@ def whole_number(value: Any) -> int:
     if number != float(value):
         raise ValueError(f"{value} is not a whole number")
     return number
+
+
+def steps_between(first: Sequence[int], second: Sequence[int]) -> int:
+    """The Manhattan distance, which the handout spells out."""
+    return sum(map(abs, map(sub, first, second)))

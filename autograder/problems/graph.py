@@ -34,6 +34,12 @@ class Graph(Problem):
     def is_solved_by(self, path: Sequence[str]) -> bool:
         return path[-1] in self.goals
 
+    def moves(self, identity: str) -> dict[str, float]:
+        return self.edges.get(identity, {})
+
+    def estimate(self, identity: str) -> float:
+        return self.h.get(identity, 0)
+
     def draw(self, path: Sequence[str] = ()) -> str:
         lines = [self.routes[0]]
         for route in self.routes[1:]:

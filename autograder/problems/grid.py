@@ -2,13 +2,15 @@
 
 import importlib
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import combinations, compress
 from typing import Any
 
-from autograder.problems.base import Problem, whole_number
+from autograder.problems.base import Problem, steps_between, whole_number
 
 Cell = tuple[int, int]
 WALL, START, GOAL, TRAIL, HERE = "%", "P", ".", "o", "@"
+_DIRECTIONS = (1, 0), (-1, 0), (0, 1), (0, -1)  # As in maze.py.
 
 
 class GridProblem(Problem):
@@ -35,6 +37,11 @@ class GridProblem(Problem):
             return None
         (row, col), (new_row, new_col) = self.cells[origin], self.cells[target]
         return 1 if {new_row - row, new_col - col} in ({0, 1}, {0, -1}) else None
+
+    def moves(self, identity: str) -> dict[str, float]:
+        row, col = self.cells[identity]
+        beside = (str((row + down, col + right)) for down, right in _DIRECTIONS)
+        return {position: 1 for position in beside if position in self.cells}
 
     def draw(self, path: Sequence[str] = ()) -> str:
         return self._draw({self.cells[step]: TRAIL for step in path if step in self.cells}, " ")
@@ -72,6 +79,9 @@ class SingleGoalMaze(GridProblem):
     def is_solved_by(self, path: Sequence[str]) -> bool:
         return self.cells[path[-1]] in self.goals
 
+    def estimate(self, identity: str) -> float:
+        return steps_between(self.cells[identity], self.goals[0])
+
     def new_state(self, state_class: Any, position: str, cost: float, use_heuristic: bool) -> Any:
         return state_class(_cell(position), self.goals, cost, use_heuristic, self.maze.neighbors)
 
@@ -86,6 +96,28 @@ class MultiGoalMaze(GridProblem):
     def what_is_left(self, path: Sequence[str]) -> str:
         missed = [str(goal) for goal in self.goals if str(goal) not in path]
         return f"it never reaches the goal at {missed[0]}"
+
+    def moves(self, identity: str) -> dict[str, float]:
+        position, left = self.split(identity)
+        cells = map(_cell, super().moves(position))
+        return {self.identity_of(cell, left - {cell}): 1 for cell in cells}
+
+    def estimate(self, identity: str) -> float:
+        position, left = self.split(identity)
+        gaps = (steps_between(_cell(position), goal) for goal in left)
+        return min(gaps, default=0) + spanning_cost(left)
+
+    def is_goal(self, identity: str) -> bool:
+        return not self.split(identity)[1]
+
+    def state_at(self, state_class: Any, identity: str, cost: float, use_heuristic: bool) -> Any:
+        position, left = self.split(identity)
+        return self.new_state(state_class, position, cost, use_heuristic, map(str, sorted(left)))
+
+    def split(self, identity: str) -> tuple[str, frozenset[Cell]]:
+        """The position, and the goals that are left."""
+        position, _, digits = identity.rpartition(" ")
+        return position, frozenset(compress(self.goals, map(int, digits)))
 
     def draw_state(self, position: str, goals_left: Sequence[str]) -> str:
         marks = dict.fromkeys([self.cells[self.start], *self.goals], " ")
@@ -115,3 +147,15 @@ class MultiGoalMaze(GridProblem):
 def _cell(position: str) -> Cell:
     row, col = position.strip("()").split(",")
     return int(row), int(col)
+
+
+@cache
+def spanning_cost(cells: frozenset[Cell]) -> int:
+    """The length of their minimum spanning tree, by Kruskal's method."""
+    trees, cost = {cell: {cell} for cell in cells}, 0
+    for one, other in sorted(combinations(cells, 2), key=lambda pair: steps_between(*pair)):
+        if other not in trees[one]:
+            joined = trees[one] | trees[other]
+            trees.update(dict.fromkeys(joined, joined))
+            cost += steps_between(one, other)
+    return cost

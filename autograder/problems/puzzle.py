@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from autograder.problems.base import Problem, whole_number
+from autograder.problems.base import Problem, steps_between, whole_number
 
 GOAL = "012345678"
+BLANK_SHIFTS = {"below": 3, "left": -1, "above": -3, "right": 1}  # Of its index in a position.
 _BORDERS = {(0, 1), (1, 2), (3, 4), (4, 5), (6, 7), (7, 8)} | {(top, top + 3) for top in range(6)}
 
 
@@ -27,6 +28,16 @@ class Puzzle(Problem):
 
     def is_solved_by(self, path: Sequence[str]) -> bool:
         return path[-1] == GOAL
+
+    def moves(self, identity: str) -> dict[str, float]:
+        blank = identity.index("0")
+        squares = (blank + shift for shift in BLANK_SHIFTS.values())
+        tiles = (identity[at] for at in squares if (min(at, blank), max(at, blank)) in _BORDERS)
+        return {identity.translate(str.maketrans("0" + tile, tile + "0")): 1 for tile in tiles}
+
+    def estimate(self, identity: str) -> float:
+        squares = ((identity.index(tile), GOAL.index(tile)) for tile in GOAL[1:])
+        return sum(steps_between(divmod(here, 3), divmod(home, 3)) for here, home in squares)
 
     def draw(self, path: Sequence[str] = ()) -> str:
         return draw_boards([self.start, GOAL], ["start", "goal"])
