@@ -266,6 +266,22 @@ def test_a_coding_line_is_obeyed(encoding, word):
     assert (statement.lineno, statement.value.value) == (3, word)
 
 
+@pytest.mark.parametrize(
+    "saved",
+    [
+        b"# Ren\xe9\x92s work\nword = 'caf\xe9'",
+        b"# coding: utf-8\nword = 'caf\xe9'  # \x93",
+        b"# coding: latin-1\nw\xf6rd = 'caf\xe9'",
+        b"# coding: part 1\nword = 'caf\xc3\xa9'",
+        b"# coding: hex\nword = 'caf\xc3\xa9'",
+        "# coding: utf-16\nword = 'caf\u00e9'".encode("utf-16"),
+    ],
+)
+def test_stray_bytes_and_odd_coding_lines_still_read(saved):
+    statement = ast.parse(find({"search.py": saved}).sources["search.py"]).body[0]
+    assert (statement.lineno, statement.value.value) == (2, "caf\u00e9")
+
+
 def test_zipfile_is_not_imported_for_a_plain_folder(tmp_path):
     script = (
         "import pathlib, sys; sys.modules['zipfile'] = None\n"
@@ -276,7 +292,7 @@ def test_zipfile_is_not_imported_for_a_plain_folder(tmp_path):
     assert subprocess.check_output(command, cwd=Path(__file__).parents[2]).strip() == b"state.py"
 
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
 @seeded

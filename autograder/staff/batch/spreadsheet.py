@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,7 +10,6 @@ from pathlib import Path
 from autograder.errors import KitError
 from autograder.files import write_atomically
 from autograder.staff.batch.submissions import one_line
-from autograder.uploads.text import decode
 
 Cell = str | float | None
 
@@ -23,7 +23,7 @@ def read_table(path: Path, needed: Sequence[str], kind: str) -> list[dict[str, s
     Those columns are found in any letter case, and keyed as given.
     """
     try:
-        text = decode(path.read_bytes())
+        text = _decode(path.read_bytes())
     except OSError as error:
         raise KitError(f"{path}: cannot be read: {error.strerror}") from error
     spelling = {column.casefold(): column for column in needed}
@@ -37,6 +37,13 @@ def read_table(path: Path, needed: Sequence[str], kind: str) -> list[dict[str, s
         except csv.Error as error:
             raise KitError(f"{path}: line {rows.line_num}: is not valid CSV: {error}") from error
     raise KitError(f"{path}: is not {kind}: no row names the columns {' and '.join(needed)}.")
+
+
+def _decode(saved: bytes) -> str:
+    try:
+        return saved.decode(json.detect_encoding(saved))
+    except UnicodeDecodeError:  # Excel's plain "CSV" on Windows.
+        return saved.decode("cp1252", "replace")
 
 
 def _by_column(header: list[str], cells: list[str]) -> dict[str, str]:
