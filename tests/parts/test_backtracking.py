@@ -50,6 +50,7 @@ def test_the_template_scores_nothing_and_says_what_to_write(tmp_path):
     assert all("is not written yet" in result.output for result in report.results)
 
 
+@pytest.mark.slow
 def test_the_audit_names_every_cause_and_finds_no_misgrade():
     verdicts = audit.audit(ASSIGNMENT)
     assert audit.misgrades(verdicts) == []
@@ -69,6 +70,7 @@ Queens.is_viable = SubsetSum.is_viable = all_solutions
     assert {result.status for result in graded(submission(tmp_path, source)).results} == {"failed"}
 
 
+@pytest.mark.slow
 def test_the_golden_files_are_fresh_and_only_the_hidden_one_rests_on_the_seed():
     fresh, reseeded = golden_files(ASSIGNMENT), golden_files(with_settings(seed="another term"))
     assert all(path.read_text(encoding="utf-8") == text for path, text in fresh.items())
@@ -91,6 +93,7 @@ def test_no_tie_break_exceeds_the_bound_and_filling_in_order_does(squares):
     assert models.tried_in_order(squares, 10_000) > bound
 
 
+@pytest.mark.slow
 def test_a_listed_sudoku_with_too_many_ties_is_graded_without_a_limit(tmp_path):
     rng = random.Random(1)
     drawn = (models.random_sudoku(rng, 52).squares for _ in range(100))

@@ -40,6 +40,7 @@ def with_ending(folder, code):
     return folder
 
 
+@pytest.mark.slow
 def test_the_reference_gets_full_marks_and_a_quarter_is_hidden():
     report = graded(SOLUTION)
     assert report.score == 30
@@ -56,6 +57,7 @@ def test_the_template_scores_nothing_and_names_its_todos(tmp_path):
     assert (result.returncode, records(result)[0]["status"]) == (1, "todo")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "answer",
     ["True", "[]", "itertools.repeat([[0], None])", "[object(), 10**40, (1.5,), 'G', (1, 2)]"],
@@ -66,11 +68,13 @@ def test_a_constant_answer_fails_every_test_without_upsetting_the_grader(tmp_pat
     assert {result.status for result in report.results} == {"failed"}
 
 
+@pytest.mark.slow
 def test_a_missing_function_costs_only_its_own_tests(tmp_path):
     report = graded(with_ending(tmp_path, "del zero_one_bfs"))
     assert [each.id for each in report.results if each.status != "passed"] == ["VII.9", "VII.22"]
 
 
+@pytest.mark.slow
 def test_hidden_cases_follow_the_seed():
     upload = find_upload(ASSIGNMENT, SOLUTION)
     made = []
@@ -90,6 +94,7 @@ def test_the_handout_explains_every_function_only_when_the_unit_is_on():
         assert f"`{name}`" in on and name not in off
 
 
+@pytest.mark.slow
 def test_the_eight_puzzle_has_241_920_edges():
     boards = REFERENCE["flood_fill"](tuple(range(9)), REFERENCE["tile_moves"])
     assert sum(len(REFERENCE["tile_moves"](board)) for board in boards) == 2 * 241_920
@@ -113,6 +118,7 @@ def test_a_slide_is_legal_only_if_the_solver_would_make_it():
         assert is_legal == (tuple(after) in models.slides(board))
 
 
+@pytest.mark.slow
 def test_staff_can_add_a_trip_even_one_with_no_route(tmp_path):
     shutil.copy(ROOT / "assignment.toml", tmp_path)
     for folder in "template", "data/explore", "data/word_ladder":
@@ -124,6 +130,7 @@ def test_staff_can_add_a_trip_even_one_with_no_route(tmp_path):
     assert [case.expect["path"] for case in made["roads"]] == [["A", "B"], []]
 
 
+@pytest.mark.slow
 def test_a_failure_in_the_cave_says_what_each_step_costs(tmp_path):
     code = """
 _right = zero_one_bfs

@@ -65,6 +65,7 @@ def answer_of(function, asked, source=REFERENCE):
     return run_search(search, watched, game.start, asked.get("depth"), game.estimate)
 
 
+@pytest.mark.slow
 def test_tic_tac_toe_is_a_draw_with_the_known_numbers_of_games_and_nodes():
     truth = brute_force(question("TicTacToe"))
     assert (truth["value"], truth["states"]) == (0, 549_946)
@@ -117,6 +118,7 @@ def test_the_handouts_example_scores_three():
     assert functions_of(REFERENCE)["score_lines"](board, board.start) == 3
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, database=None, max_examples=300)
 @given(
     st.recursive(st.integers(-2, 2), lambda tree: st.lists(tree, min_size=1, max_size=3)),
@@ -151,6 +153,7 @@ def test_an_exact_course_still_accepts_both_conventions_for_a_cut(assignment, tm
     assert graded(with_settings(assignment, grading=grading), tmp_path, strict).score == 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "answer",
     [
@@ -175,6 +178,7 @@ def test_a_constant_or_strange_answer_fails_every_test_in_good_order(assignment,
     assert {result.status for result in graded(assignment, tmp_path, source).results} == {"failed"}
 
 
+@pytest.mark.slow
 def test_a_search_that_asks_without_end_is_stopped_by_count(assignment, tmp_path):
     endless = "def minimax(game, state):\n    while True:\n        game.moves(state)\n"
     report = graded(assignment, tmp_path, f"{REFERENCE}\n{endless}")
@@ -182,11 +186,13 @@ def test_a_search_that_asks_without_end_is_stopped_by_count(assignment, tmp_path
     assert "was stopped after" in report.results[0].output
 
 
+@pytest.mark.slow
 def test_the_golden_files_are_current(assignment):
     for path, text in golden_files(assignment).items():
         assert json.loads(path.read_text(encoding="utf-8")) == json.loads(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", ["one", "two", "three"])
 def test_any_seed_gives_hidden_trees_that_expose_every_mistake(assignment, seed):
     golden = made_by(cases.hidden, with_settings(assignment, seed=seed))

@@ -65,6 +65,7 @@ def test_known_puzzle(code):
     assert len(run(code, "best_first_search", puzzle)[0]) - 1 == 26
 
 
+@pytest.mark.slow
 def test_whole_puzzle_space(code):
     puzzle = Puzzle(GOAL)
     layer = [puzzle.start_state(code("state").EightPuzzleState, use_heuristic=False)]
