@@ -4,6 +4,7 @@ import sys
 from dataclasses import dataclass, field
 
 from autograder.gradescope.policy import less_percent
+from autograder.judging.failure import common_id
 from autograder.results import Report, total
 from autograder.staff.batch.cache import has_grader_error
 from autograder.staff.batch.marks import make_marks
@@ -33,7 +34,7 @@ class Tally:
 
         self.sample = self.sample or verdict
         failed = [result for result in verdict.results if result.status != "passed"]
-        mistakes = {result.diagnosis: result.cause for result in failed if result.diagnosis}
+        mistakes = {common_id(each.diagnosis): each.cause for each in failed if each.diagnosis}
         for diagnosis, cause in mistakes.items():
             self.causes.setdefault(diagnosis, cause or diagnosis)
         scores = ((result.id, result.score) for result in verdict.results)
