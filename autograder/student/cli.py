@@ -1,20 +1,27 @@
-"""The students' command: from its flags to an exit status."""
+"""The students' command: its flags, which docs/main.md describes, and what they start."""
 
 import importlib.util
 import io
 import os
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 
 from autograder.errors import KitError
 from autograder.student.failures import explain
-from autograder.student.options import parse_options
+from autograder.student.runner import BAD_INPUT, FAILED, INTERRUPTED, positive
 from autograder.student.workspace import Workspace
 
 _CHECK_NEEDS = ("pytest", "pytest_timeout", "gradescope_utils", "msgspec")
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+PROBLEM_TYPES = ("WordLadder", "EightPuzzle", "GridSingle", "GridMulti")
+_EXAMPLES = """examples:
+  python main.py --problem_type=WordLadder
+  python main.py --puzzle 724506831 --compare
+  python main.py --maze_file data/mazes/grid_single/open --show_maze_vis
+  python main.py --maze_file data/mazes/grid_multi/small --replay replay.html
+  python main.py --check III"""
 
 
 def main(root: Path, arguments: Sequence[str]) -> int:
@@ -23,7 +30,7 @@ def main(root: Path, arguments: Sequence[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # Not every console is UTF-8.
     try:
-        status = _dispatch(parse_options(root, arguments))
+        status = _dispatch(_parse_options(root, arguments))
         sys.stdout.flush()
     except KitError as error:
         print(error, file=sys.stderr)
@@ -38,16 +45,13 @@ def main(root: Path, arguments: Sequence[str]) -> int:
 
 
 def _dispatch(options: Namespace) -> int:
-    workspace = Workspace.find(options.root, options.code)
+    workspace = options.workspace = Workspace.find(options.root, options.code)
     if options.check is not None or options.debug:
         return _check(workspace, options)
     workspace.make_importable()
     try:
-        if options.unit is not None:
-            return int(options.unit.run(options))
-        from autograder.student.solving import solve
-
-        return solve(workspace, options)
+        command = options.unit or importlib.import_module("autograder.student.searches")
+        return int(command.run(options))
     except (
         workspace.provided("utils").ProblemFileError,
         workspace.provided("maze").MazeError,
@@ -65,3 +69,88 @@ def _check(workspace: Workspace, options: Namespace) -> int:
 
     selector = options.check or None
     return check(workspace.root, workspace.code, selector, debug=options.debug, parts=options.parts)
+
+
+def _parse_options(root: Path, arguments: Sequence[str]) -> Namespace:
+    """The flags, with `root`, and `unit`: the optional unit that owns the problem type, or None."""
+    scout = ArgumentParser(add_help=False, allow_abbrev=False)
+    scout.add_argument("--problem_type", nargs="?")
+    scout.add_argument("-h", "--help", action="store_true")
+    asked, _ = scout.parse_known_args(arguments)
+    is_built_in = asked.problem_type in (None, *PROBLEM_TYPES)
+    units = {} if is_built_in and not asked.help else _units_by_problem_type(root)
+    unit = units.get(asked.problem_type)
+
+    parser = ArgumentParser(
+        prog="main.py",
+        usage="python main.py [options]   (--help lists them)",
+        description="Solve a problem with your search.py and state.py.",
+        epilog=_EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+        conflict_handler="resolve",  # A unit may give one of these flags a meaning of its own.
+    )
+    _add_problem_flags(parser, (*PROBLEM_TYPES, *units))
+    _add_search_flags(parser)
+    _add_window_flags(parser)
+    _add_check_flags(parser)
+    if unit is not None:
+        unit.add_arguments(parser)
+    options = parser.parse_args(arguments, Namespace(root=root, unit=unit))
+    if unit is None and options.parts and options.check is None:
+        parser.error("--parts goes with --check")
+    return options
+
+
+def _units_by_problem_type(root: Path) -> dict[str, ModuleType]:
+    from autograder.part import discover_parts
+
+    commands = [part.command for part in discover_parts(root).values() if part.command]
+    units = map(importlib.import_module, commands)
+    return {problem_type: unit for unit in units for problem_type in unit.PROBLEM_TYPES}
+
+
+def _add_problem_flags(parser: ArgumentParser, problem_types: Sequence[str]) -> None:
+    group = parser.add_argument_group("which problem")
+    group.add_argument(
+        "--problem_type",
+        choices=problem_types,
+        help="default: what the other flags imply, else WordLadder. "
+        "Give it with --help to see any flags of its own",
+    )
+    add = group.add_argument
+    add("--ladder", nargs=2, metavar=("START", "GOAL"), help="one word ladder")
+    add("--ladder_file", metavar="FILE", help="word ladders, one 'start goal' a line")
+    add("--puzzle", nargs="+", metavar="DIGITS", help="one 8-puzzle, row by row; 0 is the blank")
+    add("--puzzle_file", metavar="FILE", help="8-puzzles, nine digits a line")
+    add("--puzzle_len", type=int, choices=(5, 10, 27), help="the puzzles this far from the goal")
+    add("--maze_file", metavar="FILE", help="a maze of up to 1000 x 1000 cells")
+    add("--number", type=positive, metavar="N", help="only the Nth ladder or puzzle of the file")
+
+
+def _add_search_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("how to solve it").add_argument
+    add("--algorithm", choices=("best_first", "bfs"), default="best_first", help="default: A*")
+    add("--use_heuristic", action="store_true", default=True, help="the default")
+    add("--no_heuristic", action="store_false", dest="use_heuristic", help="make h always 0")
+    add("--code", type=Path, metavar="DIR", help="the folder that holds search.py and state.py")
+    add("--json", action="store_true", help="print a line of JSON for each problem")
+    add("--compare", action="store_true", help="BFS, and A* without and with h, side by side")
+    add("--replay", type=Path, metavar="FILE.html", help="write a page that steps through the run")
+
+
+def _add_window_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the window (needs pygame-ce)").add_argument
+    add("--human", action="store_true", help="play a maze or an 8-puzzle with the arrow keys")
+    add("--show_maze_vis", action="store_true", help="animate your search of a maze")
+    add("--save_maze", type=Path, metavar="FILE.png", help="save a picture; needs no display")
+    add("--altcolor", action="store_true", help="colours that suit colour-blind readers")
+    add("--scale", type=positive, metavar="PIXELS", help="the size of a maze's cells")
+    add("--fps", type=positive, default=30, metavar="N", help="frames a second (default: 30)")
+
+
+def _add_check_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("checking your work").add_argument
+    add("--check", nargs="?", const="", metavar="PART or TEST", help="run the public tests")
+    add("--debug", action="store_true", help="run one test's problem here, so breakpoint() works")
+    add("--parts", metavar="ID,...", help="check these parts (or 'all'), switched on or not")

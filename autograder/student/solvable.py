@@ -17,7 +17,7 @@ def why_unsolvable(problem: Problem) -> str | None:
                 "and no move makes it even"
             )
     elif isinstance(problem, Ladder):
-        islands = _Islands(
+        islands = Islands(
             (word, f"{word[:index]}_{word[index + 1 :]}")
             for word in problem.words
             if len(word) == len(problem.start)
@@ -27,7 +27,7 @@ def why_unsolvable(problem: Problem) -> str | None:
             return f"no ladder of dictionary words joins '{problem.start}' to '{problem.goal}'"
     elif isinstance(problem, GridProblem):
         free = set(problem.cells.values())
-        islands = _Islands(
+        islands = Islands(
             ((row, col), beside)
             for row, col in free
             for beside in ((row + 1, col), (row, col + 1))
@@ -36,10 +36,12 @@ def why_unsolvable(problem: Problem) -> str | None:
         for goal in problem.goals:
             if islands.name_of(goal) != islands.name_of(problem.cells[problem.start]):
                 return f"the goal at {goal} is unreachable: walls cut it off from the start"
+    else:
+        return "your search found no path, and main.py cannot tell whether there is one"
     return None
 
 
-class _Islands:
+class Islands:
     """Which things the links join, directly or not (a union-find)."""
 
     def __init__(self, links: Iterable[tuple[Hashable, Hashable]]) -> None:

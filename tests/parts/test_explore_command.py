@@ -80,7 +80,7 @@ def test_main_rejects_an_illegal_path(tmp_path):
     code = with_ending(tmp_path, "def bidirectional_search(start, goal, _): return [start, goal]")
     result = run_main("--problem_type=LongLadder", code=code)
     assert (
-        result.returncode == 1 and "from patties to foaming, is not a legal move" in result.stdout
+        result.returncode == 1 and "from patties to foaming, is not a legal move" in result.stderr
     )
 
 
@@ -114,7 +114,7 @@ def test_a_bad_map_is_refused_with_its_line(tmp_path, line, complaint):
         ("FifteenPuzzle --puzzle 1 2 3", "is not a 15-puzzle"),
         ("FifteenPuzzle --puzzle 1 2 3 4 5 6 7 8 9 10 11 12 13 15 14 0", "would never end"),
         ("LongLadder --ladder cold xqzt", "not in the dictionary"),
-        ("RoadMap --number 9", "has 3 trips"),
+        ("RoadMap --number 9", "the last problem is number 3"),
         ("FloodFill --human", "does not go with"),
     ],
 )

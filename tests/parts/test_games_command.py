@@ -87,7 +87,7 @@ def test_a_bad_line_is_named(tmp_path, line, cause):
         ("Nim --depth 2", "--depth does not go with Nim"),
         ("Nim --human --json", "cannot be used together"),
         ("ConnectFour --algorithm minimax", "Connect Four is too large"),
-        ("ConnectFour --number 9", "has positions 1 to 5"),
+        ("ConnectFour --number 9", "the last problem is number 5"),
         ("TicTacToe --algorithm depth_limited", "with --depth"),
     ],
 )

@@ -6,14 +6,14 @@ import sys
 import pygame
 import pytest
 
-from autograder.student.window import COLOR_BLIND, STANDARD
+from autograder.student.gui.window import COLOR_BLIND, STANDARD
 from tests.support.main_runner import SOLUTION, best_first, run_main, variation
 
 # Runs main.py. After each frame it notes what was shown and puts the next key on SDL's queue.
 DRIVER = """
 import json, os, runpy, sys, threading
 import pygame
-from autograder.student.window import Window
+from autograder.student.gui.window import Window
 
 keys, frames, show = os.environ["KEYS"].split(), [], Window.show
 

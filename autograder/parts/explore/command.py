@@ -1,24 +1,29 @@
 """The problem types that this part adds to main.py."""
 
-import json
 import re
-import sys
-import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import redirect_stdout
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations, pairwise
+from textwrap import fill
 from typing import Any
 
 from autograder.errors import KitError
-from autograder.parts.explore import shows
-from autograder.parts.explore.probes import WrongKind
-from autograder.parts.explore.problems import Cave, Ladder, Tiles, graph_from
+from autograder.parts.explore.probes import WrongKind, call
+from autograder.parts.explore.problems import (
+    Cave,
+    Drawn,
+    Graph,
+    Ladder,
+    Node,
+    Tiles,
+    draw_boards,
+    graph_from,
+)
 from autograder.parts.explore.roads import read_trips
-from autograder.parts.explore.shows import Task
-from autograder.sandbox.meter import MissingName
-from autograder.student.failures import explain, todo_in
-from autograder.student.workspace import Workspace
+from autograder.student import runner
+from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of
+from autograder.student.searches import ladders
+from autograder.student.solvable import Islands
 
 PROBLEM_TYPES = (
     "DepthFirst",
@@ -29,7 +34,6 @@ PROBLEM_TYPES = (
     "LongLadder",
     "FifteenPuzzle",
 )
-_FORMAT = 1
 _IN_CAVES = {
     "DepthFirst": "depth_first_search",
     "FloodFill": "flood_fill",
@@ -39,6 +43,7 @@ _POSITIONS = {
     28: "2 4 0 12 1 8 3 15 5 9 10 6 13 11 7 14",
     41: "2 6 3 15 11 9 4 5 1 8 12 0 13 14 10 7",
 }
+_MOST_NODES, _LONGEST_BAR, _MOST_FARTHEST = 2_000_000, 50, 4
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,81 +56,103 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    for flag in (
-        "compare",
-        "replay",
-        "human",
-        "show_maze_vis",
-        "save_maze",
-        "ladder_file",
-        "puzzle_file",
-    ):
-        if getattr(options, flag):
-            raise KitError(f"--{flag} does not go with --problem_type={options.problem_type}")
-    workspace = Workspace.find(options.root, options.code)
-    workspace.require("explore.py")
-    all_solved = True
-    for task in _tasks(options, workspace.provided):
-        with redirect_stdout(sys.stderr if options.json else sys.stdout):
-            record, picture = _attempt(task)
-        if options.json:
-            print(json.dumps(record))
-        else:
-            print(f"{task.name}, by {task.function}: {record['message']}")
-            print(f"{picture}\n" if picture else "")
-        all_solved &= record["status"] == "solved"
-    return 0 if all_solved else 1
+    runner.check_flags(options, {"ladder_file": (), "puzzle_file": ()})
+    return runner.solve(options, list(_tasks(options)))
 
 
-def _attempt(task: Task) -> tuple[dict[str, Any], str]:
-    started = time.perf_counter()
-    try:
-        shown = task.show(task)
-    except WrongKind as wrong:
-        shown = shows.Shown("wrong", f"it returned {wrong}; see its docstring")
-    except MissingName as missing:
-        raise KitError(f"explore.py: does not define {missing}") from None
-    except (Exception, SystemExit) as error:
-        shown = shows.Shown("todo" if todo_in(error) else "crashed", explain(error))
-    seconds = round(time.perf_counter() - started, 3)
-    work = f" ({task.expanded:,} expanded, {seconds:.2f} s)" if shown.status == "solved" else ""
-    record = {"format": _FORMAT, "problem": task.name, "algorithm": task.function}
-    record |= {"status": shown.status, "moves": None, **shown.facts, "expanded": task.expanded}
-    return record | {"seconds": seconds, "message": shown.message + work}, shown.picture
+class FindPath(Task):
+    modules = ("explore",)
+
+    def __init__(self, name: str, function: str, graph: Graph) -> None:
+        self.name, self.algorithm, self.graph = name, function, graph
+        self.facts = {"moves": None}
+
+    def call(self, progress: Progress) -> Any:
+        return self._ask(self.algorithm, lambda node: progress.step())
+
+    def check(self, answer: list[Node], result: Result) -> None:
+        graph = self.graph
+        runner.check_path(self.algorithm, answer, graph, _why_unsolvable)
+        result.facts |= {"moves": len(answer) - 1, "path": answer}
+        result.found, result.drawing = count_of(len(answer) - 1, "move"), _drawn_path(graph, answer)
+        if isinstance(graph, Drawn) or (isinstance(graph, Cave) and graph.digging):
+            result.facts["cost"] = graph.path_cost(answer)
+            result.found += f", cost {graph.path_cost(answer)}"
+
+    def effort(self, steps: int) -> str:
+        return f"{count_of(steps, 'node')} expanded"
+
+    def record(self, result: Result) -> dict[str, Any]:
+        return super().record(result) | {"message": result.message or result.summary}
+
+    def _ask(self, function: str, on_expand: Callable[[Node], None], **given: Any) -> Any:
+        try:
+            return call(function, self.graph, on_expand, _MOST_NODES, **given)
+        except WrongKind as wrong:
+            raise WrongAnswer(f"{function} returned {wrong}; see its docstring.") from None
 
 
-def _tasks(options: Namespace, provided: Callable[[str], Any]) -> Iterator[Task]:
-    kind, utils = options.problem_type, provided("utils")
+class Flood(FindPath):
+    graph: Cave
+
+    def check(self, answer: list[Node], result: Result) -> None:
+        cave, cells = self.graph, set(answer)
+        result.drawing = cave.draw(answer)
+        for cell in sorted(cells, key=repr):
+            if cave.marks.get(cell, "%") == "%":
+                raise WrongAnswer(f"{cell} is not an open cell.")
+        for cell in [cave.start, *(way for wet in sorted(cells) for way, _ in cave.edges(wet))]:
+            if cell not in cells:
+                raise WrongAnswer(f"{cell} can be reached, but is left out.")
+        result.found, result.facts["cells"] = count_of(len(cells), "cell"), len(cells)
+
+
+class MapSpace(FindPath):
+    def check(self, answer: list[list[Node]], result: Result) -> None:
+        start, boards = self.graph.start, [board for layer in answer for board in layer]
+        if answer[:1] != [[start]] or not all(answer) or len(set(boards)) < len(boards):
+            raise WrongAnswer("Layer 0 must be the start, no layer empty, and no board in two.")
+        if not all(isinstance(board, tuple) and sorted(board) == sorted(start) for board in boards):
+            raise WrongAnswer("A layer holds something that is not a board.")
+        bipartite = self._ask("is_bipartite", lambda board: None, nodes=list(boards))
+        sizes = [len(layer) for layer in answer]
+        mean = sum(depth * size for depth, size in enumerate(sizes)) / len(boards)
+        farthest = sorted("".join(map(str, board)) for board in answer[-1])
+        lines = [
+            f"{depth:3} {size:7,} {'#' * -(-size * _LONGEST_BAR // max(sizes))}"
+            for depth, size in enumerate(sizes)
+        ]
+        lines += [f"Farthest: {' '.join(farthest[:_MOST_FARTHEST])}", f"is_bipartite: {bipartite}"]
+        result.drawing = "\n".join(lines)
+        result.found = f"{len(boards):,} positions, mean distance {mean:.2f}"
+        result.facts |= {"positions": len(boards), "layers": sizes, "mean": mean}
+        result.facts |= {"farthest": farthest, "bipartite": bipartite}
+
+
+def _tasks(options: Namespace) -> Iterator[Task]:
+    kind, utils = options.problem_type, options.workspace.provided("utils")
     if kind == "RoadMap":
-        trips = read_trips(options.roads_file, utils)
-        if options.number and options.number > len(trips):
-            raise KitError(
-                f"--number {options.number}: {options.roads_file} has {len(trips)} trips"
-            )
-        for trip in [trips[options.number - 1]] if options.number else trips:
+        for trip in runner.pick(options, read_trips(options.roads_file, utils)):
             for function in "uniform_cost_search", "greedy_search":
                 name = f"{trip['start']} to {trip['goals'][0]}"
-                yield Task(name, function, graph_from(trip, utils), shows.path)
+                yield FindPath(name, function, graph_from(trip, utils))
     elif kind == "LongLadder":
-        start, goal = utils.parse_ladder(" ".join(options.ladder), "--ladder")
-        for word in (word for word in (start, goal) if not utils.is_english_word(word)):
-            raise KitError(f"--ladder: '{word}' is not in the dictionary")
-        ladder = Ladder(start, goal, utils.english_words())
-        yield Task(f"{start} to {goal}", "bidirectional_search", ladder, shows.path)
+        [(_, asked)] = ladders(options, utils)
+        ladder = Ladder(asked.start, asked.goal, utils.english_words())
+        yield FindPath(f"{asked.start} to {asked.goal}", "bidirectional_search", ladder)
     elif kind == "PuzzleSpace":
         rows = utils.parse_puzzle(" ".join(options.puzzle or ["012345678"]), "--puzzle")[0]
         board = [tile for row in rows for tile in row]
         name = f"The 8-puzzle from {''.join(map(str, board))}"
-        yield Task(name, "distance_layers", Tiles(board, board), shows.space)
+        yield MapSpace(name, "distance_layers", Tiles(board, board))
     elif kind == "FifteenPuzzle":
         puzzle = _fifteen_puzzle(" ".join(options.puzzle or [_POSITIONS[options.puzzle_len]]))
-        yield Task(" ".join(map(str, puzzle.start)), "ida_star", puzzle, shows.path)
+        yield FindPath(" ".join(map(str, puzzle.start)), "ida_star", puzzle)
     else:
         digging = kind == "Digging"
         file = options.maze_file or f"data/explore/{'sealed_cave' if digging else 'cave'}.txt"
-        cave = Cave(provided("maze").Maze(file).rows, digging)
-        show = shows.flood if kind == "FloodFill" else shows.path
-        yield Task(file, _IN_CAVES[kind], cave, show)
+        cave = Cave(options.workspace.provided("maze").Maze(file).rows, digging)
+        yield (Flood if kind == "FloodFill" else FindPath)(file, _IN_CAVES[kind], cave)
 
 
 def _fifteen_puzzle(text: str) -> Tiles:
@@ -141,3 +168,31 @@ def _fifteen_puzzle(text: str) -> Tiles:
             "swap two tiles"
         )
     return Tiles(board, [*range(1, 16), 0])
+
+
+def _why_unsolvable(graph: Graph) -> str | None:
+    nodes: Iterable[Node]
+    if isinstance(graph, Cave):
+        nodes = (cell for cell, mark in graph.marks.items() if graph.digging or mark != "%")
+    elif isinstance(graph, Ladder):
+        nodes = (word for word in graph.words if len(word) == len(graph.start))
+    elif isinstance(graph, Drawn):
+        nodes = graph.leaving
+    else:
+        return None  # A 15-puzzle that has no solution was refused when it was read.
+    islands = Islands((node, onward) for node in nodes for onward, _ in graph.edges(node))
+    if islands.name_of(graph.start) in map(islands.name_of, graph.goals):
+        return None
+    return f"no path leads from {graph.start} to a goal"
+
+
+def _drawn_path(graph: Graph, nodes: list[Node]) -> str:
+    if isinstance(graph, Cave):
+        return graph.draw(nodes)
+    if isinstance(graph, Tiles):
+        slid = " ".join(str(after[before.index(0)]) for before, after in pairwise(nodes))
+        return draw_boards({"start": nodes[0], "goal": nodes[-1]}) + "\n" + fill(f"Slide: {slid}")
+    if isinstance(graph, Drawn):
+        legs = [f"{town} -{graph.step_cost(town, onward)}-" for town, onward in pairwise(nodes)]
+        return " ".join([*legs, nodes[-1]])
+    return fill(" ".join(nodes))

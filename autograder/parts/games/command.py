@@ -1,25 +1,31 @@
-"""main.py's problem types for games."""
+"""main.py's problem types for games, and --human: a game against the student's search."""
 
 import json
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import redirect_stdout
+import textwrap
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from autograder.errors import KitError
-from autograder.parts.games.agent import Agent, Decision
-from autograder.parts.games.playing import play
+from autograder.parts.games.probes import WatchedGame, run_search
 from autograder.parts.games.problems import (
     GAMES,
+    Board,
+    Game,
     Question,
+    Tree,
     describe,
     game_of,
     parse_played,
     question,
     read_positions,
 )
-from autograder.student.workspace import Workspace
+from autograder.sandbox.meter import load_student_object
+from autograder.student import runner
+from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of, positive
 
 PROBLEM_TYPES = tuple(GAMES)
 
@@ -37,23 +43,23 @@ _GOES_WITH = {
     "depth": ("TicTacToe", "ConnectFour"),
     "game_file": ("ConnectFour",),
     "number": ("ConnectFour",),
-    "replay": (),
-    "show_maze_vis": (),
-    "save_maze": (),
+    "human": PROBLEM_TYPES,
+    "compare": PROBLEM_TYPES,
 }
-_CLASHES = ("human", "json"), ("human", "compare"), ("moves", "game_file"), ("moves", "number")
+_CLASHES = {"moves": ("game_file", "number"), "compare": ("algorithm",)}
+_UNDO, _QUIT = "undo", "quit"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("games (these use your games.py)").add_argument
     add("--algorithm", choices=_ALGORITHMS, help="default: depth_limited if there is a depth")
     add("--tree", metavar="LISTS", help=f"a GameTree (default: '{_TREE}')")
-    add("--counters", type=_count, metavar="N", help=f"for Nim (default: {_COUNTERS})")
+    add("--counters", type=positive, metavar="N", help=f"for Nim (default: {_COUNTERS})")
     add("--min_first", action="store_true", help="MIN starts the GameTree or Nim")
     add("--moves", nargs="*", metavar="DIGITS", help="the cells or columns played so far")
     add("--game_file", type=Path, metavar="FILE", help=f"positions, as in {_POSITIONS.as_posix()}")
-    add("--number", type=_count, metavar="N", help="only the Nth position of the file")
-    add("--depth", type=_count, metavar="N", help=f"moves to look ahead (ConnectFour: {_DEPTH})")
+    add("--number", type=positive, metavar="N", help="only the Nth position of the file")
+    add("--depth", type=positive, metavar="N", help=f"moves to look ahead (ConnectFour: {_DEPTH})")
     add("--given_evaluation", action="store_true", help="use the tests' evaluate, not score_lines")
     add("--compare", action="store_true", help="run minimax and alpha_beta, one after the other")
     add("--human", action="store_true", help="play against your search, in the terminal")
@@ -61,55 +67,70 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    _check_flags(options)
-    workspace = Workspace.find(options.root, options.code)
+    runner.check_flags(options, _GOES_WITH, _CLASHES)
+    if options.second and not options.human:
+        raise KitError("--second goes with --human")
     try:
-        questions = _questions(workspace, options)
+        questions = runner.pick(options, _questions(options))
     except ValueError as error:
         raise KitError(str(error)) from None
     functions = _functions(options, "depth" in questions[0])
-    workspace.require("games.py")
-    agents = [Agent(workspace, function, options.given_evaluation) for function in functions]
     if options.human:
-        return play(questions[0], agents[0], human_first=not options.second)
-    status = 0
-    for asked in questions:
-        if not options.json:
-            print(describe(asked), flush=True)
-        for agent in agents:
-            game = game_of(asked)
-            with redirect_stdout(sys.stderr if options.json else sys.stdout):
-                decision = agent.decide(game, game.start, asked.get("depth"))
-            _show(asked, agent, decision, options.json)
-            status |= decision.status != "solved"
-            if decision.status in ("todo", "crashed"):
-                return status
-    return status
+        return _play(options, questions[0], functions[0])
+    tasks = [ChooseMove(options, asked, function) for asked in questions for function in functions]
+    return runner.solve(options, tasks)
 
 
-def _show(asked: Question, agent: Agent, decision: Decision, as_json: bool) -> None:
-    if as_json:
-        record = {"format": 1, "problem": asked, "algorithm": agent.function, **vars(decision)}
-        print(json.dumps(record), flush=True)
-    elif not decision.message:
-        print(f"{agent.function} plays {decision.move or 'nothing'}: {decision.summary()}")
-        print(f"Read: {' '.join(decision.reads)}\n" if decision.reads else "", flush=True)
-    if decision.message:
-        print(decision.message, file=sys.stderr)
+class ChooseMove(Task):
+    modules, steps_key = ("games",), "leaves"
+
+    def __init__(self, options: Namespace, asked: Question, function: str) -> None:
+        heading, _, drawing = describe(asked).partition(":\n")
+        self.name, self.algorithm, self._drawing = heading, function, textwrap.dedent(drawing)
+        self.facts = {"problem": asked, "value": None, "move": None, "reads": []}
+        self._game, self._depth = game_of(asked), asked.get("depth")
+        self._uses_score_lines = self._depth is not None and not options.given_evaluation
+        self.state = self._game.start
+
+    def call(self, progress: Progress) -> Any:
+        def count_leaves() -> None:
+            while progress.steps < watched.leaves:
+                progress.step()
+
+        watched = WatchedGame(self._game, count_leaves)
+        search = load_student_object("games", self.algorithm)
+        evaluate: Callable[[Any], float] = self._game.estimate
+        if self._uses_score_lines:
+            evaluate = partial(load_student_object("games", "score_lines"), watched)
+        answer = run_search(search, watched, self.state, self._depth, evaluate)
+        count_leaves()
+        return answer
+
+    def check(self, answer: dict[str, Any], result: Result) -> None:
+        result.drawing = self._drawing
+        legal: list[Any] = (self._depth != 0 and self._game.moves(self.state)) or [None]
+        if fault := _fault(answer, legal):
+            raise WrongAnswer(f"{self.algorithm} returned {fault}.")
+        move = legal[legal.index(answer["move"])]
+        value = answer["value"] + 0.0  # A negamax gives -0.0 for a draw.
+        result.facts |= {"value": value, "move": move, "reads": answer["reads"]}
+        result.found = f"{self.algorithm} plays {move or 'nothing'}: value {value:.10g}"
+        if answer["reads"]:
+            result.drawing += f"\nRead: {' '.join(answer['reads'])}"
+
+    def effort(self, steps: int) -> str:
+        return f"{count_of(steps, 'leaf', 'leaves')} read"
 
 
-def _check_flags(options: Namespace) -> None:
-    def given(flag: str) -> bool:
-        return getattr(options, flag) not in (None, False)
-
-    for flag, games in _GOES_WITH.items():
-        if given(flag) and options.problem_type not in games:
-            raise KitError(f"--{flag} does not go with {options.problem_type}")
-    for flag, other in (*_CLASHES, ("compare", "algorithm")):
-        if given(flag) and given(other):
-            raise KitError(f"--{flag} and --{other} cannot be used together")
-    if options.second and not options.human:
-        raise KitError("--second goes with --human")
+def _fault(answer: dict[str, Any], legal: list[Any]) -> str:
+    if "instead" in answer:
+        return f"{answer['instead']}; it should return (value, move)"
+    if isinstance(answer["value"], str):
+        return f"{answer['value']} as the value, which should be a finite number"
+    if (move := answer["move"]) not in legal:
+        shown = f"{move:g}" if isinstance(move, float) else repr(move)
+        return f"the move {shown}, which is not one of {legal}"
+    return ""
 
 
 def _functions(options: Namespace, has_depth: bool) -> list[str]:
@@ -123,7 +144,7 @@ def _functions(options: Namespace, has_depth: bool) -> list[str]:
     return functions
 
 
-def _questions(workspace: Workspace, options: Namespace) -> list[Question]:
+def _questions(options: Namespace) -> list[Question]:
     game, max_first = options.problem_type, not options.min_first
     if game == "GameTree":
         return [question(game, tree=_parse_tree(options.tree or _TREE), max_first=max_first)]
@@ -136,12 +157,9 @@ def _questions(workspace: Workspace, options: Namespace) -> list[Question]:
         played = parse_played(" ".join(options.moves or []), GAMES[game](), "--moves")
         depth = options.depth or (_DEPTH if game == "ConnectFour" else None)
         return [question(game, depth, played=played)]
-    path = options.game_file or workspace.root / _POSITIONS
-    positions = read_positions(path, workspace.provided("utils"))
-    if options.number and options.number > len(positions):
-        raise ValueError(f"--number {options.number}: {path} has positions 1 to {len(positions)}")
-    chosen = [positions[options.number - 1]] if options.number else positions
-    return [asked | {"depth": options.depth or asked["depth"]} for asked in chosen]
+    path = options.game_file or options.root / _POSITIONS
+    positions = read_positions(path, options.workspace.provided("utils"))
+    return [asked | {"depth": options.depth or asked["depth"]} for asked in positions]
 
 
 def _parse_tree(text: str) -> Any:
@@ -163,7 +181,54 @@ def _parse_tree(text: str) -> Any:
     return tree
 
 
-def _count(text: str) -> int:
-    if not text.isdecimal() or int(text) == 0:
-        raise ArgumentTypeError(f"'{text}' is not a whole number above 0")
-    return int(text)
+def _play(options: Namespace, asked: Question, function: str) -> int:
+    """Returns the exit status."""
+    options.workspace.require("games.py")
+    game, task = game_of(asked), ChooseMove(options, asked, function)
+    if asked.get("depth") == 0:
+        raise KitError("a search of depth 0 makes no move; give --depth")
+    state, human_is_max = game.start, game.is_max_turn(game.start) != options.second
+    sides = ("X (MAX)", "O (MIN)") if isinstance(game, Board) else ("MAX", "MIN")
+    print(f"You are {sides[not human_is_max]}, and your {function} is {sides[human_is_max]}.")
+    print("Type a move and press Enter; u takes back your last move, and q quits.")
+    earlier_turns: list[Any] = []
+    while not game.is_over(state):
+        if game.is_max_turn(state) != human_is_max:
+            task.state = state
+            result = runner.attempt(task)
+            if result.message:
+                print(result.message, file=sys.stderr)
+                return runner.exit_status([result])
+            print(f"Your {result.summary}")
+            state = game.result(state, result.facts["move"])
+        elif (move := _ask(game, state)) == _QUIT:
+            print("Game abandoned.")
+            return 0
+        elif move != _UNDO:
+            earlier_turns.append(state)
+            state = game.result(state, move)
+        elif earlier_turns:
+            state = earlier_turns.pop()
+        else:
+            print("There is no move to take back.")
+    utility = game.utility(state)
+    winner = "You win" if (utility > 0) == human_is_max else f"Your {function} wins"
+    ending = "The game is over" if isinstance(game, Tree) else winner if utility else "A draw"
+    print(f"\n{game.draw(state)}\n{ending}: the utility is {utility}.")
+    return 0
+
+
+def _ask(game: Game, state: Any) -> Any:
+    """A legal move, _UNDO or _QUIT."""
+    moves = {str(move): move for move in sorted(game.moves(state))}
+    answers = {"u": _UNDO, _UNDO: _UNDO, "q": _QUIT, _QUIT: _QUIT, **moves}
+    print(f"\n{game.draw(state)}")
+    while True:
+        try:
+            typed = input(f"Your move ({' '.join(moves)}): ").strip().lower()
+        except EOFError:
+            print()
+            return _QUIT
+        if typed in answers:
+            return answers[typed]
+        print(f"{typed[:20]!r} is not one of the legal moves.")

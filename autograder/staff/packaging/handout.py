@@ -29,7 +29,7 @@ def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
         "README.md": handout_readme(assignment).encode(),
         "requirements.txt": as_lines(handout_requirements(assignment.settings)),
     }
-    for name in (*PROVIDED_FILES, "viewer.py"):
+    for name in PROVIDED_FILES:
         files[name] = read_file(assignment.provided_folder / name)
     for test in (test for part in assignment.parts for test in tests_of(assignment, part)):
         if test.hidden:

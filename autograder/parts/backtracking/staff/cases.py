@@ -16,9 +16,9 @@ from autograder.parts.backtracking.checks import (
     ExpectedSolutions,
     expect_solutions,
 )
+from autograder.parts.backtracking.command import read_sudokus
 from autograder.parts.backtracking.problems import Puzzle, Queens, SubsetSum, Sudoku, Words
 from autograder.parts.backtracking.staff import models
-from autograder.parts.backtracking.sudoku_file import read_sudokus
 from autograder.staff.cases.builder import Builder
 
 Named = Iterable[tuple[str, Puzzle]]

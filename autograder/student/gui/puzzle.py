@@ -3,8 +3,7 @@
 import pygame
 
 from autograder.problems import Puzzle
-from autograder.student.recorded import PuzzleDistances
-from autograder.student.window import (
+from autograder.student.gui.window import (
     ARROWS,
     COLOR_BLIND,
     FLOOR,
@@ -14,6 +13,7 @@ from autograder.student.window import (
     Color,
     Window,
 )
+from autograder.student.recorded import PuzzleDistances
 
 _TILE, _GAP = 120, 8
 _SIDE = 3 * _TILE + 4 * _GAP

@@ -1,21 +1,22 @@
-"""Provided: the maze window behind --human, --show_maze_vis and --save_maze.
-
-You do not need to change this file, and you do not submit it.
-"""
+"""The maze window behind --human, --show_maze_vis and --save_maze."""
 
 import io
 import math
+from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import pygame
 
 from autograder.files import write_atomically
-from autograder.student import window as look
-from autograder.student.window import Window
-from maze import Cell, Maze
+from autograder.problems.grid import Cell
+from autograder.student.gui import window as look
+from autograder.student.gui.window import Window
+
+Maze = Any  # The provided `maze.Maze`, which is the course's file and not the package's.
 
 _USUAL_SCALE = 40
 _SAVED_ROOM, _LARGEST_SAVED_ROOM = (1600, 1600), (8000, 8000)
@@ -90,9 +91,9 @@ class MazePicture:
 
 
 class MazeViewer:
-    def __init__(self, maze: Maze, title: str, scale: int | None, fps: int, altcolor: bool) -> None:
-        self._maze, self._title, self._scale, self._fps = maze, title, scale, fps
-        self._palette = look.COLOR_BLIND if altcolor else look.STANDARD
+    def __init__(self, maze: Maze, title: str, options: Namespace) -> None:
+        self._maze, self._title, self._scale, self._fps = maze, title, options.scale, options.fps
+        self._palette = look.COLOR_BLIND if options.altcolor else look.STANDARD
         self.optimum: int | None = None  # May be set while the window is open.
 
     def save(self, file: Path, expanded: Sequence[Cell], path: Sequence[Cell]) -> None:

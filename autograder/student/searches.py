@@ -1,0 +1,206 @@
+"""The problem types that the student's A* and BFS solve, from the flags to the drawing."""
+
+import sys
+import textwrap
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import KitError
+from autograder.probes.counting import watching_expansions
+from autograder.probes.plain import read_number, read_path, read_position
+from autograder.problems import Ladder, MultiGoalMaze, Problem, Puzzle, SingleGoalMaze
+from autograder.problems.grid import GridProblem
+from autograder.problems.puzzle import draw_boards, is_board
+from autograder.student import gui, runner
+from autograder.student.recorded import load_may_set
+from autograder.student.replay import Snapshot, Trace, write_page
+from autograder.student.runner import NoSolution, Progress, Result, Task, WrongAnswer, count_of
+from autograder.student.solvable import why_unsolvable
+
+Named = tuple[str, Problem]
+
+_MAZES = "GridSingle", "GridMulti"
+_SOURCES = {
+    **dict.fromkeys(("ladder", "ladder_file"), ("WordLadder",)),
+    **dict.fromkeys(("puzzle", "puzzle_file", "puzzle_len"), ("EightPuzzle",)),
+    "maze_file": _MAZES,
+}
+_COMPARED = ("bfs", False), ("best_first", False), ("best_first", True)
+_COMPARE_LIMIT, _OPTIMUM_LIMIT = 500_000, 300_000
+_WIDTH, _BOARDS_IN_A_ROW, _LONGEST_LISTED = 76, 7, 200
+
+
+def run(options: Namespace) -> int:
+    options.problem_type, problems = _choose(options)
+    return solve_problems(options, problems)
+
+
+def solve_problems(options: Namespace, problems: Sequence[Named]) -> int:
+    """Run the student's search on problems of any one kind. Returns the exit status."""
+    problem = problems[0][1]
+    views = ["compare"]
+    if isinstance(problem, GridProblem):
+        views += runner.VIEW_FLAGS
+    elif isinstance(problem, Puzzle | Ladder):
+        views += ["replay", "human"] if isinstance(problem, Puzzle) else ["replay"]
+    runner.check_flags(options, dict.fromkeys(views, (options.problem_type,)))
+    gui.check_requirements(options)
+    problems = runner.pick(options, problems)
+    name, problem = problems[0]
+    if options.human:
+        task = Search(options, name, problem, options.algorithm, True, _OPTIMUM_LIMIT)
+        return gui.play(
+            options, name, problem, lambda: runner.attempt(task, quiet=True).facts["moves"]
+        )
+    if options.compare:
+        tasks = [Search(options, name, problem, *how, _COMPARE_LIMIT) for how in _COMPARED]
+    else:
+        tasks = [
+            Search(options, *each, options.algorithm, options.use_heuristic) for each in problems
+        ]
+    return runner.solve(options, tasks, as_table=options.compare)
+
+
+class Search(Task):
+    modules = "search", "state"
+
+    def __init__(
+        self,
+        options: Namespace,
+        name: str,
+        problem: Problem,
+        algorithm: str,
+        use_heuristic: bool,
+        limit: int | None = None,
+    ) -> None:
+        self.name, self.algorithm, self.limit = name, algorithm, limit
+        self._options, self._problem = options, problem
+        self._function = "breadth_first_search" if algorithm == "bfs" else "best_first_search"
+        self._use_heuristic = use_heuristic and algorithm != "bfs"
+        self.facts = {"use_heuristic": self._use_heuristic, "moves": None, "path": []}
+        is_shown = options.replay or options.show_maze_vis or options.save_maze
+        self._trace = Trace(problem.to_json(), self._snapshot) if is_shown else None
+
+    @property
+    def title(self) -> str:
+        if self.algorithm == "bfs":
+            return "BFS"
+        return "A* with heuristic" if self._use_heuristic else "A* without heuristic"
+
+    def call(self, progress: Progress) -> Any:
+        problem, trace, workspace = self._problem, self._trace, self._options.workspace
+        # These two have so many states that a search would take long to run out of them.
+        if isinstance(problem, Puzzle | MultiGoalMaze) and (reason := why_unsolvable(problem)):
+            raise NoSolution(reason)
+        search = workspace.student("search", self._function)
+        state_class = workspace.student("state", str(problem.state_class))
+        start = problem.start_state(state_class, self._use_heuristic)
+        if trace:
+            trace.note_start(start)
+        try:
+            with watching_expansions(state_class, progress.step, trace.note if trace else None):
+                return search(start)
+        except BaseException as error:
+            if trace:
+                trace.note_unfinished(error)
+            raise
+
+    def check(self, answer: Any, result: Result) -> None:
+        returned = read_path(self._problem, answer, longest=sys.maxsize)
+        if instead := returned.get("instead"):
+            raise WrongAnswer(
+                f"{self._function} returned {instead}; it must return a list of states."
+            )
+        path = result.facts["path"] = returned["path"]
+        result.drawing = _draw_path(self._problem, path) if path else ""
+        runner.check_path(self._function, path, self._problem, why_unsolvable)
+        result.facts["moves"], result.found = len(path) - 1, count_of(len(path) - 1, "move")
+
+    def show(self, result: Result) -> None:
+        options, problem, trace = self._options, self._problem, self._trace
+        if trace and options.replay:
+            may_set = load_may_set(options.root, problem, self._use_heuristic)
+            write_page(options.replay, result, trace, may_set)
+        if trace and (options.show_maze_vis or options.save_maze):
+            assert isinstance(problem, GridProblem)
+            gui.show_search(options, problem, result, trace.expanded)
+
+    def _snapshot(self, state: Any) -> Snapshot:
+        try:
+            identity = self._problem.identity(state)
+        except (AttributeError, TypeError, ValueError, OverflowError):
+            identity = read_position(self._problem, getattr(state, "state", state))
+        values = getattr(state, "dist_from_start", None), getattr(state, "h", None)
+        g, h = (value if type(value) is int else read_number(value) for value in values)
+        return identity, g, h
+
+
+def _choose(options: Namespace) -> tuple[str, list[Named]]:
+    """The problem type that the flags give or imply, and its problems."""
+    kind = options.problem_type
+    given = [flag for flag in _SOURCES if getattr(options, flag) is not None]
+    if kind:
+        # Scripts often pass --puzzle_len whatever the problem type.
+        for flag in given:
+            if kind not in _SOURCES[flag] and flag != "puzzle_len":
+                raise KitError(f"--{flag} does not go with {kind}")
+        given = [flag for flag in given if kind in _SOURCES[flag]]
+    if len(given) > 1:
+        raise KitError(f"--{given[0]} and --{given[1]} name different problems; give only one")
+    if not kind:
+        wants_maze = options.human or options.show_maze_vis or options.save_maze
+        kind = _SOURCES[given[0] if given else "maze_file" if wants_maze else "ladder"][0]
+    if kind in _MAZES:
+        return kind, [_maze(options)]
+    read = ladders if kind == "WordLadder" else _puzzles
+    return kind, list(read(options, options.workspace.provided("utils")))
+
+
+def ladders(options: Namespace, utils: Any) -> list[tuple[str, Ladder]]:
+    if options.ladder:
+        source = "--ladder"
+        pairs = [utils.parse_ladder(" ".join(options.ladder), source)]
+    else:
+        source = options.ladder_file or utils.LADDER_PROBLEMS
+        pairs = utils.read_word_ladders(source)
+    words = utils.english_words()
+    for word in (word for pair in pairs for word in pair if word not in words):
+        raise KitError(f"{source}: '{word}' is not in the dictionary")
+    return [(f"{start} -> {goal}", Ladder(start, goal, words)) for start, goal in pairs]
+
+
+def _puzzles(options: Namespace, utils: Any) -> list[Named]:
+    if options.puzzle:
+        puzzles = [utils.parse_puzzle(" ".join(options.puzzle), "--puzzle")]
+    else:
+        provided = utils.DATA / "eight_puzzle" / f"{options.puzzle_len or 5}_moves.txt"
+        puzzles = utils.read_puzzle(options.puzzle_file or provided)
+    boards = ["".join(str(tile) for row in grid for tile in row) for grid, _ in puzzles]
+    return [(board, Puzzle(board)) for board in boards]
+
+
+def _maze(options: Namespace) -> Named:
+    folder = "grid_multi" if options.problem_type == "GridMulti" else "grid_single"
+    name = options.maze_file or str(Path("data", "mazes", folder, "tiny"))
+    maze = options.workspace.provided("maze").Maze(name)
+    goals = len(maze.waypoints)
+    if options.problem_type == "GridSingle" and goals > 1 and not options.human:
+        raise KitError(f"{name}: has {goals} goals, so it needs --problem_type=GridMulti")
+    is_multi = options.problem_type == "GridMulti" or goals > 1
+    return name, MultiGoalMaze(maze.rows) if is_multi else SingleGoalMaze(maze.rows)
+
+
+def _draw_path(problem: Problem, path: Sequence[str]) -> str:
+    if not isinstance(problem, Ladder | Puzzle):
+        return problem.draw(path)
+    shown, more = path[:_LONGEST_LISTED], len(path) - _LONGEST_LISTED
+    ending = f"\n... and {more:,} more" if more > 0 else ""
+    if not (isinstance(problem, Puzzle) and all(map(is_board, shown))):
+        return textwrap.fill(" -> ".join(shown), _WIDTH, break_on_hyphens=False) + ending
+    captions = ["start", *(f"move {number}" for number in range(1, len(shown)))]
+    rows = [
+        slice(first, first + _BOARDS_IN_A_ROW) for first in range(0, len(shown), _BOARDS_IN_A_ROW)
+    ]
+    return "\n\n".join(draw_boards(shown[row], captions[row]) for row in rows) + ending
