@@ -122,15 +122,14 @@ def _read(path: str | Path) -> str:
             data = stream.read(_MAX_BYTES + 1)
         if len(data) > _MAX_BYTES:
             raise MazeError(f"{path}: too large; the limit is {MAX_SIDE} rows and columns")
-        return data.decode(json.detect_encoding(data))  # UTF-8, -16 or -32, BOM or no BOM
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")  # what Notepad calls ANSI
+        return data.decode(json.detect_encoding(data), errors="backslashreplace")
     except OSError as error:
         raise MazeError(f"{path}: cannot be read: {error.strerror}") from None
 
 
 def _tidied(text: str) -> str:
     """`text` with plain spaces and line ends, less the invisible marks that pasting brings."""
+    text = text.replace(r"\xa0", " ").replace(r"\x85", "...")  # as Windows saves them in "ANSI"
     visible = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     return "\n".join(_WINDOWS_LINE_END.sub("\n", visible).splitlines())
 

@@ -128,13 +128,11 @@ def _read_text(filename: str | Path) -> str:
         raise ProblemFileError(f"{filename}: cannot be read: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
         raise ProblemFileError(f"{filename}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
-    try:
-        text = data.decode(json.detect_encoding(data))  # UTF-8, -16 or -32, with or without a BOM
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")  # what Notepad calls ANSI
+    text = data.decode(json.detect_encoding(data), errors="backslashreplace")
     if "\0" in text or text.startswith("{\\rtf"):
         raise ProblemFileError(f"{filename}: not plain text; save it as a plain text file")
-    # A paste from a web page brings invisible marks.
+    # A paste from a web page brings invisible marks and non-breaking spaces (\xa0 in "ANSI").
+    text = text.replace(r"\xa0", " ")
     return text if text.isascii() else re.sub("[\u200b-\u200f\u2060\ufeff]", "", text)
 
 

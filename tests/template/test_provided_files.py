@@ -64,6 +64,12 @@ def test_every_reader_takes_a_file_however_it_was_saved(tmp_path, form):
     assert dictionary_from(tmp_path, words) == {"cat", "dog"}
 
 
+def test_a_byte_that_is_not_text_is_never_taken_for_a_free_cell(tmp_path):
+    assert Maze(saved(tmp_path, b"P\xa0\x85")).rows == ("P ...",)
+    with pytest.raises(MazeError, match="line 1"):
+        Maze(saved(tmp_path, b"P\xdb."))
+
+
 def test_an_empty_dictionary_is_an_error(tmp_path):
     with pytest.raises(ValueError, match=r"dictionary\.txt: holds no words"):
         dictionary_from(tmp_path, b"")
