@@ -121,3 +121,19 @@ def test_a_bad_map_is_refused_with_its_line(tmp_path, line, complaint):
 def test_bad_flags_are_refused(flags, complaint):
     result = run_main("--problem_type", *flags.split())
     assert result.returncode == 2 and complaint in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("problem_type", "function", "cave", "status"),
+    [
+        ("DepthFirst", "depth_first_search", "P .", "wrong"),
+        ("DepthFirst", "depth_first_search", "P%.", "unsolvable"),
+        ("Digging", "zero_one_bfs", "P%.", "wrong"),
+    ],
+)
+def test_no_path_is_wrong_if_there_is_one(tmp_path, problem_type, function, cave, status):
+    (tmp_path / "cave").write_text(cave)
+    code = with_ending(tmp_path, f"def {function}(*_): return []")
+    flags = "--problem_type", problem_type, "--maze_file", tmp_path / "cave", "--json"
+    result = run_main(*flags, code=code)
+    assert (result.returncode, records(result)[0]["status"]) == (1, status)

@@ -209,3 +209,24 @@ def test_a_part_adds_problem_types_and_shares_the_error_handling(flat_folder):
     assert (result.returncode, result.stdout.strip()) == (7, str(flat_folder.resolve()))
     assert run("--problem_type=Coins").stderr.startswith("Your next step is in count (coins.py")
     assert "Coins" in run("--help").stdout
+
+
+def test_a_part_gives_the_students_search_a_problem_of_its_own(flat_folder):
+    part = flat_folder / "parts" / "pets"
+    part.mkdir(parents=True)
+    (part / "__init__.py").write_text(
+        "from autograder.part import Part\n"
+        "PART = Part('pets', 'XX', 'Pets', 99, (), command='autograder.parts.pets.command')"
+    )
+    (part / "command.py").write_text(
+        "from autograder.problems import Ladder\n"
+        "from autograder.student.searches import solve_problems\n"
+        "PROBLEM_TYPES = ('Pets',)\n"
+        "def add_arguments(parser): pass\n"
+        "def run(options):\n"
+        "    words = options.workspace.provided('utils').english_words()\n"
+        "    return solve_problems(options, [('pets', Ladder('cat', 'dog', words))])\n"
+    )
+    flags = "--problem_type=Pets", "--compare", "--json"
+    result = run_main(*flags, main=flat_folder / "main.py", code=None)
+    assert [record["moves"] for record in records(result)] == [3, 3, 3]
