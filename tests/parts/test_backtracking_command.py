@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.parts.backtracking.staff import sudoku
+from autograder.parts.backtracking.staff import models
 from tests.support.main_runner import ROOT, SOLUTION, records, run_main
 
 REFERENCE = (SOLUTION / "backtracking.py").read_text(encoding="utf-8")
@@ -35,7 +35,7 @@ def test_main_draws_subsets():
 def test_main_solves_the_public_sudokus():
     found = records(run_main("--problem_type=Sudoku", "--json"))
     assert [record["count"] for record in found] == [1, 3, 0, 1]
-    assert found[0]["solutions"] == sudoku.solutions(PUZZLES[0], 2)
+    assert found[0]["solutions"] == models.sudoku_solutions(PUZZLES[0], 2)
 
 
 def test_main_stops_at_the_most_solutions_asked_for(tmp_path):
@@ -55,7 +55,7 @@ def test_main_stops_at_the_most_solutions_asked_for(tmp_path):
 def test_a_sudoku_reads_the_same_however_it_is_written(tmp_path, text, encoding):
     (tmp_path / "mine").write_bytes(text.encode(encoding))
     result = run_main("--problem_type=Sudoku", "--sudoku_file", tmp_path / "mine", "--json")
-    assert records(result)[0]["solutions"] == sudoku.solutions(PUZZLES[0], 2)
+    assert records(result)[0]["solutions"] == models.sudoku_solutions(PUZZLES[0], 2)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import runpy
 
 import pytest
 
-from autograder.parts.explore.staff import solver
+from autograder.parts.explore.staff import models
 from tests.support.main_runner import SOLUTION, records, run_main
 
 REFERENCE = runpy.run_path(str(SOLUTION / "explore.py"))
@@ -43,7 +43,7 @@ def test_the_fifteen_puzzle_of_41_moves():
     (record,) = solved("FifteenPuzzle", "--puzzle_len", "41")
     path = list(map(tuple, record["path"]))
     assert (record["moves"], path[0], path[-1]) == (41, HARD, GOAL)
-    assert all(after in solver.slides(before) for before, after in itertools.pairwise(path))
+    assert all(after in models.slides(before) for before, after in itertools.pairwise(path))
 
 
 @pytest.mark.parametrize(
