@@ -8,7 +8,7 @@ from autograder.problems.grid import GridProblem
 
 
 def why_unsolvable(problem: Problem) -> str | None:
-    """The reason, in words; None if the problem has a solution."""
+    """The reason, in words; None if the problem is known to have a solution."""
     if isinstance(problem, Puzzle):
         tiles = problem.start.replace("0", "")
         if sum(first > second for first, second in combinations(tiles, 2)) % 2:
@@ -37,7 +37,7 @@ def why_unsolvable(problem: Problem) -> str | None:
             if islands.name_of(goal) != islands.name_of(problem.cells[problem.start]):
                 return f"the goal at {goal} is unreachable: walls cut it off from the start"
     else:
-        return "your search found no path, and main.py cannot tell whether there is one"
+        return "so your search says, but main.py cannot check that for this kind of problem"
     return None
 
 
