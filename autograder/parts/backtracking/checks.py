@@ -12,15 +12,9 @@ from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_list
 from autograder.judging.runs import Effort, Finding, GradedRun
 from autograder.judging.student import Student, events_of
-from autograder.parts.backtracking import mistakes
-from autograder.parts.backtracking.problems import (
-    MODULE,
-    Puzzle,
-    Sudoku,
-    Words,
-    puzzle_from_json,
-    read_placement,
-)
+from autograder.parts.backtracking import mistakes, problems
+from autograder.parts.backtracking.probes import as_texts
+from autograder.parts.backtracking.problems import MODULE, Puzzle, Sudoku, Words, puzzle_from_json
 from autograder.sandbox.job import Fault, Job
 
 _SPARE_SOLUTIONS = 200  # How many more are read than there should be.
@@ -82,10 +76,8 @@ class BacktrackingRun(GradedRun[ExpectedSolutions, Yielded]):
         return events_of(self.reply, tuple[str, Partial])
 
     def explain_effort(self) -> Finding:
-        finding = (
-            _explain_calls(self.puzzle, self.calls) if isinstance(self.puzzle, Words) else None
-        )
-        return finding or Finding()
+        on_words = isinstance(self.puzzle, Words) and _explain_calls(self.puzzle, self.calls)
+        return on_words or Finding()
 
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         if (finding := self.explain_effort()).step:
@@ -124,9 +116,11 @@ def expect_solutions(run: BacktrackingRun) -> None:
     raise run.failure(did, lists, example, step, mistake=mistake)
 
 
-def expect_solutions_and_pruning(run: BacktrackingRun) -> None:
-    expect_solutions(run)
-    run.expect_fair_effort()
+def expect_each(student: Student, cases: Sequence[Case], *, pruned: bool = False) -> None:
+    for case in cases:
+        expect_solutions(run := BacktrackingRun(student, case))
+        if pruned:
+            run.expect_fair_effort()
 
 
 def expect_lists_of_their_own(run: BacktrackingRun) -> None:
@@ -159,11 +153,8 @@ def _expect_a_series_of_lists(run: BacktrackingRun) -> None:
 
 
 def _example(puzzle: Puzzle, solution: Partial) -> str:
-    if isinstance(puzzle, Words):
-        return puzzle.show(solution)
-    return ("" if isinstance(puzzle, Sudoku) else puzzle.show(solution)) + (
-        f"\n{puzzle.draw(solution)}"
-    )
+    line = "" if isinstance(puzzle, Sudoku) else puzzle.show(solution)
+    return line if isinstance(puzzle, Words) else f"{line}\n{puzzle.draw(solution)}"
 
 
 def _explain_calls(words: Words, calls: Sequence[Call]) -> Finding | None:
@@ -268,41 +259,27 @@ class Sample:
     def drawn(self) -> str:
         puzzle = puzzle_from_json(self.case.problem["puzzle"])
         if self.subject == "candidates":
-            return (
-                f"Case: candidates(board, {self.argument[0]}, {self.argument[1]})\n{puzzle.draw()}"
-            )
+            row, col = self.argument
+            return f"Case: candidates(board, {row}, {col})\n{puzzle.draw()}"
         partial = [tuple(item) if isinstance(item, list) else item for item in self.argument]
-        choices = [
-            ",".join(map(str, item)) if isinstance(item, tuple) else str(int(item))
-            for item in partial
-        ]
-        return f"Case: partial = {partial}\n{puzzle.draw(choices)}"
+        return f"Case: partial = {partial}\n{puzzle.draw(as_texts(partial))}"
 
     def failure(self, did: str, *details: str, mistake: Mistake | None = None) -> Failure:
         return Failure(f"{self.subject} {did}", self.drawn, *details, mistake=mistake)
 
 
-def expect_viability(student: Student, subject: str, cases: Sequence[Case]) -> None:
+def expect_answers(student: Student, subject: str, cases: Sequence[Case]) -> None:
     """No sample is one that the stated rule lets through but a stronger test could rule out."""
     answers = list(_ask(student, subject, cases))
     for sample, answer in answers:
-        if answer.value != (right := sample.expect.value):
-            yours = None if answer.is_none else answer.value
-            raise sample.failure(
-                f"returned {yours}, but should return {right}.",
-                sample.expect.why,
-                mistake=mistakes.NO_RETURN if answer.is_none else _same_answers(answers),
-            )
-
-
-def expect_candidates(student: Student, cases: Sequence[Case]) -> None:
-    answers = list(_ask(student, "candidates", cases))
-    for sample, answer in answers:
-        yours, right = _collection(sample, answer), sample.expect.value
-        assert isinstance(right, list)
-        if yours != right:
-            lists = f"Yours: {show_list(yours)}\nRight: {show_list(right)}"
-            raise sample.failure("gave the wrong digits.", lists, mistake=_same_answers(answers))
+        if answer.value == (right := sample.expect.value):
+            continue
+        mistake = mistakes.NO_RETURN if answer.is_none else _same_answers(answers)
+        if isinstance(right, list):
+            lists = f"Yours: {show_list(_collection(sample, answer))}\nRight: {show_list(right)}"
+            raise sample.failure("gave the wrong digits.", lists, mistake=mistake)
+        did = f"returned {None if answer.is_none else answer.value}, but should return {right}."
+        raise sample.failure(did, sample.expect.why, mistake=mistake)
 
 
 def expect_most_constrained(student: Student, cases: Sequence[Case]) -> None:
@@ -323,7 +300,7 @@ def expect_most_constrained(student: Student, cases: Sequence[Case]) -> None:
 def _fault_in_choices(
     sample: Sample, choices: list[str], digits: dict[int, str]
 ) -> tuple[str, Mistake | None] | None:
-    placements = list(filter(None, map(read_placement, choices)))
+    placements = list(filter(None, map(problems.read_placement, choices)))
     if not choices:
         return "gave no choices, but every empty cell has a candidate.", None
     if len(placements) < len(choices):

@@ -31,8 +31,8 @@ def run_search(
             return {"stranger": kind_of(solution)}
         meter.pulse()
         kept.append(solution)
-        solutions.append(_texts(solution))
-    return {"solutions": solutions, "afterwards": [_texts(solution) for solution in kept]}
+        solutions.append(as_texts(solution))
+    return {"solutions": solutions, "afterwards": [as_texts(solution) for solution in kept]}
 
 
 def ask_each(meter: Meter, subject: str, questions: list[list[Any]]) -> list[dict[str, Any]]:
@@ -51,7 +51,7 @@ def ask_each(meter: Meter, subject: str, questions: list[list[Any]]) -> list[dic
         if subject.endswith("is_viable"):
             answer: dict[str, Any] = {"value": bool(value), "is_none": value is None}
         elif isinstance(value, Iterable):
-            answer = {"value": sorted(_texts(value))}
+            answer = {"value": sorted(as_texts(value))}
         else:
             answer = {"value": kind_of(value)}
         answers.append({**answer, "changed": arguments != before})
@@ -71,7 +71,7 @@ def _watched(meter: Meter, problem: Any, traced: bool) -> Any:
             key = hash(repr(list(islice(partial, LONGEST))))
             if traced and (name, key) not in noted:
                 noted.add((name, key))
-                meter.note([name, _texts(partial)])
+                meter.note([name, as_texts(partial)])
             if key not in tried and len(partial):
                 tried.add(key)
                 meter.step()
@@ -83,7 +83,7 @@ def _watched(meter: Meter, problem: Any, traced: bool) -> Any:
     return type("Problem", (), methods)()
 
 
-def _texts(choices: Iterable[Any]) -> list[str]:
+def as_texts(choices: Iterable[Any]) -> list[str]:
     return [
         ",".join(map(_text, islice(choice, 4))) if isinstance(choice, _SEQUENCES) else _text(choice)
         for choice in islice(choices, LONGEST)

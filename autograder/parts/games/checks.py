@@ -8,7 +8,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import msgspec
@@ -17,15 +17,8 @@ from autograder.golden import Case, Expected, Golden
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
 from autograder.judging.runs import STATE_KEPT, Effort, Finding, GradedRun
 from autograder.judging.student import Student
-from autograder.parts.games import mistakes
-from autograder.parts.games.problems import (
-    Board,
-    GameWithoutLines,
-    Question,
-    UnfinishedGame,
-    describe,
-    game_of,
-)
+from autograder.parts.games import mistakes, problems
+from autograder.parts.games.problems import Board, Question, describe, game_of
 from autograder.sandbox.job import Fault, Job
 
 Aspect = Literal["value", "move", "reads"]
@@ -116,9 +109,9 @@ class GameRun(GradedRun[ExpectedPlay, list[Play]]):
         return Finding(mistake=self.likely("reads"))
 
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
-        if fault.name == UnfinishedGame.__name__:
+        if fault.name == problems.UnfinishedGame.__name__:
             failure.mistake = mistakes.EARLY_UTILITY
-        elif fault.name == GameWithoutLines.__name__ and "depth" in self.case.problem:
+        elif fault.name == problems.GameWithoutLines.__name__ and "depth" in self.case.problem:
             failure.mistake = mistakes.OWN_EVALUATION
 
     def likely(self, aspect: Aspect) -> Mistake | None:
@@ -155,18 +148,8 @@ def fingerprint(observations: Iterable[Any]) -> str:
     return f"{zlib.crc32(text.encode()):08x}"
 
 
-def expect_best(student: Student, golden: Golden, function: str, group: str) -> None:
-    """The right value, and any move that leads to it."""
-    _expect_of_each(student, golden, function, group, expect_best_play)
-
-
-def expect_pruned(student: Student, golden: Golden, function: str, group: str) -> None:
-    """The same, without reading leaves that cannot matter."""
-    _expect_of_each(student, golden, function, group, _expect_pruned_play)
-
-
 def _expect_of_each(
-    student: Student, golden: Golden, function: str, group: str, check: Callable[[GameRun], None]
+    check: Callable[[GameRun], None], student: Student, golden: Golden, function: str, group: str
 ) -> None:
     cases = golden[group]
     runs = [
@@ -231,6 +214,10 @@ def _expect_pruned_play(run: GameRun) -> None:
         did = f"never read {skipped[0]}, which could have changed the answer."
         raise run.failure(did, lists, mistake=run.likely("reads"))
     run.expect_fair_effort()
+
+
+expect_best = partial(_expect_of_each, expect_best_play)  # The value, and any move that gives it.
+expect_pruned = partial(_expect_of_each, _expect_pruned_play)  # The same, from no needless leaf.
 
 
 def _show_move(move: float | str | None) -> str:

@@ -10,19 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import KitError
+from autograder.parts.games import problems
 from autograder.parts.games.probes import WatchedGame, run_search
-from autograder.parts.games.problems import (
-    GAMES,
-    Board,
-    Game,
-    Question,
-    Tree,
-    describe,
-    game_of,
-    parse_played,
-    question,
-    read_positions,
-)
+from autograder.parts.games.problems import GAMES, Board, Game, Question, Tree, game_of, question
 from autograder.sandbox.meter import load_student_object
 from autograder.student import runner
 from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of, positive
@@ -85,7 +75,7 @@ class ChooseMove(Task):
     modules, steps_key = ("games",), "leaves"
 
     def __init__(self, options: Namespace, asked: Question, function: str) -> None:
-        heading, _, drawing = describe(asked).partition(":\n")
+        heading, _, drawing = problems.describe(asked).partition(":\n")
         self.name, self.algorithm, self._drawing = heading, function, textwrap.dedent(drawing)
         self.facts = {"problem": asked, "value": None, "move": None, "reads": []}
         self._game, self._depth = game_of(asked), asked.get("depth")
@@ -154,11 +144,11 @@ def _questions(options: Namespace) -> list[Question]:
         return [question(game, counters=counters, max_first=max_first)]
     from_file = options.game_file or options.number or (options.moves is None and not options.human)
     if game == "TicTacToe" or not from_file:
-        played = parse_played(" ".join(options.moves or []), GAMES[game](), "--moves")
+        played = problems.parse_played(" ".join(options.moves or []), GAMES[game](), "--moves")
         depth = options.depth or (_DEPTH if game == "ConnectFour" else None)
         return [question(game, depth, played=played)]
     path = options.game_file or options.root / _POSITIONS
-    positions = read_positions(path, options.workspace.provided("utils"))
+    positions = problems.read_positions(path, options.workspace.provided("utils"))
     return [asked | {"depth": options.depth or asked["depth"]} for asked in positions]
 
 

@@ -9,13 +9,8 @@ from typing import Any
 from autograder.errors import KitError
 from autograder.golden import Case, Golden
 from autograder.judging.failure import Mistake
-from autograder.parts.backtracking import mistakes
-from autograder.parts.backtracking.checks import (
-    BacktrackingRun,
-    ExpectedOnSample,
-    ExpectedSolutions,
-    expect_solutions,
-)
+from autograder.parts.backtracking import checks, mistakes
+from autograder.parts.backtracking.checks import ExpectedOnSample, ExpectedSolutions
 from autograder.parts.backtracking.command import read_sudokus
 from autograder.parts.backtracking.problems import Puzzle, Queens, SubsetSum, Sudoku, Words
 from autograder.parts.backtracking.staff import models
@@ -24,6 +19,7 @@ from autograder.staff.cases.builder import Builder
 Named = Iterable[tuple[str, Puzzle]]
 _MOST_SOLUTIONS = 100
 _MOST_BOARDS = 500  # A Sudoku with more places to guess at is judged by its solutions alone.
+_TARGETS = {"a small target": 0.25, "a large target": 0.75}  # As a share of the total.
 
 WORDS: Named = [
     ("a few words", Words("ab", 3, ["aa"])),
@@ -70,10 +66,7 @@ def hidden(builder: Builder) -> Golden:
     return {
         "words": cases(zip(("words 1", "words 2"), words, strict=True)),
         "queens_samples": _queens_samples(7, rng.sample(models.queens_solutions(7), 1)),
-        "sums": cases(
-            (name, _drawn_sum(builder, share))
-            for name, share in [("a small target", 0.25), ("a large target", 0.75)]
-        ),
+        "sums": cases((name, _drawn_sum(builder, share)) for name, share in _TARGETS.items()),
         "sudokus": cases([("several solutions", _drawn_sudoku(builder)), *_listed(builder)]),
     }
 
@@ -91,9 +84,9 @@ def _case(builder: Builder, name: str, puzzle: Puzzle) -> Case:
     if len(solutions) > _MOST_SOLUTIONS:
         raise KitError(f"{name}: has over {_MOST_SOLUTIONS} solutions. Give it more digits.")
     trial = ExpectedSolutions(solutions, tried=1000, may=None)
-    run = BacktrackingRun(builder.reference, trial.case(name, puzzle.to_json()))
+    run = checks.BacktrackingRun(builder.reference, trial.case(name, puzzle.to_json()))
     with builder.checking(name):
-        expect_solutions(run)
+        checks.expect_solutions(run)
     # Only in Sudoku does a tie-break change the count.
     may = (
         models.most_tried(puzzle.squares, _MOST_BOARDS) if isinstance(puzzle, Sudoku) else run.work

@@ -1,5 +1,7 @@
 """Known right and wrong ways to write backtracking.py."""
 
+from functools import partial
+
 from autograder.staff.catalogue import Edit, Entry, append, body, define, right, swap, wrong
 
 FILE = "backtracking.py"
@@ -11,29 +13,26 @@ _SEARCH_TESTS = " ".join(f"VIII.{number}" for number in (1, 2, 3, 4, 5, 10, 11, 
 _ATTACK = "col == new_col or abs(col - new_col) == new_row - row"
 _BOUNDS = "taken <= self.target <= taken + undecided"
 _PICK = "min(empty, key=lambda cell: len(candidates(board, *cell)))"
-_DESCEND = "if problem.is_viable(partial):"
-_TOP_CALL = "\n    yield from extend()"
+_TEST, _UNDO, _GIVE = "problem.is_viable(partial)", "partial.pop()", "yield list(partial)"
+_RECURSE, _TOP_CALL = "     yield from extend()", "\n    yield from extend()"
+_ALL, _MOST = (15, 15), (12, 15)  # What a broken search loses.
 
 
-def _search(name: str, cause: str, loses: tuple[float, float], *edits: Edit) -> Entry:
+def _swapped(
+    target: str, tests: str, loses: tuple[float, float], name: str, cause: str, old: str, new: str
+) -> Entry:
+    return wrong(name, cause, loses, tests, swap(target, old, new))
+
+
+def _rewritten(loses: tuple[float, float], name: str, cause: str, *edits: Edit) -> Entry:
     return wrong(name, cause, loses, _SEARCH_TESTS, *edits)
 
 
-def _queens(name: str, cause: str, old: str, new: str) -> Entry:
-    return wrong(name, cause, (3, 3), "VIII.6 VIII.10 VIII.14", swap(QUEENS, old, new))
-
-
-def _sums(name: str, cause: str, old: str, new: str) -> Entry:
-    return wrong(name, cause, (1, 3), "VIII.7 VIII.11 VIII.15", swap(SUMS, old, new))
-
-
-def _digits(name: str, cause: str, old: str, new: str) -> Entry:
-    return wrong(name, cause, (3, 4), "VIII.8 VIII.9 VIII.12 VIII.16", swap(CANDIDATES, old, new))
-
-
-def _cell(name: str, cause: str, old: str, new: str) -> Entry:
-    return wrong(name, cause, (1, 3), "VIII.9 VIII.12 VIII.16", swap(CHOICES, old, new))
-
+_search = partial(_swapped, SEARCH, _SEARCH_TESTS)
+_queens = partial(_swapped, QUEENS, "VIII.6 VIII.10 VIII.14", (3, 3))
+_sums = partial(_swapped, SUMS, "VIII.7 VIII.11 VIII.15", (1, 3))
+_digits = partial(_swapped, CANDIDATES, "VIII.8 VIII.9 VIII.12 VIII.16", (3, 4))
+_cell = partial(_swapped, CHOICES, "VIII.9 VIII.12 VIII.16", (1, 3))
 
 _STACK = """
 stack = [[]]
@@ -116,6 +115,13 @@ found = []
 extend([])
 return found
 """
+_UNCOPIED = body(SEARCH, _COLLECTED.replace("partial[:]", "partial"))
+_OR_NONE = body(SEARCH, _COLLECTED.replace("return found", "return found or None"))
+_JUST_ONE = "\n    for found in extend():\n        yield found\n        break"
+_DROPPED, _GIVE_FIRST = "recursive_results_dropped", f"     {_GIVE}; yield from extend()"
+_AT_LEAVES = f"not problem.is_complete(partial) or {_TEST}"
+_TOO_SOON = "not partial[:-1] or problem.is_viable(partial[:-1])"
+_EXACT_AT_END = "taken <= self.target if undecided else taken == self.target"
 
 ENTRIES = [
     right("a stack of new lists", body(SEARCH, _STACK)),
@@ -136,88 +142,29 @@ ENTRIES = [
         swap(CANDIDATES, "in_row, in_column, in_box", "in_row + in_column + in_box"),
         append(FILE, "import numpy"),
     ),
-    _search("never undoes", "step_not_undone", (12, 15), swap(SEARCH, "partial.pop()", "pass")),
-    _search(
-        "undoes only viable choices",
-        "step_not_undone",
-        (12, 15),
-        swap(SEARCH, "partial.pop()", "    partial.pop()"),
-    ),
-    _search(
-        "yields its working list",
-        "solution_not_copied",
-        (3, 3),
-        swap(SEARCH, "list(partial)", "partial"),
-    ),
-    _search(
-        "collects its working list",
-        "solution_not_copied",
-        (12, 15),
-        body(SEARCH, _COLLECTED.replace("partial[:]", "partial")),
-    ),
-    _search(
-        "stops at the first",
-        "stops_at_first_solution",
-        (12, 15),
-        swap(SEARCH, _TOP_CALL, "\n    for found in extend():\n        yield found\n        break"),
-    ),
-    _search("returns the first", "returns_one_solution", (15, 15), define(SEARCH, _FIRST_FOUND)),
-    _search(
-        "tests only at the leaves",
-        "tests_only_at_leaves",
-        (5, 7),
-        swap(SEARCH, _DESCEND, "if not problem.is_complete(partial) or " + _DESCEND[3:]),
-    ),
-    _search("never tests", "viability_ignored", (12, 15), swap(SEARCH, _DESCEND, "if True:")),
-    _search(
-        "tests before it chooses",
-        "last_choice_untested",
-        (10, 15),
-        swap(SEARCH, _DESCEND, "if not partial[:-1] or problem.is_viable(partial[:-1]):"),
-    ),
-    _search(
-        "recurses without yield from",
-        "recursive_results_dropped",
-        (15, 15),
-        swap(SEARCH, "        yield from extend()", "        extend()"),
-    ),
-    _search(
-        "yields the recursive call",
-        "recursive_results_dropped",
-        (15, 15),
-        swap(SEARCH, "        yield from extend()", "        yield extend()"),
-    ),
-    _search(
-        "yields every viable list",
-        "yields_incomplete",
-        (15, 15),
-        swap(SEARCH, _DESCEND, f"{_DESCEND}\n{' ' * 16}yield list(partial)"),
-    ),
-    _search(
-        "goes on from a solution",
-        "extends_complete",
-        (5, 5),  # The reference Sudoku.choices cannot be asked about a full board.
-        swap(SEARCH, "list(partial)\n            return", "list(partial)"),
-    ),
-    _search(
-        "None for no solution",
-        "placeholder_for_no_solution",
-        (1, 4),
-        body(SEARCH, _COLLECTED.replace("return found", "return found or None")),
-    ),
-    _search(
+    _search(_MOST, "never undoes", "step_not_undone", _UNDO, "pass"),
+    _search(_MOST, "undoes only viable choices", "step_not_undone", _UNDO, f"    {_UNDO}"),
+    _search((3, 3), "yields its working list", "solution_not_copied", _GIVE, "yield partial"),
+    _rewritten(_MOST, "collects its working list", "solution_not_copied", _UNCOPIED),
+    _search(_MOST, "stops at the first", "stops_at_first_solution", _TOP_CALL, _JUST_ONE),
+    _rewritten(_ALL, "returns the first", "returns_one_solution", define(SEARCH, _FIRST_FOUND)),
+    _search((5, 7), "tests only at the leaves", "tests_only_at_leaves", _TEST, _AT_LEAVES),
+    _search(_MOST, "never tests", "viability_ignored", _TEST, "True"),
+    _search((10, 15), "tests before it chooses", "last_choice_untested", _TEST, _TOO_SOON),
+    _search(_ALL, "recurses without yield from", _DROPPED, _RECURSE, "     extend()"),
+    _search(_ALL, "yields the recursive call", _DROPPED, _RECURSE, "     yield extend()"),
+    _search(_ALL, "yields every viable list", "yields_incomplete", _RECURSE, _GIVE_FIRST),
+    # The reference Sudoku.choices cannot be asked about a full board.
+    _search((5, 5), "goes on from a solution", "extends_complete", "  return\n", "\n"),
+    _rewritten((1, 4), "None for no solution", "placeholder_for_no_solution", _OR_NONE),
+    _rewritten(
+        (1, 1),
         "a default list",
         "state_kept_between_calls",
-        (1, 1),
         swap(SEARCH, "problem: Problem", "problem, partial=[]"),
         swap(SEARCH, "partial: list[Any] = []", ""),
     ),
-    _search(
-        "yields without end",
-        "solution_repeated",
-        (15, 15),
-        swap(SEARCH, "yield list(partial)", "while True: yield list(partial)"),
-    ),
+    _search(_ALL, "yields without end", "solution_repeated", _GIVE, f"while True: {_GIVE}"),
     _queens("no columns", "queens_columns_ignored", "col == new_col or ", ""),
     _queens("no diagonals", "queens_diagonals_ignored", _ATTACK, "col == new_col"),
     _queens("one diagonal", "queens_one_diagonal", "abs(col - new_col)", "col - new_col"),
@@ -225,12 +172,7 @@ ENTRIES = [
     _queens("first queen only", "queens_first_row_only", "partial[:-1]", "partial[:-1][:1]"),
     _queens("no return", "viable_returns_none", "return True", "pass"),
     _queens("pops the newest", "changes_its_argument", "partial[-1]", "partial.pop()"),
-    _sums(
-        "prunes only sums too large",
-        "sum_may_fall_short",
-        _BOUNDS,
-        "taken <= self.target if undecided else taken == self.target",
-    ),
+    _sums("prunes only sums too large", "sum_may_fall_short", _BOUNDS, _EXACT_AT_END),
     _sums("prunes only sums too small", "sum_may_overshoot", "taken <= self", "self"),
     _sums("a strict bound", "sum_bound_strict", "taken <= self", "taken < self"),
     _sums("the rest begins early", "sum_may_fall_short", "len(partial) :", "len(partial) - 1 :"),
@@ -244,9 +186,6 @@ ENTRIES = [
     _cell("skips dead cells", "sudoku_dead_cell_skipped", "*cell)))", "*cell)) or 10)"),
     _cell("forgets its choices", "sudoku_partial_ignored", "self.filled(partial)", "self.givens"),
     _cell(
-        "every cell at once",
-        "sudoku_many_cells",
-        "digit) for digit in",
-        "digit) for row, col in empty for digit in",
+        "every cell at once", "sudoku_many_cells", "for digit", "for row, col in empty for digit"
     ),
 ]

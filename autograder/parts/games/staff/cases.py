@@ -49,20 +49,14 @@ _PRUNED = [
     ("a bound from three levels up", _tree([5, [[[2, 9], 7], 8]])),
 ]
 _TWO_DEEP = partial(_tree, [[1, 9], [6, 4]], estimates=[20, 13, 30, 31, 11, 32, 33])
-_THREE_DEEP = partial(
-    _tree,
-    [[[1, 2], [3, 4]], [[5, 6]]],
-    estimates=[20, 11, 25, 40, 41, 23, 42, 43, 12, 21, 44, 45],
-)
+_ESTIMATES = [20, 11, 25, 40, 41, 23, 42, 43, 12, 21, 44, 45]
+_TIED_ESTIMATES = [0, 0, 3, 0, 5, 0, 0, 3, 0, 1, 0]
 _DEPTHS = [
     ("one move ahead", _TWO_DEEP(1)),
     ("MIN, one move ahead", _TWO_DEEP(1, max_first=False)),
-    ("two moves ahead", _THREE_DEEP(2)),
+    ("two moves ahead", _tree([[[1, 2], [3, 4]], [[5, 6]]], 2, estimates=_ESTIMATES)),
     ("no move ahead", _TWO_DEEP(0)),
-    (
-        "a tie that is not one",
-        _tree([[[0], [0]], [[0], [0]]], 2, estimates=[0, 0, 3, 0, 5, 0, 0, 3, 0, 1, 0]),
-    ),
+    ("a tie that is not one", _tree([[[0], [0]], [[0], [0]]], 2, estimates=_TIED_ESTIMATES)),
 ]
 _ENDINGS = [
     ("the game ends before the depth does", _TWO_DEEP(3)),
@@ -98,27 +92,17 @@ def public(builder: Builder) -> Golden:
     rng = builder.random
 
     def trees(function: str, given: Named, pruning: bool, make: Callable[[], Question]) -> Named:
-        faulty_searches = [
-            faulty for faulty in FAULTY_SEARCHES[function] if (faulty.aspect == "reads") == pruning
-        ]
-        if function == "depth_limited":  # Games that end have a test of their own.
-            endings = mistakes.EVALUATES_FINISHED, mistakes.NO_END
-            faulty_searches = [
-                faulty for faulty in faulty_searches if faulty.mistake not in endings
-            ]
-        return _exposing(builder, given, faulty_searches, make)
+        # For depth_limited, games that end have a test of their own.
+        apart = (mistakes.EVALUATES_FINISHED, mistakes.NO_END) if make is limited else ()
+        wanted = (way for way in FAULTY_SEARCHES[function] if (way.aspect == "reads") == pruning)
+        return _exposing(builder, given, [way for way in wanted if way.mistake not in apart], make)
 
     def plain() -> Question:
         return random_tree(rng, rng.randint(3, 4), ragged=True)
 
-    def limited() -> Question:
-        return random_tree(rng, 4, 3)
-
+    limited = partial(random_tree, rng, 4, 3)
     groups = {
-        "minimax": {
-            "trees": trees("minimax", _SMALL, False, plain),
-            "games": _NIM + _ENDGAMES,
-        },
+        "minimax": {"trees": trees("minimax", _SMALL, False, plain), "games": _NIM + _ENDGAMES},
         "alpha_beta": {
             "trees": trees("alpha_beta", _SMALL, False, plain),
             "pruning": trees("alpha_beta", _PRUNED, True, plain),

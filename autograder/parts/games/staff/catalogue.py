@@ -1,17 +1,12 @@
 """Known right and wrong ways to write games.py."""
 
-from autograder.staff.catalogue import Edit, Entry, append, body, define, right, swap, wrong
+from functools import partial
+from typing import Any
+
+from autograder.staff.catalogue import Entry, append, body, define, right, swap, wrong
 
 MINIMAX, ALPHA_BETA = "games.py minimax", "games.py alpha_beta"
 LIMITED, SCORE = "games.py depth_limited", "games.py score_lines"
-_TESTS = {
-    MINIMAX: "IX.1 IX.2 IX.10",
-    ALPHA_BETA: "IX.3 IX.4 IX.5 IX.11",
-    LIMITED: "IX.6 IX.7 IX.8 IX.12",
-    SCORE: "IX.9 IX.13",
-}
-_BAD_PRUNING = {ALPHA_BETA: "IX.4 IX.5 IX.11", LIMITED: "IX.8 IX.12"}
-_RANGES = {MINIMAX: (2, 5), ALPHA_BETA: (2, 7), LIMITED: (2, 6.5), SCORE: (1.5, 1.5)}
 
 _TWO_HELPERS = body(
     ALPHA_BETA,
@@ -88,22 +83,34 @@ _ROOT_LOOP = """if game.is_over(state):
         return game.utility(state), None
     pairs = [(search(game.result(state, m), -inf, inf)[0], m) for m in game.moves(state)]
     return (max if game.is_max_turn(state) else min)(pairs)"""
-_TURN, _CUT = "game.is_max_turn(state)", "alpha >= beta"
-_CALL, _CHOSEN = "move), alpha, beta)", "best(choices, key=lambda choice: choice[0])"
-_OVER = "if game.is_over(state):"
+_TURN, _OVER, _CUT = "game.is_max_turn(state)", "if game.is_over(state):", "alpha >= beta"
+_START, _CALL = "return search(state, -inf, inf)", "move), alpha, beta)"
+_CHOSEN, _RETURN = "best(choices, key=lambda choice: choice[0])", "return best, best_move"
+_PAIR, _LEAF, _END = "[0], move)", "game.utility(state)", "game.utility(state), None"
+_SWAPPED, _PARENTS = "move), beta, alpha)", "move), *((best, inf) if maximising else (-inf, best)))"
+_UPDATES = "beta = min(beta,", "alpha = max(alpha,"
+_MOVE_FIRST = swap(MINIMAX, _CHOSEN, f"{_CHOSEN}[::-1]"), swap(MINIMAX, _PAIR, "[1], move)")
+_VALUE_ALONE = swap(MINIMAX, _CHOSEN, "best(choices)[0]"), swap(MINIMAX, _PAIR, ", move)")
+_CACHED = "import functools\nminimax = functools.cache(minimax)"
+_SEEN = _CHOSEN, f"SEEN.setdefault(state, {_CHOSEN})", append("games.py", "SEEN = {}")
 
 
-def _slip(name: str, cause: str, target: str, old: str, new: str, *first: Edit) -> Entry:
-    """It may lose points only on the tests of the one function."""
+def _wrong(
+    target: str, tests: str, loses: tuple[float, float], name: str, cause: str, *change: Any
+) -> Entry:
+    """`change` is the old text, the new text, and any edits to make before that one."""
+    old, new, *first = change
     name = f"{target.split()[1]}: {name}"
-    return wrong(name, cause, _RANGES[target], _TESTS[target], *first, swap(target, old, new))
+    return wrong(name, cause, loses, tests, *first, swap(target, old, new))
 
 
-def _waste(name: str, cause: str, target: str, old: str, new: str, *first: Edit) -> Entry:
-    """Its answers are right, so it keeps the points for those."""
-    name = f"{target.split()[1]}: {name}"
-    return wrong(name, cause, (2, 5), _BAD_PRUNING[target], *first, swap(target, old, new))
-
+_minimax = partial(_wrong, MINIMAX, "IX.1 IX.2 IX.10", (2, 5))
+_pruner = partial(_wrong, ALPHA_BETA, "IX.3 IX.4 IX.5 IX.11", (2, 7))
+_limited = partial(_wrong, LIMITED, "IX.6 IX.7 IX.8 IX.12", (2, 6.5))
+_score = partial(_wrong, SCORE, "IX.9 IX.13", (1.5, 1.5))
+# These give right answers, and keep the points for those.
+_waste = partial(_wrong, ALPHA_BETA, "IX.4 IX.5 IX.11", (2, 5))
+_limited_waste = partial(_wrong, LIMITED, "IX.8 IX.12", (2, 5))
 
 ENTRIES = [
     right("no cut on equality", swap("games.py", _CUT, "alpha > beta")),
@@ -119,226 +126,72 @@ ENTRIES = [
     right("returns its bounds, with default arguments", _FAIL_HARD),
     right("negamax, in floats and a list", _NEGAMAX),
     right("minimax that prunes", body(MINIMAX, "return alpha_beta(game, state)")),
-    right(
-        "cached minimax", append("games.py", "import functools\nminimax = functools.cache(minimax)")
-    ),
+    right("cached minimax", append("games.py", _CACHED)),
     right(
         "prints each leaf, and copies the game",
-        swap(
-            "games.py",
-            "return game.utility(state)",
-            "print(game.utility(state)); return game.utility(state)",
-        ),
-        swap(
-            ALPHA_BETA, "return search(", "import copy; game = copy.deepcopy(game); return search("
-        ),
+        swap("games.py", f"return {_LEAF}", f"print({_LEAF}); return {_LEAF}"),
+        swap(ALPHA_BETA, _START, f"import copy; game = copy.deepcopy(game); {_START}"),
     ),
-    _slip("MIN maximises", "wrong_player_maximises", MINIMAX, _TURN, f"not {_TURN}"),
-    _slip("always maximises", "same_player_throughout", MINIMAX, "else min", "else max"),
-    _slip(
-        "returns (move, value)",
-        "move_before_value",
-        MINIMAX,
-        "minimax(game, game.result(state, move))[0]",
-        "minimax(game, game.result(state, move))[1]",
-        swap(MINIMAX, _CHOSEN, f"{_CHOSEN}[::-1]"),
-        swap(MINIMAX, "game.utility(state), None", "None, game.utility(state)"),
-    ),
-    _slip(
-        "returns only the value",
-        "value_without_move",
-        MINIMAX,
-        "))[0], move)",
-        ")), move)",
-        swap(MINIMAX, _CHOSEN, "best(choices)[0]"),
-        swap(MINIMAX, "(state), None", "(state)"),
-    ),
-    _slip(
-        "returns a state", "state_for_move", MINIMAX, "[0], move)", "[0], game.result(state, move))"
-    ),
-    _slip(
-        "returns an index",
-        "index_for_move",
-        MINIMAX,
-        "[0], move)",
-        "[0], game.moves(state).index(move))",
-    ),
-    _slip(
-        "remembers states between games",
-        "state_kept_between_calls",
-        MINIMAX,
-        f"return {_CHOSEN}",
-        f"return SEEN.setdefault(state, {_CHOSEN})",
-        append("games.py", "SEEN = {}"),
-    ),
-    _slip("never ends", "stuck", MINIMAX, _OVER, f"while True: pass\n    {_OVER}"),
-    _slip(
-        "takes MAX to be first",
-        "max_assumed_first",
-        ALPHA_BETA,
-        f"if {_TURN} else",
-        "if True else",
-        _TWO_HELPERS,
-    ),
-    _slip(
-        "best starts at 0", "best_starts_at_zero", ALPHA_BETA, "-inf if maximising else inf", "0"
-    ),
-    _slip("cut test reversed", "first_move_only", ALPHA_BETA, _CUT, "alpha <= beta"),
-    _slip("no test for the end", "end_not_tested", ALPHA_BETA, _OVER, "if False:"),
-    _slip("bounds swapped", "bounds_swapped", ALPHA_BETA, _CALL, "move), beta, alpha)"),
-    _slip(
-        "bounds swapped, in two helpers",
-        "bounds_swapped",
-        ALPHA_BETA,
-        _CALL,
-        "move), beta, alpha)",
-        _TWO_HELPERS,
-    ),
-    _slip(
-        "MIN updates alpha",
-        "wrong_bound_updated",
-        ALPHA_BETA,
-        "beta = min(beta,",
-        "alpha = max(alpha,",
-        _TWO_HELPERS,
-    ),
-    _slip(
-        "a tie replaces the move",
-        "move_replaced_on_tie",
-        ALPHA_BETA,
-        "value > best",
-        "value >= best",
-    ),
-    _slip(
-        "returns the last move",
-        "last_move_returned",
-        ALPHA_BETA,
-        "return best, best_move",
-        "return best, move",
-    ),
-    _slip(
-        "returns no move",
-        "move_not_recorded",
-        ALPHA_BETA,
-        "return best, best_move",
-        "return best, None",
-    ),
-    _slip(
-        "returns a deeper move",
-        "deeper_move_returned",
-        ALPHA_BETA,
-        "= value, move,",
-        "= value, _ or move,",
-    ),
-    _slip(
+    _minimax("MIN maximises", "wrong_player_maximises", _TURN, f"not {_TURN}"),
+    _minimax("always maximises", "same_player_throughout", "else min", "else max"),
+    _minimax("returns (move, value)", "move_before_value", _END, f"None, {_LEAF}", *_MOVE_FIRST),
+    _minimax("returns only the value", "value_without_move", _END, _LEAF, *_VALUE_ALONE),
+    _minimax("returns a state", "state_for_move", _PAIR, "[0], game.result(state, move))"),
+    _minimax("returns an index", "index_for_move", _PAIR, "[0], game.moves(state).index(move))"),
+    _minimax("remembers states between games", "state_kept_between_calls", *_SEEN),
+    _minimax("never ends", "stuck", _OVER, f"while True: pass\n    {_OVER}"),
+    _pruner("takes MAX to be first", "max_assumed_first", _TURN, "True", _TWO_HELPERS),
+    _pruner("best starts at 0", "best_starts_at_zero", "-inf if maximising else inf", "0"),
+    _pruner("cut test reversed", "first_move_only", _CUT, "alpha <= beta"),
+    _pruner("no test for the end", "end_not_tested", _OVER, "if False:"),
+    _pruner("bounds swapped", "bounds_swapped", _CALL, _SWAPPED),
+    _pruner("bounds swapped, in two helpers", "bounds_swapped", _CALL, _SWAPPED, _TWO_HELPERS),
+    _pruner("MIN updates alpha", "wrong_bound_updated", *_UPDATES, _TWO_HELPERS),
+    _pruner("a tie replaces the move", "move_replaced_on_tie", "value > best", "value >= best"),
+    _pruner("returns the last move", "last_move_returned", _RETURN, "return best, move"),
+    _pruner("returns no move", "move_not_recorded", _RETURN, "return best, None"),
+    _pruner("returns a deeper move", "deeper_move_returned", "value, move,", "value, _ or move,"),
+    _pruner(
         "a finished start",
         "start_not_tested",
-        ALPHA_BETA,
-        "return search(state, -inf, inf)",
-        "return search(state, -inf, inf) if game.moves(state) else (-inf, None)",
+        _START,
+        f"{_START} if game.moves(state) else (-inf, None)",
     ),
-    _waste(
-        "calls minimax",
-        "no_pruning",
-        ALPHA_BETA,
-        "search(state, -inf, inf)",
-        "minimax(game, state)",
-    ),
-    _waste("fresh bounds for every child", "no_pruning", ALPHA_BETA, _CALL, "move), -inf, inf)"),
-    _waste(
-        "only the parent's bound",
-        "bounds_not_passed_down",
-        ALPHA_BETA,
-        _CALL,
-        "move), *((best, inf) if maximising else (-inf, best)))",
-    ),
-    _waste(
-        "a first loop without bounds",
-        "bounds_not_updated_at_start",
-        ALPHA_BETA,
-        "return search(state, -inf, inf)",
-        _ROOT_LOOP,
-    ),
-    _waste(
-        "only MIN cuts", "one_player_never_cuts", ALPHA_BETA, _CUT, f"not maximising and {_CUT}"
-    ),
+    _waste("calls minimax", "no_pruning", _START, "return minimax(game, state)"),
+    _waste("fresh bounds for every child", "no_pruning", _CALL, "move), -inf, inf)"),
+    _waste("only the parent's bound", "bounds_not_passed_down", _CALL, _PARENTS),
+    _waste("a first loop without bounds", "bounds_not_updated_at_start", _START, _ROOT_LOOP),
+    _waste("only MIN cuts", "one_player_never_cuts", _CUT, f"not maximising and {_CUT}"),
     _waste(
         "returns bounds, with no cut on equality",
         "bound_returned_without_equality",
-        ALPHA_BETA,
         _CUT,
         "alpha > beta",
         _FAIL_HARD,
     ),
-    _waste(
-        "moves in reverse",
-        "moves_reordered",
-        ALPHA_BETA,
-        "game.moves(state)",
-        "game.moves(state)[::-1]",
-    ),
-    _waste("no cut", "no_pruning", LIMITED, _CUT, "False"),
-    _waste(
+    _waste("moves in reverse", "moves_reordered", "game.moves(state)", "game.moves(state)[::-1]"),
+    _limited_waste("no cut", "no_pruning", _CUT, "False"),
+    _limited_waste(
         "evaluates every state",
         "evaluates_every_state",
-        LIMITED,
-        "if depth == 0:",
-        "evaluate(state)\n        if depth == 0:",
+        "if depth",
+        "evaluate(state)\n        if depth",
     ),
-    _slip("one move too far", "depth_one_too_many", LIMITED, "depth == 0", "depth < 0"),
-    _slip("one move too few", "depth_one_too_few", LIMITED, "depth == 0", "depth <= 1"),
-    _slip("depth never goes down", "depth_ignored", LIMITED, "depth - 1", "depth"),
-    _slip(
-        "depth in rounds", "depth_counts_rounds", LIMITED, "depth - 1", "depth - (not maximising)"
+    _limited("one move too far", "depth_one_too_many", "depth == 0", "depth < 0"),
+    _limited("one move too few", "depth_one_too_few", "depth == 0", "depth <= 1"),
+    _limited("depth never goes down", "depth_ignored", "depth - 1", "depth"),
+    _limited("depth in rounds", "depth_counts_rounds", "depth - 1", "depth - (not maximising)"),
+    _limited("evaluates finished games", "evaluates_finished_game", _LEAF, "evaluate(state)"),
+    _limited("tests the depth before the end", "evaluates_finished_game", "if g", "if depth and g"),
+    _limited("utility at the limit", "utility_of_unfinished_game", "evaluate(", "game.utility("),
+    _limited("score_lines for evaluate", "evaluate_not_used", "evaluate(", "score_lines(game, "),
+    _limited("negamax without the sign", "evaluation_negated", "sign * eval", "eval", _NEGAMAX),
+    _score("scores blocked lines", "blocked_lines_scored", "not (crosses and noughts)", "True"),
+    _score("does not square", "count_not_squared", "**2", ""),
+    _score("ignores O", "opponent_lines_ignored", " - noughts**2", ""),
+    _score("adds O", "opponent_lines_added", "- noughts**2", "+ (-noughts) ** 2"),
+    _score(
+        "for the mover", "score_for_mover", "return score", f"return score if {_TURN} else -score"
     ),
-    _slip(
-        "evaluates finished games",
-        "evaluates_finished_game",
-        LIMITED,
-        "game.utility(state)",
-        "evaluate(state)",
-    ),
-    _slip(
-        "tests the depth before the end",
-        "evaluates_finished_game",
-        LIMITED,
-        _OVER,
-        "if depth and game.is_over(state):",
-    ),
-    _slip(
-        "utility at the limit",
-        "utility_of_unfinished_game",
-        LIMITED,
-        "return evaluate(",
-        "return game.utility(",
-    ),
-    _slip(
-        "score_lines for evaluate",
-        "evaluate_not_used",
-        LIMITED,
-        "return evaluate(",
-        "return score_lines(game, ",
-    ),
-    _slip(
-        "negamax without the sign",
-        "evaluation_negated",
-        LIMITED,
-        "sign * evaluate",
-        "evaluate",
-        _NEGAMAX,
-    ),
-    _slip(
-        "scores blocked lines", "blocked_lines_scored", SCORE, "not (crosses and noughts)", "True"
-    ),
-    _slip("does not square", "count_not_squared", SCORE, "**2", ""),
-    _slip("ignores O", "opponent_lines_ignored", SCORE, " - noughts**2", ""),
-    _slip("adds O", "opponent_lines_added", SCORE, "- noughts**2", "+ (-noughts) ** 2"),
-    _slip(
-        "for the mover",
-        "score_for_mover",
-        SCORE,
-        "return score",
-        f"return score if {_TURN} else -score",
-    ),
-    _slip("for MIN", "score_for_min", SCORE, "return score", "return -score"),
+    _score("for MIN", "score_for_min", "return score", "return -score"),
 ]

@@ -1,65 +1,47 @@
 """What is right, by brute force, and what each known mistake would do instead."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import cache
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.judging.failure import Mistake
 from autograder.parts.games import mistakes
 from autograder.parts.games.checks import Aspect, ExpectedScore
-from autograder.parts.games.problems import Board, Game, Question, game_of
+from autograder.parts.games.problems import Board, Question, game_of
 
 
 def brute_force(asked: Question) -> dict[str, Any]:
-    """Lay the game out level by level, then back the values up. No recursion and no pruning."""
+    """The value of every state within the depth, with no pruning."""
     game = game_of(asked)
-    levels = [{game.start: 1}]  # Each state, with the number of ways to reach it.
-    children: list[dict[Any, list[Any]]] = []
-    while levels[-1] and len(children) < asked.get("depth", inf):
-        children.append({state: _children(game, state) for state in levels[-1]})
-        levels.append({})
-        for state, ways in levels[-2].items():
-            for child in children[-1][state]:
-                levels[-1][child] = levels[-1].get(child, 0) + ways
-    values = below = {state: _leaf_value(game, state) for state in levels[-1]}
-    for level in reversed(children):
-        below, values = values, {}
-        for state, successors in level.items():
-            best = max if game.is_max_turn(state) else min
-            options = [below[child] for child in successors]
-            values[state] = best(options) if options else game.utility(state)
-    moves = game.moves(game.start) if children else []
-    worth = [[move, below[game.result(game.start, move)]] for move in moves]
-    return {
-        "value": values[game.start],
-        "moves": [move for move, value in worth if value == values[game.start]],
-        "worth": sorted(worth),
-        "states": sum(sum(level.values()) for level in levels),
-    }
 
+    @cache
+    def solve(state: Any, depth: float) -> tuple[int, int]:
+        """The value, and the size of the tree from here."""
+        if depth == 0 or game.is_over(state):
+            return (game.utility if game.is_over(state) else game.estimate)(state), 1
+        below = [solve(game.result(state, move), depth - 1) for move in game.moves(state)]
+        values, sizes = zip(*below, strict=True)
+        return (max if game.is_max_turn(state) else min)(values), 1 + sum(sizes)
 
-def _children(game: Game, state: Any) -> list[Any]:
-    return [game.result(state, move) for move in game.moves(state)]
-
-
-def _leaf_value(game: Game, state: Any) -> int:
-    return game.utility(state) if game.is_over(state) else game.estimate(state)
+    depth = asked.get("depth", inf)
+    value, states = solve(game.start, depth)
+    moves = game.moves(game.start) if depth else []
+    worth = [[move, solve(game.result(game.start, move), depth - 1)[0]] for move in moves]
+    best = [move for move, outcome in worth if outcome == value]
+    return {"value": value, "moves": best, "worth": sorted(worth), "states": states}
 
 
 class Model:
     """A run of alpha-beta, with the named quirks. With none, it cuts on equality."""
 
     def __init__(self, asked: Question, quirks: str = "") -> None:
-        self._game, self._quirks = game_of(asked), set(quirks.split())
+        self._game, self._has = game_of(asked), set(quirks.split()).__contains__
         self.reads: list[Any] = []
         self.cuts: list[Any] = []  # The state, its value so far, and the bound that it passed.
         depth = inf if self._has("endless") else asked.get("depth", inf)
         depth += self._has("deeper") - self._has("shallower")
         self.value, self.move = self._visit(self._game.start, depth, -inf, inf, 0)
-
-    def _has(self, quirk: str) -> bool:
-        return quirk in self._quirks
 
     def _visit(self, state: Any, depth: float, alpha: float, beta: float, level: int) -> Any:
         game, has = self._game, self._has
@@ -129,77 +111,50 @@ class Model:
         return next((instead[quirk] for quirk in instead if self._has(quirk)), move)
 
 
-@dataclass(frozen=True)
-class FaultySearch:
+class FaultySearch(NamedTuple):
     mistake: Mistake
     aspect: Aspect  # Where it shows.
     quirks: str
 
 
-def _ways(aspect: Aspect, ways: dict[Mistake, str]) -> Iterator[FaultySearch]:
+def _ways(*table: tuple[Mistake, Aspect, str]) -> list[FaultySearch]:
     """Commas part the ways of making one mistake."""
-    for mistake, listed in ways.items():
-        yield from (FaultySearch(mistake, aspect, quirks) for quirks in listed.split(","))
+    return [FaultySearch(row[0], row[1], way) for row in table for way in row[2].split(",")]
 
 
-_ANY_SEARCH = [
-    *_ways(
-        "value",
-        {
-            mistakes.WRONG_PLAYER: "inverted",
-            mistakes.ONE_PLAYER: "always_max, same_player",
-            mistakes.MAX_FIRST: "max_first, max_at_start",
-            mistakes.ZERO_START: "zero",
-            mistakes.FIRST_MOVE_ONLY: "first_only",
-            mistakes.NO_END: "no_end",
-        },
-    ),
-    *_ways(
-        "move",
-        {
-            mistakes.STATE_FOR_MOVE: "child",
-            mistakes.INDEX_FOR_MOVE: "index",
-            mistakes.REPLY_FOR_MOVE: "deepest",
-            mistakes.LAST_MOVE: "last",
-            mistakes.MOVE_NOT_KEPT: "no_move",
-        },
-    ),
-]
-_PRUNING = [
-    *_ways(
-        "value",
-        {
-            mistakes.BOUNDS_SWAPPED: "swapped, swapped tests_best",
-            mistakes.WRONG_BOUND: "min_raises_alpha tests_best, max_lowers_beta tests_best",
-        },
-    ),
-    FaultySearch(mistakes.TIE_WITH_BOUND, "move", "ties"),
-    *_ways(
-        "reads",
-        {
-            mistakes.NO_PRUNING: "max_never_cuts min_never_cuts",
-            mistakes.SHALLOW: "shallow",
-            mistakes.START_KEEPS_BOUNDS: "fresh_at_start",
-            mistakes.ONE_SIDED: "max_never_cuts, min_never_cuts",
-            mistakes.CLAMPED: "clamped strict",
-            mistakes.MOVE_ORDER: "backwards",
-        },
-    ),
-]
-_DEPTH = [
-    *_ways(
-        "value",
-        {
-            mistakes.TOO_DEEP: "deeper",
-            mistakes.TOO_SHALLOW: "shallower",
-            mistakes.DEPTH_IGNORED: "endless",
-            mistakes.DEPTH_IN_ROUNDS: "max_uses_depth, min_uses_depth",
-            mistakes.EVALUATES_FINISHED: "no_utility, depth_first",
-            mistakes.EVALUATION_FLIPPED: "negated",
-        },
-    ),
-    FaultySearch(mistakes.EVALUATES_EVERYWHERE, "reads", "eager"),
-]
+_ANY_SEARCH = _ways(
+    (mistakes.WRONG_PLAYER, "value", "inverted"),
+    (mistakes.ONE_PLAYER, "value", "always_max, same_player"),
+    (mistakes.MAX_FIRST, "value", "max_first, max_at_start"),
+    (mistakes.ZERO_START, "value", "zero"),
+    (mistakes.FIRST_MOVE_ONLY, "value", "first_only"),
+    (mistakes.NO_END, "value", "no_end"),
+    (mistakes.STATE_FOR_MOVE, "move", "child"),
+    (mistakes.INDEX_FOR_MOVE, "move", "index"),
+    (mistakes.REPLY_FOR_MOVE, "move", "deepest"),
+    (mistakes.LAST_MOVE, "move", "last"),
+    (mistakes.MOVE_NOT_KEPT, "move", "no_move"),
+)
+_PRUNING = _ways(
+    (mistakes.BOUNDS_SWAPPED, "value", "swapped, swapped tests_best"),
+    (mistakes.WRONG_BOUND, "value", "min_raises_alpha tests_best, max_lowers_beta tests_best"),
+    (mistakes.TIE_WITH_BOUND, "move", "ties"),
+    (mistakes.NO_PRUNING, "reads", "max_never_cuts min_never_cuts"),
+    (mistakes.SHALLOW, "reads", "shallow"),
+    (mistakes.START_KEEPS_BOUNDS, "reads", "fresh_at_start"),
+    (mistakes.ONE_SIDED, "reads", "max_never_cuts, min_never_cuts"),
+    (mistakes.CLAMPED, "reads", "clamped strict"),
+    (mistakes.MOVE_ORDER, "reads", "backwards"),
+)
+_DEPTH = _ways(
+    (mistakes.TOO_DEEP, "value", "deeper"),
+    (mistakes.TOO_SHALLOW, "value", "shallower"),
+    (mistakes.DEPTH_IGNORED, "value", "endless"),
+    (mistakes.DEPTH_IN_ROUNDS, "value", "max_uses_depth, min_uses_depth"),
+    (mistakes.EVALUATES_FINISHED, "value", "no_utility, depth_first"),
+    (mistakes.EVALUATION_FLIPPED, "value", "negated"),
+    (mistakes.EVALUATES_EVERYWHERE, "reads", "eager"),
+)
 FAULTY_SEARCHES = {
     "minimax": _ANY_SEARCH,
     "alpha_beta": _ANY_SEARCH + _PRUNING,

@@ -1,6 +1,5 @@
 """Random trees and boards, chosen for the mistakes that they expose."""
 
-from collections.abc import Sequence
 from random import Random
 from typing import Any
 
@@ -64,20 +63,15 @@ def clues(function: str) -> list[Case]:
         ]
         tied = question("GameTree", 2 if limited else None, tree=TIED)
         asked = {"value": trees, "move": [tied, *trees[:4]], "reads": trees[-3:]}
-        cases = [
-            _clue(aspect, questions, FAULTY_SEARCHES[function])
-            for aspect, questions in asked.items()
-        ]
+        cases = [_clue(aspect, questions, function) for aspect, questions in asked.items()]
         if None not in cases:
             return [case for case in cases if case and len(case.expect) > 1]
     raise KitError(f"games: no trees tell the mistakes in {function} apart.")
 
 
-def _clue(
-    aspect: str, questions: list[Question], faulty_searches: Sequence[FaultySearch]
-) -> Case | None:
+def _clue(aspect: str, questions: list[Question], function: str) -> Case | None:
     ways = [
-        (faulty.mistake.id, faulty.quirks) for faulty in faulty_searches if faulty.aspect == aspect
+        (way.mistake.id, way.quirks) for way in FAULTY_SEARCHES[function] if way.aspect == aspect
     ]
     names: dict[str, str] = {}
     for name, quirks in [(RIGHT, ""), *ways]:
