@@ -284,44 +284,42 @@ def expect_answers(student: Student, subject: str, cases: Sequence[Case]) -> Non
 
 def expect_most_constrained(student: Student, cases: Sequence[Case]) -> None:
     for sample, answer in _ask(student, "Sudoku.choices", cases):
-        choices = _collection(sample, answer)
-        digits = {int(square): text for square, text in sample.expect.digits.items()}
-        best = min(digits, key=lambda square: len(digits[square]))
-        if not choices and not digits[best]:
-            continue
-        evidence = (
-            f"Yours: {show_list([f'({choice})' for choice in choices])}\n"
-            f"Fewest candidates: cell {divmod(best, 9)}, with {show_list(digits[best])}"
-        )
-        if fault := _fault_in_choices(sample, choices, digits):
-            raise sample.failure(fault[0], evidence, mistake=fault[1])
+        _expect_tightest_cell(sample, _collection(sample, answer))
 
 
-def _fault_in_choices(
-    sample: Sample, choices: list[str], digits: dict[int, str]
-) -> tuple[str, Mistake | None] | None:
+def _expect_tightest_cell(sample: Sample, choices: list[str]) -> None:
+    digits = {int(square): text for square, text in sample.expect.digits.items()}
+    best = min(digits, key=lambda square: len(digits[square]))
+
+    def failure(did: str, mistake: Mistake | None = None) -> Failure:
+        yours = f"Yours: {show_list([f'({choice})' for choice in choices])}"
+        fewest = f"Fewest candidates: cell {divmod(best, 9)}, with {show_list(digits[best])}"
+        return sample.failure(did, f"{yours}\n{fewest}", mistake=mistake)
+
     placements = list(filter(None, map(problems.read_placement, choices)))
-    if not choices:
-        return "gave no choices, but every empty cell has a candidate.", None
     if len(placements) < len(choices):
-        return "gave a choice that is not (row, col, digit).", None
-    square = placements[0][0]
+        raise failure("gave a choice that is not (row, col, digit).")
+    if not choices and digits[best]:
+        raise failure("gave no choices, but every empty cell has a candidate.")
+    cell = divmod(square := placements[0][0] if choices else best, 9)
     if any(other != square for other, _ in placements):
-        return "gave choices for more than one cell.", mistakes.MANY_CELLS
-    cell = divmod(square, 9)
+        raise failure("gave choices for more than one cell.", mistakes.MANY_CELLS)
     if square not in digits:
-        chosen = cell in [(row, col) for row, col, _ in sample.argument]
-        return f"chose {cell}, which is not empty.", mistakes.PARTIAL_IGNORED if chosen else None
+        filled = {(row, col): mistakes.PARTIAL_IGNORED for row, col, _ in sample.argument}
+        raise failure(f"chose {cell}, which is not empty.", filled.get(cell))
     if "".join(digit for _, digit in placements) != digits[square]:
-        return f"gave the wrong digits for {cell}, which allows {show_list(digits[square])}.", None
+        raise failure(
+            f"gave the wrong digits for {cell}, which allows {show_list(digits[square])}."
+        )
     count, counts = len(digits[square]), sorted(map(len, digits.values()))
-    if count <= max(counts[0], 1):  # A forced cell costs no branching, even beside a dead one.
-        return None
-    likely = {
-        min(filter(None, counts)): mistakes.SKIPS_DEAD_CELL,
-        counts[-1]: mistakes.MOST_CANDIDATES,
-    }.get(count, mistakes.IN_ORDER if square == min(digits) else None)
-    return f"chose {cell}, which has {count} candidates; another cell has fewer.", likely
+    if count > max(counts[0], 1):  # A forced cell costs no branching, even beside a dead one.
+        likely = {
+            min(filter(None, counts)): mistakes.SKIPS_DEAD_CELL,
+            counts[-1]: mistakes.MOST_CANDIDATES,
+        }.get(count, mistakes.IN_ORDER if square == min(digits) else None)
+        raise failure(
+            f"chose {cell}, which has {count} candidates; another cell has fewer.", likely
+        )
 
 
 def _ask(
@@ -350,11 +348,9 @@ def _collection(sample: Sample, answer: SampleAnswer) -> list[str]:
 
 def _same_answers(answers: Sequence[tuple[Sample, SampleAnswer]]) -> Mistake | None:
     """The known mistake, if any, that gives the student's answer to every sample."""
-    labels = (label for sample, _ in answers for label in sample.expect.mistaken or {})
-    for label in dict.fromkeys(labels):
-        if all(
-            answer.value == (sample.expect.mistaken or {}).get(label, sample.expect.value)
-            for sample, answer in answers
-        ):
+    known = [(sample.expect.mistaken or {}, sample.expect.value) for sample, _ in answers]
+    yours = [answer.value for _, answer in answers]
+    for label in dict.fromkeys(label for wrong, _ in known for label in wrong):
+        if yours == [wrong.get(label, right) for wrong, right in known]:
             return mistakes.BY_ID[label.partition(" ")[0]]
     return None

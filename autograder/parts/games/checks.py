@@ -251,17 +251,12 @@ def expect_scores(student: Student, cases: list[Case]) -> None:
     expected = [ExpectedScore.of(case) for case in cases]
     for case, expect, score in zip(cases, expected, scores, strict=True):
         if score != expect.score:
-            matching = (
-                mistakes.BY_ID[mistake]
-                for mistake in expect.mistaken
-                if scores == [other.mistaken[mistake] for other in expected]
+            alike = (
+                key for key in expect.mistaken if scores == [e.mistaken[key] for e in expected]
             )
-            raise Failure(
-                f"score_lines returned {show_number(score)}; the score is {expect.score}.",
-                describe(case.problem),
-                _lines_in_use(case),
-                mistake=next(matching, None),
-            )
+            reason = f"score_lines returned {show_number(score)}; the score is {expect.score}."
+            mistake = mistakes.BY_ID.get(next(alike, ""))
+            raise Failure(reason, describe(case.problem), _lines_in_use(case), mistake=mistake)
 
 
 def _score(student: Student, case: Case) -> float | str:
@@ -274,7 +269,5 @@ def _lines_in_use(case: Case) -> str:
     board = game_of(case.problem)
     assert isinstance(board, Board)
     lines = Counter(line for line in board.lines(board.start) if line.strip("."))
-    listed = "  ".join(
-        line if count == 1 else f"{line} ({count}x)" for line, count in lines.items()
-    )
-    return f"Its lines that are not empty: {listed or '(none)'}"
+    listed = (line if count == 1 else f"{line} ({count}x)" for line, count in lines.items())
+    return f"Its lines that are not empty: {'  '.join(listed) or '(none)'}"

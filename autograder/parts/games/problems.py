@@ -1,6 +1,7 @@
 """The rules of the games that students are given, and the questions put about them. No search."""
 
 import re
+import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
@@ -107,10 +108,8 @@ class Tree(Game):
 
     def _walk(self, state: str, tree: Any) -> Iterator[tuple[str, Any]]:
         yield state, tree
-        for move, subtree in zip(
-            ascii_lowercase, tree if isinstance(tree, list) else [], strict=False
-        ):
-            yield from self._walk(self._after(state, move), subtree)
+        for index, subtree in enumerate(tree if isinstance(tree, list) else []):
+            yield from self._walk(self._after(state, ascii_lowercase[index]), subtree)
 
     def _after(self, state: str, move: str) -> str:
         return f"{state.rstrip('/')}/{move}"
@@ -258,12 +257,9 @@ def game_of(asked: Question) -> Game:
 def describe(asked: Question) -> str:
     """Whose turn it is and how far to look, and the game drawn."""
     game = game_of(asked)
-    facts = [
-        "the game is over" if game.is_over(game.start) else f"{game.player(game.start)} to move"
-    ]
-    facts += [f"depth {asked['depth']}"] if "depth" in asked else []
-    drawing = (f"  {line}" for line in game.draw(game.start).splitlines())
-    return "\n".join([f"{asked['game']}, {', '.join(facts)}:", *drawing])
+    turn = "the game is over" if game.is_over(game.start) else f"{game.player(game.start)} to move"
+    depth = f", depth {asked['depth']}" if "depth" in asked else ""
+    return f"{asked['game']}, {turn}{depth}:\n{textwrap.indent(game.draw(game.start), '  ')}"
 
 
 def parse_played(text: str, game: Game, where: str) -> list[int]:

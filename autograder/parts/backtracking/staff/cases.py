@@ -1,6 +1,6 @@
 """The cases of Part VIII: whole searches, and samples for the problems' own functions."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress, product
@@ -87,10 +87,9 @@ def _case(builder: Builder, name: str, puzzle: Puzzle) -> Case:
     run = checks.BacktrackingRun(builder.reference, trial.case(name, puzzle.to_json()))
     with builder.checking(name):
         checks.expect_solutions(run)
-    # Only in Sudoku does a tie-break change the count.
-    may = (
-        models.most_tried(puzzle.squares, _MOST_BOARDS) if isinstance(puzzle, Sudoku) else run.work
-    )
+    may: int | None = run.work
+    if isinstance(puzzle, Sudoku):  # Only here does a tie-break change the count.
+        may = models.most_tried(puzzle.squares, _MOST_BOARDS)
     return ExpectedSolutions(solutions, run.work, may).case(name, puzzle.to_json())
 
 
@@ -139,45 +138,38 @@ def _drawn_sudoku(builder: Builder) -> Sudoku:
 
 
 Wrong = Sequence[tuple[Mistake, Any]]  # Each with the answer that it gives.
-Attack = Callable[[int, int], bool]  # From how many rows up and columns across a queen stands.
 
 
 def _queens_samples(size: int, solutions: Iterable[Sequence[int]]) -> list[Case]:
     """Each beginning of these solutions, and each queen under attack that could come next."""
     cases = {}
     for solution, row, col in product(solutions, range(size), range(size)):
-        partial = (*solution[:row], col)
-        if col == solution[row] or not _is_safe(partial, _attacks):
-            cases[row, partial] = _queens_case(size, partial)
+        case = _queens_case(size, partial := (*solution[:row], col))
+        if col == solution[row] or not case.expect["value"]:
+            cases[row, partial] = case
     return [cases[key] for key in sorted(cases)]
-
-
-def _attacks(rows: int, cols: int) -> bool:
-    return abs(cols) in (0, rows)
-
-
-def _is_safe(partial: Sequence[int], attacks: Attack) -> bool:
-    return not any(
-        attacks(rows, partial[-1] - partial[-1 - rows]) for rows in range(1, len(partial))
-    )
 
 
 def _queens_case(size: int, partial: Sequence[int]) -> Case:
     newest = len(partial) - 1
-    slips: list[tuple[Mistake, Attack]] = [
-        (mistakes.NO_COLUMNS, lambda rows, cols: abs(cols) == rows),
-        (mistakes.NO_DIAGONALS, lambda rows, cols: cols == 0),
-        (mistakes.ONE_DIAGONAL, lambda rows, cols: cols in (0, rows)),
-        (mistakes.ONE_DIAGONAL, lambda rows, cols: cols in (0, -rows)),
-        (mistakes.LAST_ROW_ONLY, lambda rows, cols: rows == 1 and _attacks(rows, cols)),
-        (mistakes.FIRST_ROW_ONLY, lambda rows, cols: rows == newest and _attacks(rows, cols)),
+    # The rows that attack the newest queen, by each of the three lines through it.
+    column, falling, rising = (
+        {row for row in range(newest) if partial[-1] - partial[row] == slope * (newest - row)}
+        for slope in (0, 1, -1)
+    )
+    attackers = column | falling | rising
+    wrong = [
+        (mistakes.NO_COLUMNS, not falling | rising),
+        (mistakes.NO_DIAGONALS, not column),
+        (mistakes.ONE_DIAGONAL, not column | falling),
+        (mistakes.ONE_DIAGONAL, not column | rising),
+        (mistakes.LAST_ROW_ONLY, newest - 1 not in attackers),
+        (mistakes.FIRST_ROW_ONLY, 0 not in attackers),
+        (mistakes.ATTACKS_ITSELF, False),
     ]
-    wrong = [(mistake, _is_safe(partial, attacks)) for mistake, attacks in slips]
-    attackers = [row for row in range(newest) if _attacks(newest - row, partial[-1] - partial[row])]
     why = "No queen attacks another, and a solution begins this way."
     if attackers:
-        why = f"The queen of row {attackers[0]} attacks the newest, in row {newest}."
-    wrong.append((mistakes.ATTACKS_ITSELF, False))
+        why = f"The queen of row {min(attackers)} attacks the newest, in row {newest}."
     return _sample(Queens(size), partial, not attackers, wrong, why=why)
 
 
@@ -235,44 +227,37 @@ def _cell_case(puzzle: Sudoku, row: int, col: int, digits: str) -> Case:
         (mistakes.WRONG_BOX, without(across, down, box(left, top))),
         (mistakes.NO_NINE, list(digits.replace("9", ""))),
     ]
-    return _sample(puzzle, (row, col), list(digits), wrong)
+    return _sample(puzzle, (row, col), list(digits), wrong, why="")
 
 
 def _board_samples(builder: Builder) -> list[Case]:
     """Boards whose tightest cell has one candidate, two, and none while no cell has one."""
 
-    def draw(fewest: int) -> Iterator[Case]:
+    def met(fewest: int) -> Iterator[Case]:
         puzzle = models.random_sudoku(builder.random, 52)
-        options, partial = models.options_of(puzzle.squares), list[tuple[int, ...]]()
-        while options and len(partial) < 12:
+        options, chosen = models.options_of(puzzle.squares), list[tuple[int, ...]]()
+        while options and len(chosen) < 12:
             square, counts = models.tightest(options), [len(text) for text in options.values()]
             # The first empty cell is neither the best nor the worst, which tells mistakes apart.
             telling = min(filter(None, counts), default=0) < counts[0] < max(counts)
-            if partial and min(counts) == fewest and telling and (fewest == 1 or 1 not in counts):
-                problem = {"puzzle": puzzle.to_json(), "argument": partial}
-                digits = {str(square): text for square, text in options.items()}
-                yield ExpectedOnSample(digits=digits).case(
-                    f"a cell with {fewest} candidates", problem
-                )
+            if chosen and min(counts) == fewest and telling and (fewest == 1 or 1 not in counts):
+                expect = ExpectedOnSample(digits={str(key): options[key] for key in options})
+                problem = {"puzzle": puzzle.to_json(), "argument": chosen}
+                yield expect.case(f"a cell with {fewest} candidates", problem)
             if not options[square]:
                 return
             digit = builder.random.choice(options[square])
-            partial = [*partial, (*divmod(square, 9), int(digit))]
+            chosen = [*chosen, (*divmod(square, 9), int(digit))]
             options = models.placed(options, square, digit)
 
     def first(fewest: int) -> Case:
-        return builder.draw(lambda: list(draw(fewest)), bool)[0]
+        return builder.draw(lambda: list(met(fewest)), bool)[0]
 
     return [first(fewest) for fewest in (1, 2, 0)]
 
 
-def _sample(
-    puzzle: Puzzle, argument: Sequence[int], value: Any, wrong: Wrong, why: str = ""
-) -> Case:
-    mistaken = {
-        f"{mistake.id} {index}": answer
-        for index, (mistake, answer) in enumerate(wrong)
-        if answer != value
-    }
+def _sample(puzzle: Puzzle, argument: Sequence[int], value: Any, wrong: Wrong, why: str) -> Case:
+    labelled = ((f"{mistake.id} {index}", answer) for index, (mistake, answer) in enumerate(wrong))
+    mistaken = {label: answer for label, answer in labelled if answer != value}
     problem = {"puzzle": puzzle.to_json(), "argument": list(argument)}
     return ExpectedOnSample(value, mistaken, why).case(str(list(argument)), problem)

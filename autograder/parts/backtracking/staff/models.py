@@ -1,7 +1,7 @@
 """The right answers, and the most work that a right method needs, found without the reference."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import compress, islice, permutations, product
 
 from autograder.parts.backtracking.problems import GROUPS, SubsetSum, Sudoku
@@ -53,16 +53,16 @@ def written(squares: str, square: int, digit: str) -> str:
     return squares[:square] + digit + squares[square + 1 :]
 
 
-def sudoku_solutions(squares: str, most: int) -> list[str]:
-    def fill(squares: str, options: Options) -> Iterator[str]:
-        if not options:
-            yield squares
-            return
-        square = tightest(options)
-        for digit in options[square]:
-            yield from fill(written(squares, square, digit), placed(options, square, digit))
+def _boards(squares: str, options: Options, pick: Callable[[Options], int]) -> Iterator[str]:
+    """This board, and each that a search tries from it if `pick` chooses its squares."""
+    yield squares
+    for digit in options[square := pick(options)] if options else "":
+        yield from _boards(written(squares, square, digit), placed(options, square, digit), pick)
 
-    return sorted(islice(fill(squares, options_of(squares)), most))
+
+def sudoku_solutions(squares: str, most: int) -> list[str]:
+    boards = _boards(squares, options_of(squares), tightest)
+    return sorted(islice((board for board in boards if "." not in board), most))
 
 
 def tightest(options: Options) -> int:
@@ -103,14 +103,7 @@ def most_tried(squares: str, most_boards: int) -> int | None:
 
 def tried_in_order(squares: str, most: int) -> int:
     """What a search tries if it always fills the first empty cell, counted up to `most`."""
-
-    def tries(options: Options) -> Iterator[None]:
-        for square in islice(options, 1):
-            for digit in options[square]:
-                yield None
-                yield from tries(placed(options, square, digit))
-
-    return len(list(islice(tries(options_of(squares)), most)))
+    return len(list(islice(_boards(squares, options_of(squares), min), 1, most + 1)))
 
 
 def random_sudoku(rng: random.Random, empty: int) -> Sudoku:

@@ -9,17 +9,13 @@ from autograder.golden import Case, Golden
 from autograder.parts.games import mistakes
 from autograder.parts.games.checks import ExpectedPlay, GameRun, expect_best_play
 from autograder.parts.games.problems import Question, question, read_positions
-from autograder.parts.games.staff.models import (
-    FAULTY_SEARCHES,
-    FaultySearch,
-    Model,
-    brute_force,
-    scores,
-)
+from autograder.parts.games.staff import models
+from autograder.parts.games.staff.models import FAULTY_SEARCHES, FaultySearch, Model, brute_force
 from autograder.parts.games.staff.problems import TIED, clues, exposes, random_board, random_tree
 from autograder.staff.cases.builder import Builder
 
 Named = list[tuple[str, Question]]
+Maker = Callable[[], Question]
 _DEEPEST = 6  # Any deeper, and a correct search that is slow would use up the time for grading.
 
 
@@ -91,7 +87,7 @@ _BOARDS = [
 def public(builder: Builder) -> Golden:
     rng = builder.random
 
-    def trees(function: str, given: Named, pruning: bool, make: Callable[[], Question]) -> Named:
+    def trees(function: str, given: Named, pruning: bool, make: Maker) -> Named:
         # For depth_limited, games that end have a test of their own.
         apart = (mistakes.EVALUATES_FINISHED, mistakes.NO_END) if make is limited else ()
         wanted = (way for way in FAULTY_SEARCHES[function] if (way.aspect == "reads") == pruning)
@@ -115,7 +111,7 @@ def public(builder: Builder) -> Golden:
             "games": _listed(builder),
         },
     }
-    golden = {"scores": [scores(asked).case(name, asked) for name, asked in _BOARDS]}
+    golden = {"scores": [models.scores(asked).case(name, asked) for name, asked in _BOARDS]}
     for function, named in groups.items():
         golden |= {f"{function}_{key}": _cases(builder, function, named[key]) for key in named}
         golden[f"{function}_clues"] = clues(function)
@@ -151,41 +147,32 @@ def hidden(builder: Builder) -> Golden:
             *_listed(builder),
         ],
     }
-    boards = {
-        f"{game} after {moves} moves": builder.draw(
-            partial(random_board, rng, game, moves), _tells_scores_apart
-        )
-        for game, moves in [("TicTacToe", 5), ("ConnectFour", 11), ("ConnectFour", 17)]
-    }
-    return {function: _cases(builder, function, named) for function, named in groups.items()} | {
-        "scores": [scores(asked).case(name, asked) for name, asked in boards.items()]
-    }
+    golden = {function: _cases(builder, function, named) for function, named in groups.items()}
+    for game, moves in ("TicTacToe", 5), ("ConnectFour", 11), ("ConnectFour", 17):
+        asked = builder.draw(partial(random_board, rng, game, moves), _tells_scores_apart)
+        case = models.scores(asked).case(f"{game} after {moves} moves", asked)
+        golden.setdefault("scores", []).append(case)
+    return golden
 
 
 def _tells_scores_apart(asked: Question) -> bool:
-    expect = scores(asked)
+    expect = models.scores(asked)
     return expect.score not in expect.mistaken.values()
 
 
 def _with_ties(asked: Question) -> Question:
-    def coarse(tree: Any) -> Any:
-        return [coarse(subtree) for subtree in tree] if isinstance(tree, list) else tree // 25
+    def coarse(item: Any) -> Any:
+        if isinstance(item, list):
+            return [coarse(inner) for inner in item]
+        return item if isinstance(item, bool) else item // 25
 
-    setup = {
-        key: value if key == "max_first" else coarse(value) for key, value in asked["setup"].items()
-    }
-    return asked | {"setup": setup}
+    return asked | {"setup": {key: coarse(value) for key, value in asked["setup"].items()}}
 
 
-def _exposing(
-    builder: Builder,
-    given: Named,
-    faulty_searches: Iterable[FaultySearch],
-    make: Callable[[], Question],
-) -> Named:
+def _exposing(builder: Builder, given: Named, ways: Iterable[FaultySearch], make: Maker) -> Named:
     """The given trees, and as many more as it takes to expose every faulty search."""
     named = list(given)
-    for faulty in faulty_searches:
+    for faulty in ways:
         if not any(exposes(asked, faulty) for _, asked in named):
             asked = builder.draw(make, partial(exposes, faulty=faulty))
             named.append((f"tree {len(named) - len(given) + 1}", asked))

@@ -8,37 +8,25 @@ from autograder.staff.catalogue import Entry, append, body, define, right, swap,
 MINIMAX, ALPHA_BETA = "games.py minimax", "games.py alpha_beta"
 LIMITED, SCORE = "games.py depth_limited", "games.py score_lines"
 
+_HELPER = """
+def {us}_value(state, alpha, beta):
+    if game.is_over(state):
+        return game.utility(state), None
+    best, choice = {worst}, None
+    for move in game.moves(state):
+        value = {them}_value(game.result(state, move), alpha, beta)[0]
+        if value {beats} best:
+            best, choice = value, move
+        {ours} = {us}({ours}, best)
+        if best {beats}= {theirs}:
+            break
+    return best, choice
+"""
 _TWO_HELPERS = body(
     ALPHA_BETA,
-    """
-    def max_value(state, alpha, beta):
-        if game.is_over(state):
-            return game.utility(state), None
-        best, choice = -inf, None
-        for move in game.moves(state):
-            value = min_value(game.result(state, move), alpha, beta)[0]
-            if value > best:
-                best, choice = value, move
-            alpha = max(alpha, best)
-            if best >= beta:
-                break
-        return best, choice
-
-    def min_value(state, alpha, beta):
-        if game.is_over(state):
-            return game.utility(state), None
-        best, choice = inf, None
-        for move in game.moves(state):
-            value = max_value(game.result(state, move), alpha, beta)[0]
-            if value < best:
-                best, choice = value, move
-            beta = min(beta, best)
-            if best <= alpha:
-                break
-        return best, choice
-
-    return (max_value if game.is_max_turn(state) else min_value)(state, -inf, inf)
-    """,
+    _HELPER.format(us="max", them="min", worst="-inf", beats=">", ours="alpha", theirs="beta")
+    + _HELPER.format(us="min", them="max", worst="inf", beats="<", ours="beta", theirs="alpha")
+    + "return (max_value if game.is_max_turn(state) else min_value)(state, -inf, inf)",
 )
 _FAIL_HARD = define(
     ALPHA_BETA,
