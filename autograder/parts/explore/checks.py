@@ -148,13 +148,15 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
         return Finding("\n".join(lines), mistake)
 
 
-def expect_right(student: Student, function: str, cases: Sequence[Case]) -> None:
+def expect_right(
+    student: Student, function: str, cases: Sequence[Case], again: bool = False
+) -> None:
+    """With `again`, the first case must also come out right as a second call."""
+    check = _CHECKS.get(function, _expect_fair_path)
     for case in cases:
-        _CHECKS[function](ExploreRun(student, case, function))
-
-
-def expect_right_again(student: Student, function: str, case: Case) -> None:
-    expect_fresh_start(ExploreRun(student, case, function, after=case), _CHECKS[function])
+        check(ExploreRun(student, case, function))
+    if again:
+        expect_fresh_start(ExploreRun(student, cases[0], function, after=cases[0]), check)
 
 
 def _expect_path(run: ExploreRun, lowest: Literal["cost"] | None = None) -> list[Node]:
@@ -199,13 +201,8 @@ def _repairs(run: ExploreRun, checker: PathChecker, path: list[Node]) -> Iterato
         yield Repair(MISTAKES["dead_ends_in_path"], kept)
 
 
-def _expect_any_path(run: ExploreRun) -> None:
-    _expect_path(run)
-    run.expect_fair_effort()
-
-
-def _expect_best_path(run: ExploreRun) -> None:
-    _expect_path(run, "cost")
+def _expect_fair_path(run: ExploreRun) -> None:
+    _expect_path(run, None if run.function == "depth_first_search" else "cost")
     run.expect_fair_effort()
 
 
@@ -236,7 +233,7 @@ def _expect_greedy_path(run: ExploreRun) -> None:
 
 
 def _expect_best_path_in_rounds(run: ExploreRun) -> None:
-    _expect_best_path(run)
+    _expect_fair_path(run)
     if run.suspect("one round") and run.expanded.count(run.graph.start) < 2:
         raise run.failure(
             "expanded the start only once, but IDA* begins there again with each new bound.",
@@ -297,15 +294,12 @@ def _listed(nodes: set[Node] | list[Node]) -> str:
     return show_list(sorted(nodes, key=repr)) if nodes else ""
 
 
+# The functions that need more than a right path for fair work.
 _CHECKS: dict[str, Callable[[ExploreRun], None]] = {
-    "depth_first_search": _expect_any_path,
     "flood_fill": _expect_reached,
     "distance_layers": _expect_layers,
     "is_bipartite": _expect_bipartite,
-    "uniform_cost_search": _expect_best_path,
     "greedy_search": _expect_greedy_path,
-    "zero_one_bfs": _expect_best_path,
-    "bidirectional_search": _expect_best_path,
     "ida_star": _expect_best_path_in_rounds,
 }
 

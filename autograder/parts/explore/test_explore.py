@@ -2,20 +2,14 @@
 
 from autograder.golden import Golden
 from autograder.judging.student import Student
-from autograder.parts.explore.checks import (
-    expect_right,
-    expect_right_again,
-    expect_tile_distances,
-    expect_tile_moves,
-)
+from autograder.parts.explore.checks import expect_right, expect_tile_distances, expect_tile_moves
 from autograder.rubric import HIDDEN, QUICK, graded
 
 
 @graded("VII.1", 1.5)
 def test_dfs(student: Student, golden: Golden) -> None:
     """depth_first_search returns a legal path, or [] if there is none."""
-    expect_right(student, "depth_first_search", golden["dfs"])
-    expect_right_again(student, "depth_first_search", golden["dfs"][0])
+    expect_right(student, "depth_first_search", golden["dfs"], again=True)
 
 
 @graded("VII.2", 1.5, builds_on=["VII.1"])
@@ -27,29 +21,25 @@ def test_dfs_deep(student: Student, golden: Golden) -> None:
 @graded("VII.3", 2)
 def test_flood_fill(student: Student, golden: Golden) -> None:
     """flood_fill returns every node that can be reached, and no other."""
-    expect_right(student, "flood_fill", golden["flood"])
-    expect_right_again(student, "flood_fill", golden["flood"][0])
+    expect_right(student, "flood_fill", golden["flood"], again=True)
 
 
 @graded("VII.4", 2)
 def test_layers(student: Student, golden: Golden) -> None:
     """distance_layers puts each node in the layer of its distance."""
-    expect_right(student, "distance_layers", golden["layers"])
-    expect_right_again(student, "distance_layers", golden["layers"][0])
+    expect_right(student, "distance_layers", golden["layers"], again=True)
 
 
 @graded("VII.5", 2)
 def test_bipartite(student: Student, golden: Golden) -> None:
     """is_bipartite finds an odd cycle in any piece of a graph."""
-    expect_right(student, "is_bipartite", golden["bipartite"])
-    expect_right_again(student, "is_bipartite", golden["bipartite"][0])
+    expect_right(student, "is_bipartite", golden["bipartite"], again=True)
 
 
 @graded("VII.6", 2)
 def test_uniform_cost(student: Student, golden: Golden) -> None:
     """uniform_cost_search returns a cheapest path, even in an infinite graph."""
-    expect_right(student, "uniform_cost_search", golden["cheapest"])
-    expect_right_again(student, "uniform_cost_search", golden["cheapest"][0])
+    expect_right(student, "uniform_cost_search", golden["cheapest"], again=True)
 
 
 @graded("VII.7", 1, builds_on=["VII.6"])
@@ -61,22 +51,19 @@ def test_road_map(student: Student, golden: Golden) -> None:
 @graded("VII.8", 2)
 def test_greedy(student: Student, golden: Golden) -> None:
     """greedy_search always expands the waiting node of lowest h."""
-    expect_right(student, "greedy_search", golden["greedy"])
-    expect_right_again(student, "greedy_search", golden["greedy"][0])
+    expect_right(student, "greedy_search", golden["greedy"], again=True)
 
 
 @graded("VII.9", 2)
 def test_zero_one(student: Student, golden: Golden) -> None:
     """zero_one_bfs returns a cheapest path where steps cost 0 or 1."""
-    expect_right(student, "zero_one_bfs", golden["zero_one"])
-    expect_right_again(student, "zero_one_bfs", golden["zero_one"][0])
+    expect_right(student, "zero_one_bfs", golden["zero_one"], again=True)
 
 
 @graded("VII.10", 1.5)
 def test_bidirectional(student: Student, golden: Golden) -> None:
     """bidirectional_search joins its two halves into a shortest path."""
-    expect_right(student, "bidirectional_search", golden["meeting"])
-    expect_right_again(student, "bidirectional_search", golden["meeting"][0])
+    expect_right(student, "bidirectional_search", golden["meeting"], again=True)
 
 
 @graded("VII.11", 1.5, builds_on=["VII.10"])
@@ -100,8 +87,7 @@ def test_tile_distance(student: Student, golden: Golden) -> None:
 @graded("VII.14", 1.5)
 def test_ida_star(student: Student, golden: Golden) -> None:
     """ida_star deepens round by round, and returns a shortest path."""
-    expect_right(student, "ida_star", golden["rounds"])
-    expect_right_again(student, "ida_star", golden["rounds"][0])
+    expect_right(student, "ida_star", golden["rounds"], again=True)
 
 
 @graded("VII.15", 1, builds_on=["VII.12", "VII.13", "VII.14"])

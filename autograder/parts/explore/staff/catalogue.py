@@ -1,38 +1,38 @@
 """Right and wrong ways to write Part VII, for the audit."""
 
-from autograder.staff.catalogue import Edit, Entry, append, body, right, swap, wrong
+from typing import NamedTuple
 
-DFS, FLOOD = "explore.py depth_first_search", "explore.py flood_fill"
-LAYERS, BIPARTITE = "explore.py distance_layers", "explore.py is_bipartite"
-UCS, GREEDY = "explore.py uniform_cost_search", "explore.py greedy_search"
-ZERO_ONE, BOTH_ENDS = "explore.py zero_one_bfs", "explore.py bidirectional_search"
-MOVES, DISTANCE = "explore.py tile_moves", "explore.py tile_distance"
-IDA = "explore.py ida_star"
-# The tests that need each function, and their weights together.
-_TESTS = {
-    DFS: ("1 2 16", 4),
-    FLOOD: ("3 17", 2.5),
-    LAYERS: ("4 18", 2.5),
-    BIPARTITE: ("5 19", 3),
-    UCS: ("6 7 20", 4),
-    GREEDY: ("8 21", 2.5),
-    ZERO_ONE: ("9 22", 3),
-    BOTH_ENDS: ("10 11 23", 4),
-    MOVES: ("12 15 24", 2.5),
-    DISTANCE: ("13 15 24", 2.5),
-    IDA: ("14 15 24", 3.5),
-}
+from autograder.staff.catalogue import Entry, append, body, right, swap, wrong
 
 
-def slip(name: str, cause: str, target: str, *changes: str) -> Entry:
-    """A fault in one function: a new body for it, or pairs of old and new text."""
-    edits: list[Edit] = [body(target, changes[0])] if len(changes) == 1 else []
-    edits += [swap(target, old, new) for old, new in zip(changes[::2], changes[1::2], strict=False)]
-    numbers, weight = _TESTS[target]
-    within = " ".join(f"VII.{number}" for number in numbers.split())
-    least = 0.5 if target in (MOVES, DISTANCE) else 1.5
-    return wrong(name, cause, (least, weight), within, *edits)
+class Function(NamedTuple):
+    """A function of explore.py, the tests that need it, and what a fault in it may cost."""
 
+    target: str
+    tests: str
+    loses: tuple[float, float]
+
+    def __call__(self, name: str, cause: str, change: str | dict[str, str]) -> Entry:
+        """A wrong entry: a new body for the function, or new text for old."""
+        edits = (
+            [body(self.target, change)]
+            if isinstance(change, str)
+            else [swap(self.target, *pair) for pair in change.items()]
+        )
+        return wrong(name, cause, self.loses, self.tests, *edits)
+
+
+dfs = Function("explore.py depth_first_search", "VII.1 VII.2 VII.16", (1.5, 4))
+flood = Function("explore.py flood_fill", "VII.3 VII.17", (1.5, 2.5))
+layers = Function("explore.py distance_layers", "VII.4 VII.18", (1.5, 2.5))
+bipartite = Function("explore.py is_bipartite", "VII.5 VII.19", (1.5, 3))
+ucs = Function("explore.py uniform_cost_search", "VII.6 VII.7 VII.20", (1.5, 4))
+greedy = Function("explore.py greedy_search", "VII.8 VII.21", (1.5, 2.5))
+zero_one = Function("explore.py zero_one_bfs", "VII.9 VII.22", (1.5, 3))
+both_ends = Function("explore.py bidirectional_search", "VII.10 VII.11 VII.23", (1.5, 4))
+moves = Function("explore.py tile_moves", "VII.12 VII.15 VII.24", (0.5, 2.5))
+distance = Function("explore.py tile_distance", "VII.13 VII.15 VII.24", (0.5, 2.5))
+ida = Function("explore.py ida_star", "VII.14 VII.15 VII.24", (1.5, 3.5))
 
 _RECURSIVE_DFS = """
     seen = set()
@@ -116,147 +116,125 @@ _PATH = "path_to(node, parents)"
 ENTRIES = [
     right(
         "recursion with a raised limit",
-        body(DFS, _RECURSIVE_DFS),
+        body(dfs.target, _RECURSIVE_DFS),
         append("explore.py", "import sys\nsys.setrecursionlimit(20_000)"),
     ),
     right(
         "closed sets, paths in the heap, and tuples",
-        body(UCS, _CLOSED_SET % ("0", "cost + step")),
-        body(ZERO_ONE, _CLOSED_SET % ("0", "cost + step")),
-        body(GREEDY, _CLOSED_SET % ("heuristic(start)", "heuristic(node)")),
+        body(ucs.target, _CLOSED_SET % ("0", "cost + step")),
+        body(zero_one.target, _CLOSED_SET % ("0", "cost + step")),
+        body(greedy.target, _CLOSED_SET % ("heuristic(start)", "heuristic(node)")),
     ),
-    right("stale copies expanded again", swap(UCS, _STALE, "if False:")),
+    right("stale copies expanded again", swap(ucs.target, _STALE, "if False:")),
     right(
         "generators, lists and numbers",
-        swap(FLOOD, "return reached", "yield from reached"),
-        swap(LAYERS, "layers.append(layer)", "yield list(layer)"),
-        swap(BIPARTITE, "return True", "return 1"),
-        swap(MOVES, "return boards", "return set(boards)"),
-        swap(DISTANCE, "return total", "return float(total)"),
+        swap(flood.target, "return reached", "yield from reached"),
+        swap(layers.target, "layers.append(layer)", "yield list(layer)"),
+        swap(bipartite.target, "return True", "return 1"),
+        swap(moves.target, "return boards", "return set(boards)"),
+        swap(distance.target, "return total", "return float(total)"),
     ),
-    right("layers in turn, from the goal first", body(BOTH_ENDS, _LAYER_BY_LAYER)),
-    right("node by node, until no meeting is better", body(BOTH_ENDS, _NODE_BY_NODE)),
-    right("IDA* on a stack, with a bound that rises by 1", body(IDA, _STACK_IDA)),
-    slip("DFS with a queue", "not_depth_first", DFS, "frontier.pop()", "frontier.pop(0)"),
-    slip("DFS by recursion", "recursion_too_deep", DFS, _RECURSIVE_DFS),
-    slip("DFS path reversed", "path_reversed", DFS, _PATH, f"{_PATH}[::-1]"),
-    slip("DFS without its start", "start_left_out", DFS, _PATH, f"{_PATH}[1:]"),
-    slip("DFS returns None", "none_for_no_path", DFS, "return []", "return None"),
-    slip("DFS returns all that it saw", "dead_ends_in_path", DFS, _PATH, "list(parents)"),
-    slip(
+    right("layers in turn, from the goal first", body(both_ends.target, _LAYER_BY_LAYER)),
+    right("node by node, until no meeting is better", body(both_ends.target, _NODE_BY_NODE)),
+    right("IDA* on a stack, with a bound that rises by 1", body(ida.target, _STACK_IDA)),
+    dfs("DFS with a queue", "not_depth_first", {"frontier.pop()": "frontier.pop(0)"}),
+    dfs("DFS by recursion", "recursion_too_deep", _RECURSIVE_DFS),
+    dfs("DFS path reversed", "path_reversed", {_PATH: f"{_PATH}[::-1]"}),
+    dfs("DFS without its start", "start_left_out", {_PATH: f"{_PATH}[1:]"}),
+    dfs("DFS returns None", "none_for_no_path", {"return []": "return None"}),
+    dfs("DFS returns all that it saw", "dead_ends_in_path", {_PATH: "list(parents)"}),
+    dfs(
         "DFS keeps its parents",
         "state_kept_between_calls",
-        DFS,
-        *["is_goal: GoalTest)", "is_goal: GoalTest, parents={})"],
-        *["parents = {start: None}", "parents[start] = None"],
+        {
+            "is_goal: GoalTest)": "is_goal: GoalTest, parents={})",
+            "parents = {start: None}": "parents[start] = None",
+        },
     ),
-    slip("flood forgets its start", "start_left_out", FLOOD, "= {start}", "= set()"),
-    slip("flood of one step", "stops_after_one_step", FLOOD, "return {start, *neighbors(start)}"),
-    slip("flood marks nothing", "expands_again", FLOOD, "neighbor not in reached", "True"),
-    slip("an empty last layer", "empty_last_layer", LAYERS, "n layers", "n [*layers, set()]"),
-    slip(
-        "layers forget the past",
-        "node_in_two_layers expands_again",
-        LAYERS,
-        "seen |= layer",
-        "pass",
-    ),
-    slip("one piece coloured", "first_piece_only", BIPARTITE, "in nodes:", "in nodes[:1]:"),
-    slip("no clash is seen", "clash_not_noticed", BIPARTITE, "return False", "pass"),
-    slip("UCS counts steps", "ignores_costs", UCS, "cost + step", "cost + 1"),
-    slip("UCS by the last step", "last_edge_only", UCS, "cost + step", "step"),
-    slip("UCS never updates", "keeps_first_route", UCS, _CHEAPER, "if neighbor not in costs:"),
-    slip(
+    flood("flood forgets its start", "start_left_out", {"= {start}": "= set()"}),
+    flood("flood of one step", "stops_after_one_step", "return {start, *neighbors(start)}"),
+    flood("flood marks nothing", "expands_again", {"neighbor not in reached": "True"}),
+    layers("an empty last layer", "empty_last_layer", {"n layers": "n [*layers, set()]"}),
+    layers("layers forget the past", "node_in_two_layers expands_again", {"seen |= layer": "pass"}),
+    bipartite("one piece coloured", "first_piece_only", {"in nodes:": "in nodes[:1]:"}),
+    bipartite("no clash is seen", "clash_not_noticed", {"return False": "pass"}),
+    ucs("UCS counts steps", "ignores_costs", {"cost + step": "cost + 1"}),
+    ucs("UCS by the last step", "last_edge_only", {"cost + step": "step"}),
+    ucs("UCS never updates", "keeps_first_route", {_CHEAPER: "if neighbor not in costs:"}),
+    ucs(
         "UCS tests the goal early",
         "goal_tested_early",
-        UCS,
-        _PUSH,
-        f"{_PUSH}\n                if is_goal(neighbor): return path_to(neighbor, parents)",
+        {_PUSH: f"{_PUSH}\n{' ' * 16}if is_goal(neighbor): return path_to(neighbor, parents)"},
     ),
-    slip(
+    ucs(
         "UCS has no second push",
         "cheaper_not_pushed",
-        UCS,
-        *[_STALE, "cost = costs[node]\n        if False:"],
-        *[_PUSH, f"if all(neighbor != other for _, other in frontier): {_PUSH}"],
+        {
+            _STALE: "cost = costs[node]\n        if False:",
+            _PUSH: f"if all(neighbor != other for _, other in frontier): {_PUSH}",
+        },
     ),
-    slip("UCS pushes on equal cost", "expands_again", UCS, "step < costs", "step <= costs"),
-    slip(
-        "greedy is A*",
-        "greedy_adds_cost",
-        GREEDY,
-        _CLOSED_SET % ("0", "cost + step + heuristic(node)"),
+    ucs("UCS pushes on equal cost", "expands_again", {"step < costs": "step <= costs"}),
+    greedy(
+        "greedy is A*", "greedy_adds_cost", _CLOSED_SET % ("0", "cost + step + heuristic(node)")
     ),
-    slip("greedy is UCS", "ignores_heuristic", GREEDY, _CLOSED_SET % ("0", "cost + step")),
-    slip(
+    greedy("greedy is UCS", "ignores_heuristic", _CLOSED_SET % ("0", "cost + step")),
+    greedy(
         "greedy climbs hills",
         "forgets_frontier",
-        GREEDY,
-        _GREEDY_PUSH,
-        f"{_GREEDY_PUSH}; del frontier[1:]",
+        {_GREEDY_PUSH: f"{_GREEDY_PUSH}; del frontier[1:]"},
     ),
-    slip(
-        "0-1 BFS is plain BFS", "ignores_costs", ZERO_ONE, _PUSH_FRONT, "frontier.append(neighbor)"
-    ),
-    slip(
+    zero_one("0-1 BFS is plain BFS", "ignores_costs", {_PUSH_FRONT: "frontier.append(neighbor)"}),
+    zero_one(
         "0-1 BFS never updates",
         "keeps_first_route",
-        ZERO_ONE,
-        "costs[node] + step < costs.get(neighbor, math.inf)",
-        "neighbor not in costs",
+        {"costs[node] + step < costs.get(neighbor, math.inf)": "neighbor not in costs"},
     ),
-    slip("the meeting node twice", "meeting_node_twice", BOTH_ENDS, "onward[1:]", "onward"),
-    slip("second half backwards", "half_not_reversed", BOTH_ENDS, "onward[1:]", "onward[:0:-1]"),
-    slip(
+    both_ends("the meeting node twice", "meeting_node_twice", {"onward[1:]": "onward"}),
+    both_ends("second half backwards", "half_not_reversed", {"onward[1:]": "onward[:0:-1]"}),
+    both_ends(
         "a half ends at the node 0",
         "node_taken_for_false",
-        BOTH_ENDS,
-        *["<= len(layers[1])", "< len(layers[1])"],
-        *["onward[1:]", "onward[1 : onward.index(0) if 0 in onward else None]"],
+        {
+            "<= len(layers[1])": "< len(layers[1])",
+            "onward[1:]": "onward[1 : onward.index(0) if 0 in onward else None]",
+        },
     ),
-    slip("from one end", "one_direction_only", BOTH_ENDS, "<= len(layers[1])", ">= 0"),
-    slip(
+    both_ends("from one end", "one_direction_only", {"<= len(layers[1])": ">= 0"}),
+    both_ends(
         "node by node, to the first meeting",
         "meets_mid_layer",
-        BOTH_ENDS,
         _NODE_BY_NODE.replace("best = min(best or found, found, key=len)", "return best or found"),
     ),
-    slip(
+    moves(
         "moves wrap round",
         "wraps_round_edge",
-        MOVES,
-        "0 <= column + right < side",
-        "0 <= blank + right < len(board)",
+        {"0 <= column + right < side": "0 <= blank + right < len(board)"},
     ),
-    slip("boards are lists", "boards_not_tuples", MOVES, "tuple(tiles)", "tiles"),
-    slip("the blank counts", "counts_blank", DISTANCE, "tile != 0 and ", ""),
-    slip(
+    moves("boards are lists", "boards_not_tuples", {"tuple(tiles)": "tiles"}),
+    distance("the blank counts", "counts_blank", {"tile != 0 and ": ""}),
+    distance(
         "one goal assumed",
         "goal_assumed",
-        DISTANCE,
-        " and tile != goal[place]",
-        "",
-        "goal.index(tile)",
-        "tile - 1",
+        {" and tile != goal[place]": "", "goal.index(tile)": "tile - 1"},
     ),
-    slip(
+    ida(
         "IDA* takes the highest f",
         "bound_too_high",
-        IDA,
-        *["lowest = math.inf", "lowest = -1"],
-        *["min(lowest, over)", "max(lowest, over)"],
-        *["bound < math.inf", "bound >= 0"],
+        {
+            "lowest = math.inf": "lowest = -1",
+            "min(lowest, over)": "max(lowest, over)",
+            "bound < math.inf": "bound >= 0",
+        },
     ),
-    slip(
+    ida(
         "IDA* tests the goal before the bound",
         "goal_over_bound",
-        IDA,
-        *["if estimate > bound:", "if estimate > bound and not is_goal(node):"],
+        {"if estimate > bound:": "if estimate > bound and not is_goal(node):"},
     ),
-    slip(
+    ida(
         "IDA* on a stack tests the goal as it pushes",
         "goal_over_bound",
-        IDA,
         _STACK_IDA.replace(
             "        if not cut_off:",
             "                if stack and is_goal(stack[-1][-1]):\n"
@@ -264,19 +242,19 @@ ENTRIES = [
             "        if not cut_off:",
         ),
     ),
-    slip("IDA* doubles back", "revisits_own_path", IDA, "neighbor not in path", "True"),
-    slip("IDA* without h", "ignores_heuristic", IDA, " + heuristic(node)", ""),
-    slip(
+    ida("IDA* doubles back", "revisits_own_path", {"neighbor not in path": "True"}),
+    ida("IDA* without h", "ignores_heuristic", {" + heuristic(node)": ""}),
+    ida(
         "IDA* with a visited set",
         "visited_across_branches",
-        IDA,
-        *["if neighbor not in path:", "if neighbor not in seen and not seen.add(neighbor):"],
-        *["bound = search(bound)", "seen = {start}; bound = search(bound)"],
+        {
+            "if neighbor not in path:": "if neighbor not in seen and not seen.add(neighbor):",
+            "bound = search(bound)": "seen = {start}; bound = search(bound)",
+        },
     ),
-    slip(
+    ida(
         "BFS for IDA*",
         "no_rounds",
-        IDA,
         "return uniform_cost_search(start, lambda at: [(to, 1) for to in neighbors(at)], is_goal)",
     ),
 ]

@@ -4,6 +4,7 @@ In each list of tiny graphs, a case that passes rules out one cause of failing t
 problem is drawn again until it exposes the mistakes that it is there for.
 """
 
+import re
 import string
 from collections.abc import Sequence
 from itertools import combinations
@@ -23,16 +24,19 @@ class Trap(NamedTuple):
     suspects: dict[str, str] | None = None  # The mistake that each symptom points to.
 
 
-def drawn(*lines: str, start: Node = "S", goals: Sequence[Node] = ("G",), **h: int) -> Record:
-    graph = {"kind": "Drawn", "lines": list(lines), "start": start, "goals": list(goals)}
-    return graph | ({"estimates": h} if h else {})
+def drawn(*routes: str, start: Node = "S", goals: Sequence[Node] = ("G",), h: str = "") -> Record:
+    """As in `drawn("S -> A -> G, S -> B", h="A=1 B=2")`."""
+    lines = ", ".join(routes).split(", ")
+    graph = {"kind": "Drawn", "lines": lines, "start": start, "goals": list(goals)}
+    estimates = {node: int(value) for node, value in re.findall(r"(\w+)=(\d+)", h)}
+    return graph | ({"estimates": estimates} if h else {})
 
 
 def region(*lines: str, start: Node = "S") -> Record:
     return drawn(*lines, start=start, goals=())
 
 
-_FORKS = ("S -> X -> Y", "S -> A -> B -> C -> G", "S -> Z -> W")
+_FORKS = "S -> X -> Y, S -> A -> B -> C -> G, S -> Z -> W"
 _DIAMONDS = [
     f"{top} -> {top}{side} -> {end}"
     for top, end in zip("SABCDE", "ABCDEF", strict=True)
@@ -42,27 +46,25 @@ _ENDINGS = [
     Trap(
         "the start is the goal", drawn("S -> A", goals=["S"]), {"gives up": "start_not_goal_tested"}
     ),
-    Trap("no way to the goal", drawn("S -> A -> B -> S", "G -> A"), {"none": "none_for_no_path"}),
+    Trap("no way to the goal", drawn("S -> A -> B -> S, G -> A"), {"none": "none_for_no_path"}),
     Trap("nodes may be numbers", drawn("4 -> 3 -> 0 -> 1 -> 2", start=4, goals=[2])),
 ]
+_CORRIDOR = Trap("a long corridor", {"kind": "Corridor", "start": 1, "length": 3000})
+_NOWHERE = Trap("many routes to nowhere", drawn(*_DIAMONDS, "G"))
 
-DEPTH_FIRST = [
-    Trap("two dead ends", drawn(*_FORKS)),
-    *_ENDINGS,
-    Trap("many routes to nowhere", drawn(*_DIAMONDS, "G")),
-]
+DEPTH_FIRST = [Trap("two dead ends", drawn(_FORKS)), *_ENDINGS, _NOWHERE]
 DEEP = [
     Trap("a wide tree", {"kind": "WideTree", "depth": 12}, {"effort": "not_depth_first"}),
-    Trap("a long corridor", {"kind": "Corridor", "start": 1, "length": 3000}),
+    _CORRIDOR,
 ]
 FLOOD = [
-    Trap("one-way edges", region("S -> A -> B -> C", "S -> D", "X -> S")),
+    Trap("one-way edges", region("S -> A -> B -> C, S -> D, X -> S")),
     Trap("a ring", region("1 -- 0 -- 2 -- 3 -- 1", "4 -- 5", start=1)),
-    Trap("a long corridor", {"kind": "Corridor", "start": 1, "length": 3000}),
+    _CORRIDOR,
 ]
 LAYERS = [
-    Trap("a tree", region("S -> A -> C -> E", "S -> B -> D", "X -> S")),
-    Trap("short cuts", region("S -> A -> B -> C -> F", "S -> C", "S -> D -> E -> C", "A -> D")),
+    Trap("a tree", region("S -> A -> C -> E, S -> B -> D, X -> S")),
+    Trap("short cuts", region("S -> A -> B -> C -> F, S -> C, S -> D -> E -> C, A -> D")),
     Trap("a ring", region("1 -- 0 -- 2 -- 3 -- 4 -- 1", start=1)),
     Trap("many routes", region(*_DIAMONDS)),
 ]
@@ -81,31 +83,31 @@ BIPARTITE = [
 CHEAPEST = [
     Trap(
         "fewest steps is not cheapest",
-        drawn("S -5-> C -5-> G", "S -1-> A -1-> B -1-> G", "S -6-> D -6-> G"),
+        drawn("S -5-> C -5-> G, S -1-> A -1-> B -1-> G, S -6-> D -6-> G"),
         {"dearer": "ignores_costs"},
     ),
     Trap(
         "short steps add up",
-        drawn("S -2-> A -2-> B -2-> G", "S -3-> C -1-> G"),
+        drawn("S -2-> A -2-> B -2-> G, S -3-> C -1-> G"),
         {"dearer": "last_edge_only"},
     ),
     Trap(
         "a cheaper route is seen later",
-        drawn("S -5-> B -1-> G", "S -1-> A -1-> B"),
+        drawn("S -5-> B -1-> G, S -1-> A -1-> B"),
         {"dearer": "keeps_first_route"},
     ),
     Trap(
         "the goal is seen early",
-        drawn("S -9-> G", "S -1-> A -1-> G"),
+        drawn("S -9-> G, S -1-> A -1-> G"),
         {"dearer": "goal_tested_early"},
     ),
     Trap(
         "a cheaper route must move up the queue",
-        drawn("S -1-> A -1-> B -1-> G", "S -5-> B", "S -4-> G"),
+        drawn("S -1-> A -1-> B -1-> G, S -5-> B, S -4-> G"),
         {"dearer": "cheaper_not_pushed"},
     ),
     *_ENDINGS,
-    Trap("many routes to nowhere", drawn(*_DIAMONDS, "G")),
+    _NOWHERE,
     Trap(
         "an infinite graph",
         {"kind": "Numbers", "goal": 100, "doubling": 3},
@@ -116,13 +118,8 @@ GREEDY = [
     Trap(
         "B looks nearest",
         drawn(
-            *["S -5-> A -9-> G", "S -20-> B -9-> G", "S -2-> C -9-> G", "S -1-> D -9-> G"],
-            S=7,
-            A=6,
-            B=1,
-            C=3,
-            D=8,
-            G=0,
+            "S -5-> A -9-> G, S -20-> B -9-> G, S -2-> C -9-> G, S -1-> D -9-> G",
+            h="S=7 A=6 B=1 C=3 D=8 G=0",
         ),
         {
             "expands A": "ignores_heuristic",
@@ -132,61 +129,61 @@ GREEDY = [
     ),
     Trap(
         "a tempting dead end",
-        drawn("S -> A -> G", "S -> X -> Y", S=4, A=3, X=2, Y=1, G=0),
+        drawn("S -> A -> G, S -> X -> Y", h="S=4 A=3 X=2 Y=1 G=0"),
         {"gives up": "forgets_frontier"},
     ),
     Trap(
         "an older node looks nearer",
-        drawn("S -> X -> Y -> G", "S -> A -> G", S=4, X=2, Y=5, A=3, G=0),
+        drawn("S -> X -> Y -> G, S -> A -> G", h="S=4 X=2 Y=5 A=3 G=0"),
     ),
     *_ENDINGS,
 ]
 ZERO_ONE = [
     Trap(
         "free steps first",
-        drawn("S -1-> C -1-> G", "S -0-> A -0-> B -0-> E -0-> G", "S -1-> D -1-> G"),
+        drawn("S -1-> C -1-> G, S -0-> A -0-> B -0-> E -0-> G, S -1-> D -1-> G"),
         {"dearer": "ignores_costs"},
     ),
     Trap(
         "a free route is seen later",
-        drawn("S -1-> B -0-> G", "S -0-> A -0-> B"),
+        drawn("S -1-> B -0-> G, S -0-> A -0-> B"),
         {"dearer": "keeps_first_route"},
     ),
     Trap(
         "the goal is seen early",
-        drawn("S -1-> G", "S -0-> A -0-> G"),
+        drawn("S -1-> G, S -0-> A -0-> G"),
         {"dearer": "goal_tested_early"},
     ),
     Trap(
         "a free route must move up the queue",
-        drawn("S -1-> G", "S -1-> B -0-> G", "S -0-> A -0-> B"),
+        drawn("S -1-> G, S -1-> B -0-> G, S -0-> A -0-> B"),
         {"dearer": "cheaper_not_pushed"},
     ),
-    Trap("a ring of free steps", drawn("S -0-> A -0-> B -0-> S", "B -1-> C -1-> G")),
+    Trap("a ring of free steps", drawn("S -0-> A -0-> B -0-> S, B -1-> C -1-> G")),
     *_ENDINGS,
 ]
 # Turn by turn, the goal's side comes to X while B still waits behind the start's other neighbours.
-MID_LAYER = drawn("S -- A -- X -- C -- G", "S -- E", "S -- F", "S -- H", "S -- B -- D -- G")
+MID_LAYER = drawn("S -- A -- X -- C -- G, S -- E, S -- F, S -- H, S -- B -- D -- G")
 MEETING = [
     Trap("one way through", drawn("X -- S -- A -- B -- C -- D -- E -- G", "Y -- B", "Z -- B")),
     Trap("next door", drawn("S -- G")),
     _ENDINGS[0]._replace(problem=drawn("S -- A", goals=["S"])),
-    _ENDINGS[1]._replace(problem=drawn("S -- A -- B -- S", "G -- C")),
+    _ENDINGS[1]._replace(problem=drawn("S -- A -- B -- S, G -- C")),
     Trap("nodes may be numbers", drawn("5 -- 0 -- 1 -- 2 -- 3 -- 4", start=5, goals=[4])),
     Trap("the first meeting is not the best", MID_LAYER, {"dearer": "meets_mid_layer"}),
 ]
-TWO_DEPTHS = drawn("S -> A -> X -> C -> G", "S -> M -> C", "S -> B -> Y -> C")
+TWO_DEPTHS = drawn("S -> A -> X -> C -> G, S -> M -> C, S -> B -> Y -> C")
 # Its bounds are those of "one f is far over the bound", so a wrong bound has shown by now.
 GOAL_OVER_BOUND = Trap(
     "a goal lies just over the bound",
-    drawn("S -> A -> B -> G", "S -> M -> G", "S -> C -> D -> G", M=1),
+    drawn("S -> A -> B -> G, S -> M -> G, S -> C -> D -> G", h="M=1"),
     {"dearer": "goal_over_bound"},
 )
 ROUNDS = [
-    Trap("two dead ends", drawn(*_FORKS), {"one round": "no_rounds"}),
+    Trap("two dead ends", drawn(_FORKS), {"one round": "no_rounds"}),
     Trap(
         "one f is far over the bound",
-        drawn("S -> A -> B -> F", "S -> M -> G", "S -> C -> D -> H", "S -> X", goals="FGH", X=9),
+        drawn("S -> A -> B -> F, S -> M -> G, S -> C -> D -> H, S -> X", goals="FGH", h="X=9"),
         {"dearer": "bound_too_high"},
     ),
     Trap("two ways to one node", TWO_DEPTHS, {"dearer": "visited_across_branches"}),
@@ -199,18 +196,8 @@ ROUNDS = [
     Trap(
         "h knows the way",
         drawn(
-            *["S -> X -> Y -> Z -> W", "S -> A -> B -> C -> D -> E -> G"],
-            S=1,
-            A=5,
-            B=4,
-            C=3,
-            D=2,
-            E=1,
-            G=0,
-            X=9,
-            Y=9,
-            Z=9,
-            W=9,
+            "S -> X -> Y -> Z -> W, S -> A -> B -> C -> D -> E -> G",
+            h="S=1 A=5 B=4 C=3 D=2 E=1 G=0 X=9 Y=9 Z=9 W=9",
         ),
         {"effort": "ignores_heuristic"},
     ),
