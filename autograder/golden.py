@@ -10,7 +10,7 @@ from autograder.assignment import Assignment, file_digest
 from autograder.errors import KitError
 from autograder.part import Part
 
-FORMAT = 1
+FORMAT = 2  # Format 1 is the same without the batteries and the recordings for stand-ins.
 
 
 class Case(msgspec.Struct, frozen=True):
@@ -55,9 +55,10 @@ def read_golden(assignment: Assignment, part: Part, hidden: bool) -> Golden:
         raise KitError(f"{path}: cannot be read: {error.strerror}. {advice}") from error
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise KitError(f"{path}: is not a golden file: {error}. {advice}") from error
-    if stored.format != FORMAT:
+    if not 1 <= stored.format <= FORMAT:
         raise KitError(f"{path}: has format {stored.format}, and this searchlab reads {FORMAT}.")
-
+    if stored.format == 1 and assignment.settings.grading.carry_forward:
+        raise KitError(f"{path}: is stale: it lacks what grading.carry_forward needs. {advice}")
     # A zip was checked when it was built, and students may edit their copies of the problems.
     if not assignment.is_packed:
         current = golden_inputs(assignment, part, hidden)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from autograder.assignment import Assignment
 from autograder.golden import Golden, read_golden
-from autograder.judging.student import Student
+from autograder.judging.student import STAND_INS, Student
 from autograder.judging.verdicts import Outcome, write_up
 from autograder.results import Report
 from autograder.rubric import RubricItem, default_weights, read_rubric
@@ -123,7 +123,7 @@ def open_sandbox(assignment: Assignment, upload: Upload) -> Sandbox:
         sources=upload.sources,
         provided=provided,
         student_files=assignment.student_files,
-        preload=list(dict.fromkeys(probe for part in parts for probe in part.probes)),
+        preload=[STAND_INS, *dict.fromkeys(probe for part in parts for probe in part.probes)],
         warm_up=list(dict.fromkeys(call for part in parts for call in part.warm_up)),
         extra_parts_dir=root / "parts" if (root / "parts").is_dir() else None,
         packages=assignment.settings.grading.packages,

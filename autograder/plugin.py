@@ -13,8 +13,10 @@ import threading
 import time
 import traceback
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, redirect_stdout
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +27,9 @@ from autograder.errors import KitError
 from autograder.golden import Golden
 from autograder.grading import Grading, can_run, find_upload
 from autograder.judging.failure import Failure
-from autograder.judging.student import OutOfTime, Student
+from autograder.judging.stand_ins import Experiments
+from autograder.judging.student import NoStandIn, OutOfTime, Student
+from autograder.judging.time_shares import TimeShares
 from autograder.judging.verdicts import Outcome, combine, explain, with_score
 from autograder.part import BUILT_IN_PARTS, discover_parts, offer_own_parts
 from autograder.report import text
@@ -33,7 +37,7 @@ from autograder.rubric import RubricItem, read_rubric
 
 _GRADER = "searchlab-grader"
 _TEST = pytest.StashKey[RubricItem]()
-_VISIBLE_SHARE = 0.85  # Of the run's time, so that slow visible tests leave the hidden ones some.
+_HURRIED_SHARE = 0.2  # Of the time that a test has left, for a run that decides no points.
 _BACKSTOP_SECONDS = 20  # How long after the sandbox's own deadline pytest-timeout steps in.
 # No test can use these when it is graded, and they would take a good share of a run.
 _UNUSED_PLUGINS = (  # fmt: skip
@@ -102,6 +106,8 @@ class Grader:
         self._cases_left: Counter[str] = Counter()
         self._outcomes: dict[str, list[Outcome]] = defaultdict(list)  # Of each case, by test.
         self._phases: list[Outcome] = []  # Of the case that is running.
+        self._experiments = Experiments(student, grading.tests, grading.outcomes)
+        self._deadline = 0.0
 
     def arrange(self, items: list[pytest.Item]) -> list[pytest.Item]:
         """Those that are still to be graded, in their turn."""
@@ -121,24 +127,35 @@ class Grader:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
-        self._cases_left.update(
-            item.stash[_TEST].id for item in session.items if _TEST in item.stash
-        )
+        cases = [item.stash[_TEST] for item in session.items if _TEST in item.stash]
+        self._cases_left.update(test.id for test in cases)
+        self._experiments.selected = {*self._cases_left, *self.grading.outcomes}
+        self._shares = TimeShares(cases, self._seconds_left())
+
+    def _seconds_left(self) -> float:
+        seconds = self.grading.assignment.settings.limits.run_seconds
+        return self.grading.started + seconds - time.monotonic()
+
+    def _begin(self, hurried: bool, stand_ins: Sequence[str] = ()) -> None:
+        spared = (self._deadline - time.monotonic()) * (1 - _HURRIED_SHARE) if hurried else 0
+        self.student.begin_test(self._deadline - spared, stand_ins)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         if (test := item.stash.get(_TEST, None)) is None:
             return (yield)
-        share = 1 if test.hidden else _VISIBLE_SHARE
-        seconds = share * self.grading.assignment.settings.limits.run_seconds
-        deadline = self.grading.started + seconds
-        self.student.begin_test(deadline)
+        began, allowance = time.monotonic(), self._shares.allowance(test, self._seconds_left())
+        self._deadline = began + allowance
+        self._begin(hurried=False)
+        # Slow code from another part must leave the time to try its stand-in.
+        self._begin(hurried=self._experiments.may_carry(test))
         # Without signals, pytest-timeout could only end the whole run.
         if hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread():
-            seconds = max(deadline - time.monotonic(), 0) + _BACKSTOP_SECONDS
+            seconds = max(allowance, 0) + _BACKSTOP_SECONDS
             item.add_marker(pytest.mark.timeout(seconds, method="signal"))
         self._phases = []
         result = yield
+        self._shares.charge(test, time.monotonic() - began, allowance)
         self._outcomes[test.id].append(combine(self._phases, of_one_case=True))
         self._cases_left[test.id] -= 1
         if self._cases_left[test.id] <= 0:
@@ -162,10 +179,25 @@ class Grader:
         if test is None or (report.passed and call.when != "call"):
             return report
         outcome = self._judge(item, test, call.excinfo and call.excinfo.value, report.skipped)
+        # A unittest.TestCase reports its failures in a way of its own, and only once.
+        if call.when == "call" and type(item) is pytest.Function:
+            outcome = self._experiments.examine(test, outcome, partial(self._rerun, item, test))
         self._phases.append(outcome)
         if outcome.status not in ("passed", "skipped"):
             report.outcome, report.longrepr = "failed", text.printable(explain(test, outcome))
         return report
+
+    def _rerun(
+        self, item: pytest.Item, test: RubricItem, stand_ins: Sequence[str], hurried: bool
+    ) -> Outcome:
+        self._begin(hurried, stand_ins)
+        try:
+            item.runtest()
+        except NoStandIn:
+            raise
+        except (Exception, pytest.fail.Exception, pytest.skip.Exception) as error:
+            return self._judge(item, test, error, isinstance(error, pytest.skip.Exception))
+        return self._judge(item, test, None, skipped=False)
 
     def _judge(
         self, item: pytest.Item, test: RubricItem, error: BaseException | None, skipped: bool
@@ -182,7 +214,7 @@ class Grader:
                 failure.details.append(f"Parameters: {case.id}")
             status: Any = "failed" if failure else "passed"
             outcome = Outcome(status, failure, student.remarks, student.printed, student.last_job)
-            return with_score(test, outcome, score, entry)
+            return with_score(test, replace(outcome, flags=student.flags), score, entry)
         except BaseException as fault:
             details = "".join(traceback.format_exception(fault))
             print(f"The grader failed on {test.id}:\n{details}", file=sys.stderr)

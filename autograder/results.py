@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-Status = Literal["passed", "failed", "skipped", "not_run", "grader_error"]
+Status = Literal["passed", "failed", "carried", "skipped", "not_run", "grader_error"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,9 @@ class Result:
     output: str = ""  # Plain text for the student. It may quote what their code printed.
     diagnosis: str | None = None  # The stable id of the likely mistake.
     cause: str | None = None  # That mistake in words.
-    follows: str | None = None  # The id of the earlier failure that likely explains this one.
+    follows: str | None = None  # The id of the failure that a stand-in showed it to follow from.
+    same_as: str | None = None  # The id of the failure that already tells of the same mistake.
+    flags: tuple[str, ...] = ()  # For the staff alone.
     credit: float = 0  # The share of its points that it earns although it failed.
     tags: tuple[str, ...] = ()
     visibility: str | None = None  # Its own, which beats grading.hidden_visibility.
@@ -36,11 +38,17 @@ class Result:
 
     @property
     def is_fine(self) -> bool:
-        return self.status in ("passed", "skipped")
+        """Has it cost nothing?"""
+        return self.status in ("passed", "carried", "skipped")
+
+    @property
+    def root(self) -> str | None:
+        """The test to fix instead of this one."""
+        return self.follows or self.same_as
 
     @property
     def score(self) -> float:
-        if self.status == "passed":
+        if self.is_fine:
             return self.points
         # Rounded down, so that rounding never gives a failed test all its points.
         return math.floor(round(self.points * self.credit * 100, 6)) / 100

@@ -27,13 +27,18 @@ QUICK = "quick"  # Tag of a test that runs no search. These go first, before tim
 
 
 def graded(
-    number: str, weight: float, *tags: str, builds_on: Sequence[str] = ()
+    number: str, weight: float, *tags: str, covers: str = "", builds_on: Sequence[str] = ()
 ) -> Callable[[Test], Test]:
-    """Label a test. If it fails after one of `builds_on` has, its report points back there."""
+    """Label a test.
+
+    `covers` names the pieces that it tests on their own, with commas between: see
+    `judging.stand_ins`. If one of the tests in `builds_on` fails too, its report says so.
+    """
 
     def label(test: Test) -> Test:
         test = decorators.number(number)(decorators.weight(weight)(test))
         test.__dict__["__builds_on__"] = tuple(builds_on)
+        test.__dict__["__covers__"] = tuple(filter(None, map(str.strip, covers.split(","))))
         return decorators.tags(*tags)(test) if tags else test
 
     return label
@@ -54,6 +59,7 @@ class RubricItem:
     visibility: Visibility | None = None  # Its own, which beats grading.hidden_visibility.
     error_text: str | None = None  # Shown in place of any failure.
     leaderboard: tuple[str, str] | None = None  # The column's name, and "asc" or "desc".
+    covers: tuple[str, ...] = ()
     builds_on: tuple[str, ...] = ()
 
     @property
@@ -164,6 +170,7 @@ def _read_labels(part: Part, file: Path, name: str, owners: Sequence[Any]) -> Ru
         visibility=visibility,
         error_text=label("hide_errors"),
         leaderboard=(str(column), order) if column else None,
+        covers=label("covers", ()),
         builds_on=label("builds_on", ()),
     )
 

@@ -29,6 +29,7 @@ class Grading(_Table, frozen=True):
     effort_factor: Factor | Literal["exact"] = 1.3
     effort_slack: Count = 5
     hidden_visibility: Visibility = "after_published"
+    carry_forward: bool = False
     packages: tuple[Package, ...] = ("numpy",)
 
     def ceiling(self, usual: int) -> int:

@@ -36,7 +36,7 @@ class Effort(NamedTuple):
     reference: int
     usual: int | None  # The most that a right method needs; None if no fair limit is known.
     exact: Exact = Exact.AT_MOST
-    least: int = 0  # Less work than this passes, with a remark.
+    least: int = 0  # Less work than this passes, and is flagged for the staff.
 
     def limit(self, grading: Grading) -> int | None:
         """The most work that passes."""
@@ -113,9 +113,13 @@ class GradedRun(ABC, Generic[Expect, Shape]):
         factor = self.student.assignment.settings.limits.stop_factor
         return replace(self.call(), stop_after=int(factor * self.usual_steps) + self.stop_margin)
 
+    def prepare(self, job: Job) -> Job:
+        """The job as it is sent: see `Student.with_stand_ins`."""
+        return job
+
     @cached_property
     def reply(self) -> Reply:
-        return self.student.ask(self.job)
+        return self.student.ask(self.prepare(self.job))
 
     @cached_property
     def answer(self) -> Shape:
@@ -169,7 +173,8 @@ class GradedRun(ABC, Generic[Expect, Shape]):
         if must_equal and self.work != effort.reference:
             raise self.failure(f"{counts}; this course asks for the reference's exact count.")
         if self.work < effort.least:
-            counts += f"; fewer than the {effort.least:,} that the handout's method has to expand"
+            least = f"the {effort.least:,} that any search with the handout's h has to expand"
+            self.student.flags.append(f"{self.case.name}: {counts}, fewer than {least}.")
         remark = f"{self.case.name}: {counts}"
         if self.after is None and remark not in self.student.remarks:
             self.student.remarks.append(remark)

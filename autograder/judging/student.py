@@ -1,7 +1,8 @@
 """The `student` fixture: a submission, as the tests see it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,10 +13,15 @@ from autograder.judging.faults import failure_for
 from autograder.sandbox.job import Fault, Job, Reply
 
 Shape = TypeVar("Shape")
+STAND_INS = "autograder.probes.stand_ins"
 
 
 class OutOfTime(Exception):
     """The run's time was up before this test could finish its jobs."""
+
+
+class NoStandIn(Exception):
+    """The golden file lacks the recording that a stand-in needs."""
 
 
 class Student:
@@ -28,15 +34,38 @@ class Student:
         self.assignment = assignment
         self._run, self._upload_problems = run, upload_problems
         self._replies: dict[bytes, Reply] = {}
+        self.replaceable = {"manhattan"}  # The pieces that `with_stand_ins` can put in place.
+        # For a piece that earns nothing carried forward unless it is a real attempt.
+        self.is_attempted: dict[str, Callable[[], bool]] = {}
         self.begin_test(deadline=0)
 
-    def begin_test(self, deadline: float) -> None:
+    def begin_test(self, deadline: float, stand_ins: Collection[str] = ()) -> None:
         """Forget the last test, so that nothing of one test shows in the report of another."""
-        self._deadline = deadline
+        self._deadline, self._stand_ins = deadline, stand_ins
         self._has_run_a_job = False
         self.last_job: Job | None = None  # What --debug runs again.
         self.printed = ""
         self.remarks: list[str] = []  # Lines to show even if the test passes.
+        self.flags: list[str] = []  # Lines for the staff alone: something for a person to look at.
+        self.pieces_used: list[str] = []  # Those that have a stand-in.
+
+    def has_stand_in(self, piece: str) -> bool:
+        """Note that the test uses this piece, and say whether a stand-in must take its place."""
+        if piece not in self.pieces_used:
+            self.pieces_used.append(piece)
+        return piece in self._stand_ins
+
+    def with_stand_ins(self, job: Job, *pieces: str) -> Job:
+        """The job, with stand-ins for those of these pieces of state.py that must have one."""
+        self.replaceable.update(pieces)
+        if not (replaced := [piece for piece in pieces if self.has_stand_in(piece)]):
+            return job
+        arguments = {"pieces": replaced, "probe": job.probe, "arguments": job.arguments}
+        return replace(job, probe=f"{STAND_INS}:with_stand_ins", arguments=arguments)
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return time.monotonic() >= self._deadline
 
     def ask(self, job: Job) -> Reply:
         """Run a job in this test's process; two tests that need the same job share its reply."""
@@ -46,9 +75,11 @@ class Student:
 
     def investigate(self, job: Job) -> Reply:
         """Like `ask`, for a job that only helps to explain a failure."""
+        if "state" in job.modules:  # Any class may call it.
+            job = self.with_stand_ins(job, "manhattan")
         key = msgspec.json.encode(job)
         if key not in self._replies:
-            if time.monotonic() >= self._deadline:
+            if self.is_out_of_time:
                 if self.last_job is not None:
                     return Reply(fault=Fault("deadline"))
                 raise OutOfTime

@@ -7,6 +7,7 @@ from numbers import Real
 
 from autograder.judging.failure import Failure
 from autograder.judging.faults import TODO
+from autograder.report.text import listed
 from autograder.results import LeaderboardEntry, Result, Status, total
 from autograder.rubric import HIDDEN, QUICK, RubricItem, share_out
 from autograder.sandbox.job import Job
@@ -17,8 +18,9 @@ _UNJUDGED = {
     "grader_error": "The grader itself failed on this test. That is not a fault of your code: "
     "please tell the course staff.",
 }
+_MAKES_UP = "Other code of yours makes up for this mistake"
 # A test ends as the worst of its cases does.
-_WORST_FIRST: list[Status] = ["grader_error", "failed", "not_run", "passed", "skipped"]
+_WORST_FIRST: list[Status] = ["grader_error", "failed", "not_run", "carried", "passed", "skipped"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,12 @@ class Outcome:
     job: Job | None = None  # The last one that the test asked for: the one that failed, if any did.
     credit: float | None = None  # From 0 to 1, if the test gave partial credit.
     leaderboard: LeaderboardEntry | None = None
+    flags: Sequence[str] = ()
+    # What stand-ins showed. All but `roots`, which are tests, are pieces.
+    uses: tuple[str, ...] = ()
+    mended_by: tuple[str, ...] = ()  # It passes with stand-ins for these.
+    makes_up_for: tuple[str, ...] = ()  # It passes, but fails with stand-ins for these.
+    roots: tuple[str, ...] = ()  # Where those pieces fail.
 
 
 def with_score(test: RubricItem, outcome: Outcome, score: object, value: object) -> Outcome:
@@ -73,15 +81,20 @@ def combine(outcomes: Sequence[Outcome], of_one_case: bool = False) -> Outcome:
     ran = [outcome for outcome in outcomes if outcome.status != "skipped"]
     credit = None
     if any(outcome.credit is not None for outcome in ran):
-        credit = sum(outcome.credit or outcome.status == "passed" for outcome in ran) / len(ran)
+        credit = sum(
+            outcome.credit or outcome.status in ("passed", "carried") for outcome in ran
+        ) / len(ran)
     remarks = [remark for outcome in ran for remark in outcome.remarks]
-    return replace(worst, remarks=remarks, credit=credit)
+    flags = [flag for outcome in ran for flag in outcome.flags]
+    return replace(worst, remarks=remarks, credit=credit, flags=flags)
 
 
 def explain(test: RubricItem, outcome: Outcome) -> str:
     """All that there is to say of one test, with no regard to the others."""
     if (failure := outcome.failure) is None:
         return _join(_UNJUDGED.get(outcome.status, ""), *outcome.remarks, _printed(outcome))
+    if outcome.mended_by:
+        return _mended(failure, outcome, outcome.roots[:1])
     blocks, mistake = [failure.reason, *failure.details], failure.mistake
     if mistake is not TODO and test.error_text is None:
         blocks += [f"Likely cause: {mistake.cause}" if mistake else "", _try_it(test)]
@@ -89,34 +102,78 @@ def explain(test: RubricItem, outcome: Outcome) -> str:
 
 
 def write_up(tests: Sequence[RubricItem], outcomes: Mapping[str, Outcome]) -> tuple[Result, ...]:
-    roots: dict[str, Result] = {}  # For each failed test, the result that explains it.
+    results: dict[str, Result] = {}
     told: dict[str, Result] = {}  # By signature.
     parts_that_printed = set()
-    results = {}
-    # Visible tests come first, so that none of them can point to a hidden one.
-    for test in sorted(_without_skipped_points(tests, outcomes), key=lambda test: test.hidden):
+
+    def root_of(test_id: str) -> Result:
+        return results[results[test_id].root or test_id]
+
+    def turn(test: RubricItem) -> tuple[bool, bool]:
+        """No visible test may point to a hidden one, and what follows comes after its root."""
+        return test.hidden, bool(test.id in outcomes and outcomes[test.id].roots)
+
+    for test in sorted(_without_skipped_points(tests, outcomes), key=turn):
         outcome = outcomes.get(test.id, Outcome("not_run"))
+        roots = list({root_of(id).id: root_of(id) for id in outcome.roots}.values())
         if (failure := outcome.failure) is None:
             if test.part.id in parts_that_printed:
                 outcome = replace(outcome, printed="")
             elif outcome.printed:
                 parts_that_printed.add(test.part.id)
             results[test.id] = _result(test, outcome, explain(test, outcome))
+            if roots and _MAKES_UP not in roots[0].output:
+                results[roots[0].id] = _with_warning(roots[0], test, outcome)
             continue
         mistake = failure.mistake
         signature = failure.signature or (f"{test.part.id} {mistake.id}" if mistake else test.id)
-        earlier = (
-            [] if failure.stands_alone else [roots[id] for id in test.builds_on if id in roots]
-        )
-        if root := told.get(signature) or next(iter(earlier), None):
-            results[test.id] = _follow_on(test, outcome, failure, root)
+        earlier = [
+            root_of(id) for id in test.builds_on if id in results and not results[id].is_fine
+        ]
+        if roots:
+            text = _mended(failure, outcome, [root.id for root in roots])
+            result = replace(_like(roots[0], test, outcome, text), follows=roots[0].id)
+        elif root := told.get(signature):
+            text = f"{failure.reason} See {root.id}."
+            result = replace(_like(root, test, outcome, text), same_as=root.id)
+        elif earlier and not failure.stands_alone:
+            text = f"{failure.reason}\nThis test builds on {earlier[0].id}: fix that first."
+            result = replace(_like(earlier[0], test, outcome, text), follows=earlier[0].id)
         else:
-            root = _result(test, outcome, explain(test, outcome))
-            if mistake:
-                root = replace(root, diagnosis=mistake.id, cause=mistake.cause)
-            results[test.id] = told[signature] = root
-        roots[test.id] = root
+            result = told[signature] = _result(test, outcome, explain(test, outcome))
+            if mistake and not outcome.mended_by:
+                result = told[signature] = replace(
+                    result, diagnosis=mistake.id, cause=mistake.cause
+                )
+        results[test.id] = result
     return tuple(results[test.id] for test in tests)
+
+
+def in_place_of(pieces: Sequence[str]) -> str:
+    names = (f"a right {piece.partition(' of ')[0]}" for piece in pieces)
+    return f"{listed(list(names))} in place of yours"
+
+
+def _mended(failure: Failure, outcome: Outcome, roots: Sequence[str]) -> str:
+    proof = f"It passes with {in_place_of(outcome.mended_by)}"
+    advice = (
+        f"{proof}, so it follows from {listed(roots)}." if roots else f"{proof}. Fix that first."
+    )
+    if outcome.status == "carried":
+        return f"Carried forward: this test costs you nothing. {advice}"
+    return f"{failure.reason}\n{advice}"
+
+
+def _with_warning(root: Result, test: RubricItem, outcome: Outcome) -> Result:
+    warning = (
+        f"Take care: {test.id} passes now, but fails with {in_place_of(outcome.makes_up_for)}. "
+        f"{_MAKES_UP}, so change the two together."
+    )
+    return replace(root, output=f"{root.output}\n{warning}")
+
+
+def _like(root: Result, test: RubricItem, outcome: Outcome, text: str) -> Result:
+    return replace(_result(test, outcome, text), diagnosis=root.diagnosis, cause=root.cause)
 
 
 def _without_skipped_points(
@@ -135,15 +192,6 @@ def _without_skipped_points(
             points[test.id] = total([points[test.id], more])
         points[gone.id] = 0
     return [replace(test, points=points[test.id]) for test in tests]
-
-
-def _follow_on(test: RubricItem, outcome: Outcome, failure: Failure, root: Result) -> Result:
-    if failure.stands_alone:
-        text = f"{failure.reason} See {root.id}."
-    else:
-        text = f"{failure.reason}\nLikely follows from {root.id}: fix that first."
-    result = _result(test, outcome, text)
-    return replace(result, diagnosis=root.diagnosis, cause=root.cause, follows=root.id)
 
 
 def _try_it(test: RubricItem) -> str:
@@ -169,6 +217,7 @@ def _result(test: RubricItem, outcome: Outcome, output: str) -> Result:
         test.hidden,
         outcome.status,
         output,
+        flags=tuple(outcome.flags),
         credit=outcome.credit or 0,
         tags=tuple(tag for tag in test.tags if tag not in (HIDDEN, QUICK)),
         visibility=test.visibility,

@@ -112,7 +112,12 @@ class MultiGoalMaze(GridProblem):
 
     def state_at(self, state_class: Any, identity: str, cost: float, use_heuristic: bool) -> Any:
         position, left = self.split(identity)
-        return self.new_state(state_class, position, cost, use_heuristic, map(str, sorted(left)))
+        arguments = _cell(position), tuple(sorted(left)), cost, use_heuristic
+        return state_class(*arguments, self.maze.neighbors, self._mst_cache)
+
+    @cached_property
+    def _mst_cache(self) -> dict[Any, Any]:
+        return {}
 
     def split(self, identity: str) -> tuple[str, frozenset[Cell]]:
         """The position, and the goals that are left."""

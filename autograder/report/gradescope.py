@@ -8,7 +8,7 @@ from autograder.report.text import printable, summary, total_line
 from autograder.results import Report, Result
 from autograder.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 _OUTPUT_BYTES = 320_000  # For all the tests together, which keeps the file under 400 KB.
 
 
@@ -57,7 +57,12 @@ def _top_level(score: float, output: str, version: str | None, failed: bool) -> 
 
 
 def _test(result: Result, hidden_visibility: str, allowance: int) -> dict[str, Any]:
-    extra = {"outcome": result.status, "diagnosis": result.diagnosis, "follows": result.follows}
+    extra: dict[str, Any] = {
+        "outcome": result.status,
+        "diagnosis": result.diagnosis,
+        "follows": result.follows,
+    }
+    extra |= {"same_as": result.same_as, "flags": list(result.flags) or None}
     return {
         "number": result.id,
         "name": result.title,

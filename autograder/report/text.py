@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from autograder.results import Report, Result, total
 
 _TITLE_WIDTH = 78
+_ADVICE = "Likely cause: ", "Take care: "
 
 
 def render(report: Report, show_hidden: bool) -> str:
@@ -25,6 +26,8 @@ def summary(report: Report, show_hidden: bool) -> str:
         lines.append("The grader itself failed on some tests. Please tell the course staff.")
     if not_run := [result.id for result in shown if result.status == "not_run"]:
         lines.append(f"Not run, as grading ended first: {', '.join(not_run)}")
+    if carried := [result.id for result in shown if result.status == "carried"]:
+        lines.append(f"Carried forward, so that a mistake costs only once: {', '.join(carried)}")
     if first := first_to_fix(shown):
         lines += ["", f"Fix this first: {first.id} {first.title}", _indent(headline(first))]
     return "\n".join(lines)
@@ -35,15 +38,15 @@ def shown_results(report: Report, show_hidden: bool) -> list[Result]:
 
 
 def first_to_fix(results: Sequence[Result]) -> Result | None:
-    roots = [result for result in results if result.status == "failed" and not result.follows]
+    roots = [result for result in results if result.status == "failed" and not result.root]
     return min(roots, key=lambda result: result.hidden, default=None)
 
 
 def headline(result: Result) -> str:
     """A failure's reason and likely cause, without the evidence."""
     reason = result.output.partition("\n")[0]
-    cause = f"Likely cause: {result.cause}"
-    return f"{reason}\n{cause}" if cause in result.output else reason
+    lines = result.output.splitlines()[1:]
+    return "\n".join([reason, *(line for line in lines if line.startswith(_ADVICE))])
 
 
 def part_line(title: str, results: Sequence[Result]) -> str:
@@ -51,7 +54,7 @@ def part_line(title: str, results: Sequence[Result]) -> str:
 
 
 def result_block(result: Result) -> str:
-    mark = {"passed": "ok", "failed": "FAIL"}.get(result.status, "--")
+    mark = {"passed": "ok", "failed": "FAIL", "carried": "ok*"}.get(result.status, "--")
     title = f"{result.id} {result.title}"
     heading = f"{mark:>4}  {title:{_TITLE_WIDTH}}{_fraction([result])}"
     return f"{heading}\n{_indent(result.output, 10)}" if result.output else heading

@@ -27,9 +27,9 @@ def check(root: Path, code: Path, selector: str | None, debug: bool, parts: str 
     grading = Grading(assignment, upload, chosen)
     report = grading.run(lambda test: _show_progress(grading, test))
 
-    # On Gradescope a failure may point back to a test that was not chosen. Run those too.
-    while earlier := _unrun_foundations(grading, rubric):
-        grading.tests = [test for test in rubric if test in earlier or test in grading.tests]
+    # As on Gradescope, a failure is judged after the tests of the pieces that it uses.
+    if earlier := _foundations(grading, rubric):
+        grading = Grading(assignment, upload, [t for t in rubric if t in earlier or t in chosen])
         report = grading.run()
     report = _narrowed(report, chosen)
 
@@ -68,21 +68,18 @@ def _show_progress(grading: Grading, test: RubricItem) -> None:
         print(f"\r{shown:78}\r", end="", file=sys.stderr, flush=True)
 
 
-def _unrun_foundations(grading: Grading, rubric: Sequence[RubricItem]) -> list[RubricItem]:
-    failures = [(test, grading.outcomes[test.id].failure) for test in grading.tests]
-    wanted = {
-        earlier
-        for test, failure in failures
-        if failure and not failure.stands_alone
-        for earlier in test.builds_on
-    }
-    return [test for test in rubric if test.id in wanted - grading.outcomes.keys()]
+def _foundations(grading: Grading, rubric: Sequence[RubricItem]) -> list[RubricItem]:
+    failed = [test for test in grading.tests if grading.outcomes[test.id].failure]
+    pieces = {piece for test in failed for piece in grading.outcomes[test.id].uses}
+    ids = {earlier for test in failed for earlier in test.builds_on}
+    unrun = (test for test in rubric if not test.hidden and test.id not in grading.outcomes)
+    return [test for test in unrun if test.id in ids or not pieces.isdisjoint(test.covers)]
 
 
 def _narrowed(report: Report, chosen: Sequence[RubricItem]) -> Report:
     """The chosen tests, and those that they point back to."""
     shown: set[str | None] = {test.id for test in chosen}
-    shown |= {result.follows for result in report.results if result.id in shown}
+    shown |= {result.root for result in report.results if result.id in shown}
     return replace(report, results=tuple(result for result in report.results if result.id in shown))
 
 

@@ -25,6 +25,7 @@ class ExpectedSearch(Expected):
     may: int  # The number that some tie-break expands.
     path: list[str]
     sequence: list[str] | None = None  # The order of first expansions, where that is graded.
+    recording: str | None = None  # What a right search takes, for `follow_recording`.
 
 
 class StateSnapshot(NamedTuple):
@@ -67,7 +68,9 @@ class Search:
 
     def __call__(self, student: Student, case: Case, after: Case | None = None) -> "SearchRun":
         """With `after`, the same process solves that case first."""
-        return SearchRun(student, case, self, after=after)
+        from autograder.judging.search.stand_in import run_with_stand_ins  # It builds on SearchRun.
+
+        return run_with_stand_ins(SearchRun(student, case, self, after=after))
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,7 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
             return events_of(self.reply, Event)
         if self.reply.fault and self.reply.fault.kind != "stopped":
             return []
-        return events_of(self.student.investigate(self.traced_job), Event)
+        return events_of(self.student.investigate(self.prepare(self.traced_job)), Event)
 
     @property
     def traced_job(self) -> Job:

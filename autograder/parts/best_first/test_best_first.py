@@ -2,7 +2,7 @@
 
 from autograder.golden import Golden
 from autograder.judging.runs import expect_fresh_start
-from autograder.judging.search.astar import ASTAR_BASICS, ASTAR_DETAILS, best_first_search
+from autograder.judging.search.astar import best_first_search
 from autograder.judging.search.checks import (
     expect_optimal_path,
     expect_optimal_path_and_effort,
@@ -14,59 +14,57 @@ from autograder.judging.states.moves import expect_goal_test, expect_neighbors
 from autograder.judging.student import Student
 from autograder.rubric import HIDDEN, QUICK, graded
 
-ALL_BEFORE = (*ASTAR_BASICS, "III.8", *ASTAR_DETAILS)
 
-
-@graded("III.1", 3)
+@graded("III.1", 3, covers="path of best_first_search")
 def test_path(student: Student, golden: Golden) -> None:
     """Returns the states from the start to the goal."""
     for case in golden["path"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
 
 
-@graded("III.2", 2, builds_on=["III.1"])
+@graded("III.2", 2, covers="best_first_search")
 def test_lowest_f_first(student: Student, golden: Golden) -> None:
     """Expands the state with the lowest g + h first."""
     for case in golden["lowest_f"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
 
 
-@graded("III.3", 2, builds_on=ASTAR_BASICS)
+@graded("III.3", 2, covers="best_first_search")
 def test_goal_test(student: Student, golden: Golden) -> None:
     """Does not settle for the first goal that it generates."""
     for case in golden["goal_test"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
 
 
-@graded("III.4", 3, builds_on=ASTAR_BASICS)
+@graded("III.4", 3, covers="best_first_search")
 def test_cheaper_route(student: Student, golden: Golden) -> None:
     """Takes a cheaper route to a state that it has already seen."""
     for case in golden["cheaper_route"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
 
 
-@graded("III.5", 2, builds_on=ASTAR_BASICS)
+@graded("III.5", 2, covers="best_first_search")
 def test_no_repeats(student: Student, golden: Golden) -> None:
     """Ignores a route that is no cheaper than one it already has."""
     for case in golden["repeats"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
 
 
-@graded("III.6", 2, builds_on=["III.1"])
+@graded("III.6", 2, covers="best_first_search")
 def test_edge_cases(student: Student, golden: Golden) -> None:
     """Copes with a start that is the goal, a corridor, and no path at all."""
     for case in golden["edge_cases"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
 
 
-@graded("III.7", 1, builds_on=["III.1"])
+@graded("III.7", 1, covers="best_first_search")
 def test_second_call(student: Student, golden: Golden) -> None:
     """Starts afresh when it is called a second time."""
     first, second = golden["two_calls"]
     expect_fresh_start(best_first_search(student, second, after=first), expect_optimal_path)
 
 
-@graded("III.8", 2, QUICK)
+@graded("III.8", 2, QUICK, covers="WordLadderState.__lt__")
 def test_ladder_state(student: Student, golden: Golden) -> None:
     """WordLadderState: __lt__ is right, and the provided methods still are."""
     for case in golden["order"]:
@@ -79,27 +77,27 @@ def test_ladder_state(student: Student, golden: Golden) -> None:
         expect_heuristic(student, case)
 
 
-@graded("III.9", 1, builds_on=ALL_BEFORE)
+@graded("III.9", 1)
 def test_ladder_paths(student: Student, golden: Golden) -> None:
     """Finds shortest word ladders."""
     expect_optimal_paths([best_first_search(student, case) for case in golden["problems"]])
 
 
-@graded("III.10", 1, builds_on=(*ALL_BEFORE, "III.9"))
+@graded("III.10", 1)
 def test_ladder_effort(student: Student, golden: Golden) -> None:
     """Solves word ladders within the limit on expansions."""
     for case in golden["problems"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
 
 
-@graded("III.11", 4, HIDDEN, builds_on=(*ASTAR_BASICS, *ASTAR_DETAILS))
+@graded("III.11", 4, HIDDEN, covers="best_first_search, path of best_first_search")
 def test_hidden_graphs(student: Student, golden: Golden) -> None:
     """Does the same on hidden graphs."""
     for case in golden["graphs"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
 
 
-@graded("III.12", 2, HIDDEN, builds_on=ALL_BEFORE)
+@graded("III.12", 2, HIDDEN)
 def test_hidden_ladders(student: Student, golden: Golden) -> None:
     """Does the same on hidden word ladders."""
     for case in golden["problems"]:

@@ -7,60 +7,57 @@ from autograder.judging.search.checks import expect_optimal_path, expect_optimal
 from autograder.judging.student import Student
 from autograder.rubric import HIDDEN, graded
 
-BASICS = ("II.1", "II.2")
-ALL_GRAPHS = (*BASICS, "II.3", "II.4")
 
-
-@graded("II.1", 1)
+@graded("II.1", 1, covers="path of breadth_first_search")
 def test_path(student: Student, golden: Golden) -> None:
     """Returns the states from the start to the goal."""
     for case in golden["path"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
 
 
-@graded("II.2", 2, builds_on=["II.1"])
+@graded("II.2", 2)
 def test_fewest_steps(student: Student, golden: Golden) -> None:
     """Takes the fewest steps, whatever they cost."""
     for case in golden["fewest_steps"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
 
 
-@graded("II.3", 1, builds_on=BASICS)
+@graded("II.3", 1)
 def test_no_repeats(student: Student, golden: Golden) -> None:
     """Does not expand a state again and again."""
     for case in golden["repeats"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
 
 
-@graded("II.4", 1, builds_on=["II.1"])
+@graded("II.4", 1)
 def test_edge_cases(student: Student, golden: Golden) -> None:
     """Copes with a start that is the goal, a corridor, and no path at all."""
     for case in golden["edge_cases"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
 
 
-@graded("II.5", 1, builds_on=["II.1"])
+@graded("II.5", 1)
 def test_second_call(student: Student, golden: Golden) -> None:
     """Starts afresh when it is called a second time."""
     first, second = golden["two_calls"]
     expect_fresh_start(breadth_first_search(student, second, after=first), expect_optimal_path)
 
 
-@graded("II.6", 1, builds_on=ALL_GRAPHS)
+@graded("II.6", 1)
 def test_ladders(student: Student, golden: Golden) -> None:
     """Finds shortest word ladders, within the limit on expansions."""
     for case in golden["problems"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
 
 
-@graded("II.7", 2, HIDDEN, builds_on=ALL_GRAPHS)
+@graded("II.7", 2, HIDDEN, covers="path of breadth_first_search")
 def test_hidden_graphs(student: Student, golden: Golden) -> None:
     """Does the same on hidden graphs."""
     for case in golden["graphs"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
 
 
-@graded("II.8", 1, HIDDEN, builds_on=ALL_GRAPHS)
+@graded("II.8", 1, HIDDEN)
 def test_hidden_ladders(student: Student, golden: Golden) -> None:
     """Does the same on hidden word ladders."""
     for case in golden["problems"]:

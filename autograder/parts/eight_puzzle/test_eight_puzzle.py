@@ -1,7 +1,7 @@
 """Part IV: the 8-puzzle."""
 
 from autograder.golden import Golden
-from autograder.judging.search.astar import ASTAR_BASICS, ASTAR_DETAILS, best_first_search
+from autograder.judging.search.astar import best_first_search
 from autograder.judging.search.checks import expect_optimal_path_and_effort, expect_optimal_paths
 from autograder.judging.states.comparing import expect_equality, expect_order
 from autograder.judging.states.heuristic import expect_heuristic, expect_heuristic_passed_on
@@ -15,17 +15,15 @@ from autograder.parts.eight_puzzle.checks import (
 from autograder.parts.eight_puzzle.mistakes import WRONG_HEURISTICS
 from autograder.rubric import HIDDEN, QUICK, graded
 
-ALL_BEFORE = (*ASTAR_BASICS, "IV.2", "IV.4", "IV.5", *ASTAR_DETAILS)
 
-
-@graded("IV.1", 2, QUICK)
+@graded("IV.1", 2, QUICK, covers="manhattan")
 def test_manhattan(student: Student, golden: Golden) -> None:
     """manhattan gives the number of steps between two cells."""
     for case in golden["manhattan"]:
         expect_manhattan(student, case)
 
 
-@graded("IV.2", 3, QUICK)
+@graded("IV.2", 3, QUICK, covers="EightPuzzleState.get_neighbors, EightPuzzleState.is_goal")
 def test_neighbors(student: Student, golden: Golden) -> None:
     """get_neighbors makes each legal move on a new board; is_goal still works."""
     for case in golden["states"]:
@@ -33,14 +31,14 @@ def test_neighbors(student: Student, golden: Golden) -> None:
         expect_goal_test(student, case)
 
 
-@graded("IV.3", 1, QUICK, builds_on=["IV.2"])
+@graded("IV.3", 1, QUICK, covers="EightPuzzleState.get_neighbors")
 def test_move_order(student: Student, golden: Golden) -> None:
     """Neighbours are created in the order below, left, above, right."""
     for case in golden["states"]:
         expect_move_order(student, case)
 
 
-@graded("IV.4", 3, QUICK, builds_on=["IV.1"])
+@graded("IV.4", 3, QUICK, covers="EightPuzzleState.compute_heuristic")
 def test_heuristic(student: Student, golden: Golden) -> None:
     """h is the sum of the tiles' Manhattan distances."""
     for case in golden["states"]:
@@ -48,7 +46,7 @@ def test_heuristic(student: Student, golden: Golden) -> None:
         expect_heuristic_passed_on(student, case)
 
 
-@graded("IV.5", 2, QUICK)
+@graded("IV.5", 2, QUICK, covers="EightPuzzleState.__lt__, EightPuzzleState.__eq__")
 def test_order(student: Student, golden: Golden) -> None:
     """__lt__ puts lower f first, then lower tiebreak_idx; == and hash still work."""
     for case in golden["order"]:
@@ -57,27 +55,27 @@ def test_order(student: Student, golden: Golden) -> None:
         expect_equality(student, case)
 
 
-@graded("IV.6", 3, builds_on=ALL_BEFORE)
+@graded("IV.6", 3)
 def test_paths(student: Student, golden: Golden) -> None:
     """Solves puzzles in the fewest moves."""
     expect_optimal_paths([best_first_search(student, case) for case in golden["problems"]])
 
 
-@graded("IV.7", 2, builds_on=(*ALL_BEFORE, "IV.6"))
+@graded("IV.7", 2)
 def test_effort(student: Student, golden: Golden) -> None:
     """Solves puzzles within the limit on expansions."""
     for case in golden["problems"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
 
 
-@graded("IV.8", 3, builds_on=(*ASTAR_BASICS, "IV.2", "IV.3", "IV.4", "IV.5"))
+@graded("IV.8", 3)
 def test_tie_order(student: Student, golden: Golden) -> None:
     """Breaks ties as the handout says, and so expands states in one exact order."""
     for case in golden["tie_order"]:
         expect_tie_order(best_first_search(student, case))
 
 
-@graded("IV.9", 1, HIDDEN, QUICK, builds_on=["IV.2", "IV.4"])
+@graded("IV.9", 1, HIDDEN, QUICK)
 def test_hidden_states(student: Student, golden: Golden) -> None:
     """Gives the right neighbours and h for hidden boards."""
     for case in golden["states"]:
@@ -85,14 +83,14 @@ def test_hidden_states(student: Student, golden: Golden) -> None:
         expect_heuristic(student, case, WRONG_HEURISTICS)
 
 
-@graded("IV.10", 3, HIDDEN, builds_on=(*ALL_BEFORE, "IV.7"))
+@graded("IV.10", 3, HIDDEN)
 def test_hidden_puzzles(student: Student, golden: Golden) -> None:
     """Solves hidden puzzles in the fewest moves, within the limit."""
     for case in golden["problems"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
 
 
-@graded("IV.11", 2, HIDDEN, builds_on=(*ASTAR_BASICS, "IV.8", "IV.2", "IV.3", "IV.4", "IV.5"))
+@graded("IV.11", 2, HIDDEN)
 def test_hidden_tie_order(student: Student, golden: Golden) -> None:
     """Breaks ties as the handout says on hidden puzzles."""
     for case in golden["tie_order"]:

@@ -1,7 +1,7 @@
 """Part V: mazes with one goal."""
 
 from autograder.golden import Golden
-from autograder.judging.search.astar import ASTAR_BASICS, ASTAR_DETAILS, best_first_search
+from autograder.judging.search.astar import best_first_search
 from autograder.judging.search.checks import expect_optimal_path_and_effort, expect_optimal_paths
 from autograder.judging.states.comparing import expect_equality, expect_order
 from autograder.judging.states.heuristic import expect_heuristic, expect_heuristic_passed_on
@@ -10,24 +10,22 @@ from autograder.judging.student import Student
 from autograder.parts.grid_single.mistakes import WRONG_HEURISTICS
 from autograder.rubric import HIDDEN, QUICK, graded
 
-ALL_BEFORE = (*ASTAR_BASICS, "V.1", "V.2", "V.3", "V.4", *ASTAR_DETAILS)
 
-
-@graded("V.1", 2, QUICK)
+@graded("V.1", 2, QUICK, covers="SingleGoalGridState.get_neighbors")
 def test_neighbors(student: Student, golden: Golden) -> None:
     """get_neighbors gives a state for each free cell beside this one."""
     for case in golden["states"]:
         expect_neighbors(student, case)
 
 
-@graded("V.2", 1, QUICK)
+@graded("V.2", 1, QUICK, covers="SingleGoalGridState.is_goal")
 def test_goal_test(student: Student, golden: Golden) -> None:
     """is_goal holds on the goal and nowhere else."""
     for case in golden["states"]:
         expect_goal_test(student, case)
 
 
-@graded("V.3", 2, QUICK, builds_on=["IV.1"])
+@graded("V.3", 2, QUICK, covers="SingleGoalGridState.compute_heuristic")
 def test_heuristic(student: Student, golden: Golden) -> None:
     """h is the Manhattan distance to the goal."""
     for case in golden["states"]:
@@ -35,7 +33,7 @@ def test_heuristic(student: Student, golden: Golden) -> None:
         expect_heuristic_passed_on(student, case)
 
 
-@graded("V.4", 2, QUICK)
+@graded("V.4", 2, QUICK, covers="SingleGoalGridState.__lt__, SingleGoalGridState.__eq__")
 def test_order(student: Student, golden: Golden) -> None:
     """__lt__ puts lower f first, then lower tiebreak_idx; == and hash still work."""
     for case in golden["order"]:
@@ -44,20 +42,20 @@ def test_order(student: Student, golden: Golden) -> None:
         expect_equality(student, case)
 
 
-@graded("V.5", 2, builds_on=ALL_BEFORE)
+@graded("V.5", 2)
 def test_paths(student: Student, golden: Golden) -> None:
     """Finds shortest paths through mazes."""
     expect_optimal_paths([best_first_search(student, case) for case in golden["problems"]])
 
 
-@graded("V.6", 2, builds_on=(*ALL_BEFORE, "V.5"))
+@graded("V.6", 2)
 def test_effort(student: Student, golden: Golden) -> None:
     """Solves mazes within the limit on expansions."""
     for case in golden["problems"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
 
 
-@graded("V.7", 1, HIDDEN, QUICK, builds_on=["V.1", "V.3"])
+@graded("V.7", 1, HIDDEN, QUICK)
 def test_hidden_states(student: Student, golden: Golden) -> None:
     """Gives the right neighbours and h in a hidden maze."""
     for case in golden["states"]:
@@ -65,7 +63,7 @@ def test_hidden_states(student: Student, golden: Golden) -> None:
         expect_heuristic(student, case, WRONG_HEURISTICS)
 
 
-@graded("V.8", 3, HIDDEN, builds_on=(*ALL_BEFORE, "V.6"))
+@graded("V.8", 3, HIDDEN)
 def test_hidden_mazes(student: Student, golden: Golden) -> None:
     """Finds shortest paths through hidden mazes, within the limit."""
     for case in golden["problems"]:

@@ -1,14 +1,17 @@
 """Cases for a search: the independent solver's answers, and the reference's count."""
 
+import math
 from collections.abc import Iterable
 
 from autograder.errors import KitError
 from autograder.golden import Case
 from autograder.judging.search.checks import expect_optimal_path
 from autograder.judging.search.run import ExpectedSearch, Search, first_expansions
+from autograder.probes.stand_ins import record_steps
 from autograder.problems import Problem
 from autograder.staff.cases.builder import Builder
-from autograder.staff.models import model_of
+from autograder.staff.cases.faulty_searches import simulate
+from autograder.staff.models import Model, model_of
 from autograder.staff.solver import solve
 
 _MOST_GRADED_STATES = 100_000
@@ -33,11 +36,25 @@ def search_case(
         what = f"It expanded {run.reply.steps:,} states, where {may:,} are enough."
         raise builder.disagreement(name, what)
     expect.expanded = run.reply.steps
+    if solved.path and search.function == "best_first_search" and problem.state_class:
+        expect.recording = _recording(model)
     if with_sequence:
         goal = model.position(solved.path[-1])
         expanded = (state.identity for state in first_expansions(run.events))
         expect.sequence = [identity for identity in expanded if identity != goal]
     return expect.case(name, problem.to_json())
+
+
+def _recording(model: Model) -> str:
+    """Each state that a right A* takes after the start, with the step that gave it its route."""
+    right = simulate(model, most=2 * _MOST_GRADED_STATES)
+    routes, steps = {model.start: (0.0, 0)}, []
+    for number, node in enumerate([*right.sequence, right.path[-1]]):
+        cost, parent = routes[node]
+        steps.append((parent, model.position(node)))
+        for near, step in model.moves(node):
+            routes[near] = min(routes.get(near, (math.inf, 0)), (cost + step, number))
+    return record_steps(steps[1:])
 
 
 def search_cases(
