@@ -7,12 +7,10 @@ reference's expansions. It exits 1 on a misgrade, or if the hidden totals spread
 import argparse
 import statistics
 import sys
-from dataclasses import replace
 
 from autograder.assignment import Assignment, default_root, load_assignment
 from autograder.errors import KitError
 from autograder.golden import read_golden
-from autograder.rubric import default_weights, read_rubric
 from autograder.staff import audit
 from autograder.staff.course import redrawn
 
@@ -26,37 +24,6 @@ def expansions(assignment: Assignment, hidden: bool) -> int:
         for cases in read_golden(assignment, part, hidden).values()
         for case in cases
     )
-
-
-def audit_again(
-    assignment: Assignment, only: str, earlier: list[audit.Verdict]
-) -> list[audit.Verdict]:
-    """No seed changes a public test, so after the first audit only the hidden tests are run."""
-    if not earlier:
-        return audit.audit(assignment, only)
-    lines = {line.id: line for line in read_rubric(assignment)}
-    weights = default_weights(assignment)
-    fresh = audit.audit(
-        assignment, only, skip=[line.id for line in lines.values() if not line.hidden]
-    )
-    verdicts = []
-    for old, new in zip(earlier, fresh, strict=True):
-        public = [result for result in old.report.results if not result.hidden]
-        failed = [result.id for result in public if result.status != "passed"]
-        # As in a whole run, a hidden failure points back to a public one that it builds on.
-        hidden = [
-            replace(
-                result,
-                follows=result.follows
-                or next((id for id in failed if id in lines[result.id].builds_on), None),
-            )
-            for result in new.report.results
-        ]
-        report = replace(new.report, results=(*public, *hidden))
-        verdicts.append(
-            replace(new, report=report, loss=new.loss + sum(map(weights.__getitem__, failed)))
-        )
-    return verdicts
 
 
 def report_spread(label: str, totals: list[int]) -> float:
@@ -83,7 +50,7 @@ def main() -> int:
             assignment = load_assignment(draft, options.parts)
             hidden_totals.append(expansions(assignment, hidden=True))
             totals.append(hidden_totals[-1] + expansions(assignment, hidden=False))
-            verdicts = audit_again(assignment, options.only, verdicts)
+            verdicts = audit.audit(assignment, options.only)
         print(f"Seed {number}: {hidden_totals[-1]:,} hidden expansions; {audit.tally(verdicts)}")
         for misgrade in audit.misgrades(verdicts):
             misgrades.append(misgrade)

@@ -65,6 +65,13 @@ class Experiments:
                     return replace(mended, status="carried", credit=None)
                 return mended
         if failure and retried.failure and retried.failure.reason != failure.reason:
+            # A cause that no root has is already the second mistake, and says more.
+            known = (
+                self._outcomes[t.id].failure for p in suspects for t in self._failures(p, test)
+            )
+            is_new = failure.mistake not in {None, *(root.mistake for root in known if root)}
+            if is_new and not retried.failure.mistake:
+                return outcome
             note = f"This is with {in_place_of(suspects)}, so it is a mistake of its own."
             retried.failure.details.append(note)
             return replace(retried, uses=outcome.uses, job=outcome.job)

@@ -63,12 +63,18 @@ def record_steps(steps: list[tuple[int, str]]) -> str:
 
 
 def follow_recording(
-    meter: Meter, problem: Problem, start: Any, steps: str, cost: float, check_ties: bool
+    meter: Meter,
+    problem: Problem,
+    start: Any,
+    steps: str,
+    cost: float,
+    is_whole: bool,
+    check_ties: bool,
 ) -> list[Any]:
     """Take the student's states in the order in which a right search took the problem's.
 
-    `cost` is that of a cheapest path. A search would also expand each state of a lower f that the
-    recording lacks, so those are counted as work.
+    `cost` is that of a cheapest path. A* would also expand each state of a lower f that the
+    recording lacks, so those are counted as work if the recording `is_whole`.
     """
     routes, taken, offered = [[start]], {start}, list[dict[str, Any]]()
     for step in steps.split():
@@ -89,7 +95,7 @@ def follow_recording(
         raise Derailed(f"is_goal is false at {_place(problem, routes[-1][-1])}, where it ends")
     if too_high := [state for state in routes[-1] if _rank(state)[0] >= cost + 1]:
         raise Derailed(f"g + h at {_place(problem, too_high[0])} is more than the cheapest cost")
-    for state in {state for states in offered for state in states.values()} - taken:
+    for state in {state for states in offered for state in states.values() if is_whole} - taken:
         # A step seldom raises f by more than 2, so the search would go this much further.
         for _ in range(math.ceil(max(cost - _rank(state)[0] - _TOLERANCE, 0) / 2)):
             meter.step()

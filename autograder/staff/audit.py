@@ -1,7 +1,11 @@
 """`searchlab audit`: grade every known right and wrong submission, and report any misgrade."""
 
-from collections.abc import Collection, Iterator, Sequence
+import random
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import combinations, islice, permutations
 
 import msgspec
 from rich.console import Console
@@ -17,6 +21,7 @@ from autograder.staff.catalogue import Entry
 from autograder.staff.pool import grade_many
 from autograder.uploads.finder import Upload
 
+PAIRS = 20
 _STALL_SECONDS = 2  # Several entries hang on purpose, and none that is right is ever slow.
 _NAME_WIDTH = 52
 
@@ -26,25 +31,32 @@ class Verdict:
     part: Part
     entry: Entry
     report: Report
-    loss: float  # In the tests' own weights, so that a course's points do not change the audit.
+    weights: Mapping[str, float]  # The tests' own, so that a course's points change no audit.
+    halves: tuple["Verdict", ...] = ()  # For two mistakes at once: the verdict on each alone.
 
     @property
     def failed(self) -> list[Result]:
+        """The tests that cost it points. One that is carried forward does not."""
         return [result for result in self.report.results if not result.is_fine]
+
+    @property
+    def loss(self) -> float:
+        return sum(self.weights[result.id] for result in self.failed)
 
     @property
     def named(self) -> bool:
         """Was its true cause given where the student can see it?"""
-        visible = {result.diagnosis for result in self.failed if not result.hidden}
-        return not visible.isdisjoint(self.entry.causes[:1])
+        return self._names(self.entry)
 
     def misgrades(self) -> Iterator[str]:
         entry, failed = self.entry, self.failed
         if unjudged := [result.id for result in failed if result.status != "failed"]:
             yield f"was not judged on {' '.join(unjudged)}"
         if entry.is_right:
-            if failed:
-                yield f"is right, but fails {' '.join(result.id for result in failed)}"
+            if faults := [
+                r.id for r in self.report.results if r in failed or r.status == "carried"
+            ]:
+                yield f"is right, but fails {' '.join(faults)}"
             return
         least, most = entry.loses
         if not failed:
@@ -53,27 +65,46 @@ class Verdict:
             yield f"loses {self.loss:g}, outside its range of {least:g} to {most:g}"
         if failed and all(result.hidden for result in failed):
             yield "is caught only by hidden tests"
-        unrelated = [
-            result.id
-            for result in failed
-            if {result.id, result.id.partition(".")[0]}.isdisjoint(entry.within)
-        ]
-        if unrelated:
+        if unrelated := [result.id for result in failed if not _is_within(result, entry)]:
             yield f"loses points on the unrelated {' '.join(unrelated)}"
         for result in failed:
-            if result.diagnosis and not result.follows and result.diagnosis not in entry.causes:
+            if result.diagnosis and not result.root and result.diagnosis not in entry.causes:
                 yield f"is given the wrong cause {result.diagnosis} by {result.id}"
+        for half, other in permutations(self.halves, 2):
+            if half.named and not self._names(half.entry):
+                yield f"is not told of its second mistake, {half.entry.causes[0]}"
+            yield from self._false_roots(half, other)
+
+    def _names(self, entry: Entry) -> bool:
+        visible = {result.diagnosis for result in self.failed if not result.hidden}
+        return not visible.isdisjoint(entry.causes[:1])
+
+    def _false_roots(self, mended: "Verdict", left: "Verdict") -> Iterator[str]:
+        """A test that is put down to one mistake alone must pass once that one is mended."""
+        still_failing = {result.id for result in left.failed}
+        for result in self.report.results:
+            roots = set(re.findall(r"\w+\.\d+", result.output.partition("follows from")[2]))
+            blames_only_it = result.follows and roots and roots.isdisjoint(still_failing)
+            if blames_only_it and result.status == "failed" and result.id in still_failing:
+                yield f'is told that {result.id} follows from "{mended.entry.name}" alone'
 
 
-def audit(assignment: Assignment, only: str = "", skip: Collection[str] = ()) -> list[Verdict]:
+def _is_within(result: Result, entry: Entry) -> bool:
+    return not {result.id, result.id.partition(".")[0]}.isdisjoint(entry.within)
+
+
+def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Verdict]:
     """Grade the entries of the parts that are on, or those with `only` in their name.
 
-    `skip` holds the ids of tests to leave out.
+    Then grade up to `pairs` submissions that have two of those mistakes, from different parts.
     """
-    limits = msgspec.structs.replace(assignment.settings.limits, stall_seconds=_STALL_SECONDS)
-    # A test that the course has voided is audited too: the entries' ranges count on it.
+    settings = assignment.settings
+    # The entries' ranges count on carrying forward, and on the tests that the course has voided.
     settings = msgspec.structs.replace(
-        assignment.settings, limits=limits, weights=dict.fromkeys(skip, 0)
+        settings,
+        grading=msgspec.structs.replace(settings.grading, carry_forward=True),
+        limits=msgspec.structs.replace(settings.limits, stall_seconds=_STALL_SECONDS),
+        weights={},
     )
     assignment = replace(assignment, settings=settings)
     entries = [
@@ -84,22 +115,45 @@ def audit(assignment: Assignment, only: str = "", skip: Collection[str] = ()) ->
     ]
     if not entries:
         raise KitError(f"--only: no entry has {only!r} in its part or name.")
+    verdicts = _grade(assignment, entries)
+    chosen = list(islice(_pairs(assignment, verdicts), pairs))
+    both = _grade(assignment, [(one.part, _both(one, other)) for one, other in chosen])
+    return verdicts + [replace(pair, halves=two) for pair, two in zip(both, chosen, strict=True)]
+
+
+def _grade(assignment: Assignment, entries: Sequence[tuple[Part, Entry]]) -> list[Verdict]:
     weights, verdicts = default_weights(assignment), {}
     graded = grade_many(assignment, enumerate(upload_of(assignment, entry) for _, entry in entries))
     progress = Console(stderr=True)
-    for index, report in track(
-        graded,
-        "Auditing",
-        len(entries),
-        console=progress,
-        transient=True,
-        disable=not progress.is_terminal,
-    ):
+    shown = {"console": progress, "transient": True, "disable": not progress.is_terminal}
+    for index, report in track(graded, "Auditing", len(entries), **shown):  # type: ignore[arg-type]
         if isinstance(report, Exception):
             raise report
-        loss = sum(weights[result.id] for result in report.results if not result.is_fine)
-        verdicts[index] = Verdict(*entries[index], report, loss)
+        verdicts[index] = Verdict(*entries[index], report, weights)
     return [verdicts[index] for index in sorted(verdicts)]
+
+
+def _pairs(
+    assignment: Assignment, verdicts: Sequence[Verdict]
+) -> Iterator[tuple[Verdict, Verdict]]:
+    """In an order that the seed draws: two mistakes that cost points in different parts."""
+    candidates = list(combinations([verdict for verdict in verdicts if verdict.failed], 2))
+    random.Random(assignment.settings.seed).shuffle(candidates)
+    for one, other in candidates:
+        if {result.part for result in one.failed}.isdisjoint(r.part for r in other.failed):
+            with suppress(KitError, SyntaxError):  # They edit the same lines.
+                upload_of(assignment, _both(one, other))
+                yield one, other
+
+
+def _both(first: Verdict, second: Verdict) -> Entry:
+    """Each mistake may cost about what it costs alone, and nothing in any other part."""
+    one, other = first.entry, second.entry
+    parts = {result.id.partition(".")[0] for result in (*first.failed, *second.failed)}
+    # A stand-in for a search only estimates what a real one would do with wrong states.
+    least, most = one.loses[0] + other.loses[0], one.loses[1] + other.loses[1]
+    name, edits = f"{one.name} + {other.name}", [*one.edits, *other.edits]
+    return Entry(name, edits, (least, most), one.causes + other.causes, tuple(parts))
 
 
 def upload_of(assignment: Assignment, entry: Entry) -> Upload:
@@ -128,7 +182,9 @@ def matrix(verdicts: Sequence[Verdict]) -> str:
         lines.append(
             f"{name:{_NAME_WIDTH}} {' '.join(marks)} {verdict.report.score:5g}  {' '.join(causes)}"
         )
-    lines.append(". passes   X fails   x fails, and points back to an X   ? was not judged")
+    lines.append(
+        ". passes   X fails   x fails, and points back to an X   c is carried forward   ? was not judged"
+    )
     return "\n".join(line.rstrip() for line in lines)
 
 
@@ -141,13 +197,18 @@ def misgrades(verdicts: Sequence[Verdict]) -> list[str]:
 
 
 def tally(verdicts: Sequence[Verdict]) -> str:
-    wrong = [verdict for verdict in verdicts if not verdict.entry.is_right]
+    single = [verdict for verdict in verdicts if not verdict.halves]
+    wrong = [verdict for verdict in single if not verdict.entry.is_right]
+    pairs = len(verdicts) - len(single)
     named = sum(verdict.named for verdict in wrong)
     return (
-        f"{len(verdicts) - len(wrong)} right and {len(wrong)} wrong submissions; "
+        f"{len(single) - len(wrong)} right and {len(wrong)} wrong submissions"
+        f"{f', and {pairs} with two mistakes' if pairs else ''}; "
         f"true cause named for {named} of {len(wrong)}; {len(misgrades(verdicts))} misgrades."
     )
 
 
 def _mark(result: Result) -> str:
-    return {"passed": ".", "failed": "x" if result.follows else "X"}.get(result.status, "?")
+    return {"passed": ".", "carried": "c", "failed": "x" if result.root else "X"}.get(
+        result.status, "?"
+    )

@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from autograder import __version__
@@ -73,6 +74,13 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--only", default="", metavar="TEXT", help="entries with this in their part or name"
     )
+    command.add_argument(
+        "--pairs",
+        type=int,
+        default=20,
+        metavar="N",
+        help="how many with two mistakes (default: 20)",
+    )
     command.add_argument("--reports", action="store_true", help="print each entry's failures too")
 
     handout = add("handout", _handout, "build the zip that students download")
@@ -105,7 +113,8 @@ def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.report.text import render
 
     report = grade(assignment, find_upload(assignment, options.path))
-    print(render(report, show_hidden=True), end="")
+    flags = [f"For the staff: {r.id}, {flag}" for r in report.results for flag in r.flags]
+    print(render(replace(report, notes=(*report.notes, *flags)), show_hidden=True), end="")
     if options.json:
         write_atomically(options.json, dump(results_json(report, assignment.settings)))
     return 1 if any(result.status == "grader_error" for result in report.results) else 0
@@ -135,7 +144,7 @@ def _audit(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.report.text import result_block
     from autograder.staff import audit
 
-    verdicts = audit.audit(assignment, options.only)
+    verdicts = audit.audit(assignment, options.only, max(options.pairs, 0))
     for verdict in verdicts if options.reports else []:
         print(f"== {verdict.entry.name}", *map(result_block, verdict.failed), "", sep="\n")
     misgrades = [f"MISGRADE: {misgrade}" for misgrade in audit.misgrades(verdicts)]

@@ -32,7 +32,9 @@ def failed(test_id, diagnosis=None, hidden=False):
     ],
 )
 def test_each_kind_of_misgrade_is_found(entry, results, expected):
-    verdict = Verdict(None, entry, Report("", "", {}, tuple(results)), loss=3 * len(results))
+    verdict = Verdict(
+        None, entry, Report("", "", {}, tuple(results)), {result.id: 3 for result in results}
+    )
     assert list(verdict.misgrades()) == expected
 
 

@@ -66,12 +66,13 @@ class _RecordedRun(_OwnRun):
         if expect.cost is None or (expect.recording is None and expect.sequence is not None):
             raise NoStandIn
         recording = {"steps": self._steps, "cost": expect.cost, "check_ties": bool(expect.sequence)}
+        recording["is_whole"] = expect.recording is not None
         arguments = {**job.arguments, "recording": recording}
         return replace(job, modules=("state",), subject="A right search", arguments=arguments)
 
     @cached_property
     def _steps(self) -> str:
-        """A golden file of format 1 has no recording, so the cheapest path has to do."""
+        """BFS has no recording, nor has a golden file of format 1, so the best path has to do."""
         return self.expect.recording or record_steps(list(enumerate(self.expect.path[1:])))
 
     @property

@@ -15,28 +15,28 @@ def test_path(student: Student, golden: Golden) -> None:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
 
 
-@graded("II.2", 2)
+@graded("II.2", 2, covers="breadth_first_search")
 def test_fewest_steps(student: Student, golden: Golden) -> None:
     """Takes the fewest steps, whatever they cost."""
     for case in golden["fewest_steps"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
 
 
-@graded("II.3", 1)
+@graded("II.3", 1, covers="breadth_first_search")
 def test_no_repeats(student: Student, golden: Golden) -> None:
     """Does not expand a state again and again."""
     for case in golden["repeats"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
 
 
-@graded("II.4", 1)
+@graded("II.4", 1, covers="breadth_first_search")
 def test_edge_cases(student: Student, golden: Golden) -> None:
     """Copes with a start that is the goal, a corridor, and no path at all."""
     for case in golden["edge_cases"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
 
 
-@graded("II.5", 1)
+@graded("II.5", 1, covers="breadth_first_search")
 def test_second_call(student: Student, golden: Golden) -> None:
     """Starts afresh when it is called a second time."""
     first, second = golden["two_calls"]
@@ -50,7 +50,7 @@ def test_ladders(student: Student, golden: Golden) -> None:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
 
 
-@graded("II.7", 2, HIDDEN, covers="path of breadth_first_search")
+@graded("II.7", 2, HIDDEN, covers="breadth_first_search, path of breadth_first_search")
 def test_hidden_graphs(student: Student, golden: Golden) -> None:
     """Does the same on hidden graphs."""
     for case in golden["graphs"]:

@@ -8,8 +8,9 @@ ASTAR = "search.py best_first_search"
 in_astar = partial(swap, ASTAR)
 in_backtrack = partial(swap, "search.py backtrack")
 CLASSES = ["WordLadderState", "EightPuzzleState", "SingleGoalGridState", "GridState"]
-SEARCHES = "III IV V VI"
+SEARCHES = "III IV V VI"  # For a search that makes no real attempt, so that nothing is carried.
 EVERYWHERE = f"II {SEARCHES}"
+SHAPE = "II.1 II.7 III.1 III.11"
 SUBTLE = (2, 15)  # What a slip may cost that leaves the usual problems' answers right.
 
 IS_CHEAPER = "known is None or neighbor.dist_from_start < known[1]"
@@ -195,8 +196,8 @@ ENTRIES = [
     wrong(
         "(state, parent) pairs on the heap",
         "heap_entries_tie",
-        (2, 30),
-        SEARCHES,
+        (2, 23),
+        "III",
         body(ASTAR, TUPLES),
         in_astar("0, next(serial), ", ""),
         in_astar("_, _, ", ""),
@@ -251,22 +252,22 @@ ENTRIES = [
     wrong(
         "gives up at a stale entry",
         "gives_up_early",
-        (3, 45),
-        SEARCHES,
+        (3, 23),
+        "III",
         in_astar("continue", "break"),
     ),
     wrong(
         "pushes again on equal cost",
         "push_on_equal_cost",
-        (4, 55),
-        SEARCHES,
+        (4, 23),
+        "III",
         in_astar("< known[1]", "<= known[1]"),
     ),
     wrong(
         "no check of visited states",
         "no_visited_check",
-        (6, 55),
-        SEARCHES,
+        (6, 23),
+        "III",
         body(ASTAR, TUPLES),
         in_astar("if state in parents:", "if False:"),
         in_astar(
@@ -277,52 +278,50 @@ ENTRIES = [
     wrong(
         "get_neighbors called for each neighbour",
         "get_neighbors_called_again",
-        (6, 55),
-        SEARCHES,
+        (6, 23),
+        "III",
         in_astar(
             "in state.get_neighbors():",
             "in [state.get_neighbors()[i] for i in range(len(state.get_neighbors()))]:",
         ),
     ),
-    wrong(
-        "ordered by g", "search_ignores_h", (6, 55), SEARCHES, *ordered_by("near.dist_from_start")
-    ),
+    wrong("ordered by g", "search_ignores_h", (6, 23), "III", *ordered_by("near.dist_from_start")),
     wrong(
         "h weighted by 1.1",
         "search_overweights_h",
-        (6, 55),
-        SEARCHES,
+        (6, 23),
+        "III",
         *ordered_by("near.dist_from_start + 1.1 * near.h"),
     ),
     wrong(
         "ordered by the parent's g",
         "priority_of_parent",
-        (2, 55),
-        SEARCHES,
+        (2, 23),
+        "III",
         *ordered_by("state.dist_from_start + near.h"),
     ),
     wrong(
         "ordered by the parent's f",
         "priority_of_parent",
-        (2, 55),
-        SEARCHES,
+        (2, 23),
+        "III",
         *ordered_by("state.dist_from_start + state.h"),
     ),
-    wrong("ordered by h", "search_ignores_g", (6, 55), SEARCHES, *ordered_by("near.h")),
-    wrong("a queue", "frontier_is_a_queue", (6, 55), SEARCHES, *ordered_by("0")),
-    wrong("a stack", "frontier_is_a_stack", (6, 55), SEARCHES, *ordered_by("-next(serial)")),
+    wrong("ordered by h", "search_ignores_g", (6, 23), "III", *ordered_by("near.h")),
+    wrong("a queue", "frontier_is_a_queue", (6, 23), "III", *ordered_by("0")),
+    wrong("a stack", "frontier_is_a_stack", (6, 23), "III", *ordered_by("-next(serial)")),
     wrong(
         "heappush, then pop(0)",
         "frontier_out_of_order",
-        (6, 55),
-        SEARCHES,
+        (6, 23),
+        "III",
         in_astar(POP, "frontier.pop(0)"),
     ),
     wrong(
         "append, then heappop",
         "frontier_out_of_order",
-        (6, 55),
-        SEARCHES,
+        (6, 23),
+        "III",
         in_astar(PUSH, "frontier.append(neighbor)"),
     ),
     wrong(
@@ -335,30 +334,30 @@ ENTRIES = [
     wrong(
         "never stops at the goal",
         "never_stops_at_goal",
-        (23, 57),
-        SEARCHES,
+        (20, 23),
+        "III",
         in_astar(RETURN, "backtrack(visited_states, state)"),
     ),
-    wrong("path reversed", "path_reversed", (23, 67), EVERYWHERE, in_backtrack("[::-1]", "")),
+    wrong("path reversed", "path_reversed", (3, 15), SHAPE, in_backtrack("[::-1]", "")),
     wrong(
         "path without the start",
         "path_lacks_start",
-        (23, 67),
-        EVERYWHERE,
+        (3, 15),
+        SHAPE,
         in_backtrack("[::-1]", "[-2::-1]"),
     ),
     wrong(
         "path without the goal",
         "path_lacks_goal",
-        (23, 67),
-        EVERYWHERE,
+        (3, 15),
+        SHAPE,
         in_backtrack("[::-1]", "[:0:-1]"),
     ),
     wrong(
         "backtrack never moves on",
         "backtrack_never_ends",
-        (23, 67),
-        EVERYWHERE,
+        (23, 33),
+        "II III",
         in_backtrack("path.append(parent)", "pass"),
     ),
     wrong(
@@ -382,6 +381,6 @@ ENTRIES = [
         EVERYWHERE,
         append("search.py", "from cv2 import sort"),
     ),
-    wrong("a leftover exit()", "exits", (23, 57), SEARCHES, in_astar(RETURN, "exit()")),
-    wrong("a leftover input()", "reads_input", (23, 57), SEARCHES, in_astar(RETURN, "input()")),
+    wrong("a leftover exit()", "exits", (20, 23), "III", in_astar(RETURN, "exit()")),
+    wrong("a leftover input()", "reads_input", (20, 23), "III", in_astar(RETURN, "input()")),
 ]

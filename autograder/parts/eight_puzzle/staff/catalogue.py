@@ -61,8 +61,8 @@ ENTRIES = [
     wrong(
         "a straight-line manhattan",
         "euclidean_distance",
-        (5, 45),
-        "IV V VI",
+        (5, 20),
+        "IV",
         body("state.py manhattan", "return ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2) ** 0.5"),
     ),
     wrong(

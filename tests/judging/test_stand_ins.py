@@ -1,0 +1,145 @@
+"""A mistake is charged once, and "follows from" is said only on proof."""
+
+import sys
+
+import pytest
+
+from autograder.assignment import load_assignment
+from autograder.judging.time_shares import TimeShares
+from autograder.rubric import read_rubric
+from autograder.staff.catalogue import append, body, swap
+from tests.support import ROOT
+from tests.support.courses import Graded, copy_course, edit_settings, run, submission
+
+ASTAR = "search.py best_first_search"
+STACK = swap(ASTAR, "heapq.heappop(frontier)", "frontier.pop()")
+ONE_ABS = body("state.py manhattan", "return abs(a[0] - b[0] + a[1] - b[1])")
+NO_MST = swap(
+    "state.py GridState.compute_heuristic", "nearest + self.mst_cache[self.goal]", "nearest"
+)
+slow = pytest.mark.slow
+
+
+def charged(graded):
+    return {test["tags"][0] for test in graded.tests.values() if test["score"] < test["max_score"]}
+
+
+def outcomes(graded, outcome):
+    return [id for id, test in graded.tests.items() if test["extra_data"]["outcome"] == outcome]
+
+
+@slow
+def test_a_second_mistake_is_charged_and_told_as_its_own(tmp_path):
+    graded = Graded(submission(tmp_path / "work", STACK, NO_MST))
+    assert charged(graded) == {"best_first", "grid_multi"}
+    assert (
+        "V.5" in outcomes(graded, "carried") and "Carried forward" in graded.tests["V.5"]["output"]
+    )
+    assert graded.tests["VI.5"]["extra_data"]["diagnosis"] == "h_without_mst"
+    assert "VI.5" in graded.tests["VI.9"]["output"] and graded.tests["VI.9"]["score"] == 0
+
+
+@slow
+@pytest.mark.parametrize(
+    ("edit", "lost"),
+    [
+        (swap("search.py backtrack", "[::-1]", ""), ["II.1", "II.7", "III.1", "III.11"]),
+        (
+            swap(ASTAR, "(visited_states, state)", "(visited_states, state)[:-1]"),
+            ["III.1", "III.11"],
+        ),
+    ],
+)
+def test_a_misshapen_path_costs_the_tests_of_its_shape(tmp_path, edit, lost):
+    assert outcomes(Graded(submission(tmp_path / "work", edit)), "failed") == lost
+
+
+@slow
+@pytest.mark.parametrize("code", ["return []", "raise NotImplementedError('TODO(III): it')"])
+def test_no_real_attempt_earns_nothing_carried(tmp_path, code):
+    graded = Graded(
+        submission(tmp_path / "work", body(ASTAR, code)), "--parts", "best_first,grid_single"
+    )
+    assert outcomes(graded, "carried") == [] and graded.tests["V.5"]["score"] == 0
+
+
+@slow
+def test_an_unwritten_manhattan_costs_part_iv_alone(tmp_path):
+    unwritten = body("state.py manhattan", "raise NotImplementedError('TODO(IV): manhattan')")
+    assert charged(Graded(submission(tmp_path / "work", unwritten))) == {"eight_puzzle"}
+
+
+@slow
+@pytest.mark.parametrize(
+    "change", [{"grading__carry_forward": False}, {"parts__eight_puzzle__points": 0}]
+)
+def test_nothing_is_carried_if_it_is_off_or_would_be_free(tmp_path, change):
+    course = copy_course(tmp_path / "course", "eight_puzzle", "grid_single")
+    edit_settings(course, **change)
+    graded = Graded(submission(tmp_path / "work", ONE_ABS), cwd=course)
+    assert graded.tests["V.3"]["score"] == 0
+    assert graded.tests["V.3"]["extra_data"]["follows"] == "IV.1"
+
+
+@slow
+def test_it_warns_when_the_first_fix_will_break_something(tmp_path):
+    negated = body("state.py manhattan", "return -abs(a[0] - b[0]) - abs(a[1] - b[1])")
+    made_up_for = swap("state.py", "distance += manhattan", "distance -= manhattan")
+    graded = Graded(submission(tmp_path / "work", negated, made_up_for), "--parts", "eight_puzzle")
+    assert "Take care: IV.4 passes now" in graded.results["output"]
+
+
+@slow
+def test_check_and_pytest_point_to_the_thing_to_fix(tmp_path):
+    work = submission(tmp_path / "work", STACK)
+    checked = run([sys.executable, "main.py", "--code", work, "--check", "V"], ROOT, status=1)
+    assert "fix III." in checked
+    command = "autograder/parts/grid_single", "-k", "paths", f"--submission={work}"
+    tested = run([sys.executable, "-m", "pytest", "-pno:cacheprovider", *command], ROOT, status=1)
+    assert "passes with a right best_first_search in place of yours" in tested
+
+
+@slow
+def test_an_alias_of_get_neighbors_is_counted(tmp_path):
+    edits = [
+        append("state.py", "SingleGoalGridState.expand = SingleGoalGridState.get_neighbors"),
+        swap(ASTAR, "state.get_neighbors()", "getattr(state, 'expand', state.get_neighbors)()"),
+    ]
+    aliased = Graded(submission(tmp_path / "aliased", *edits), "--parts", "grid_single")
+    plain = Graded(submission(tmp_path / "plain"), "--parts", "grid_single")
+    assert aliased.tests["V.6"] == plain.tests["V.6"] and aliased.score == 15
+
+
+@slow
+def test_too_few_expansions_are_flagged_for_the_staff_alone(tmp_path):
+    informed = swap("state.py SingleGoalGridState.compute_heuristic", "return ", "return 1.01 * ")
+    edit = body("state.py SingleGoalGridState.__lt__", "return self.h < other.h")
+    graded = Graded(submission(tmp_path / "work", informed, edit), "--parts", "grid_single")
+    flags = [flag for test in graded.tests.values() for flag in test["extra_data"].get("flags", [])]
+    assert flags and "has to expand" not in "".join(
+        test["output"] for test in graded.tests.values()
+    )
+
+
+@slow
+@pytest.mark.parametrize(
+    ("search", "part"), [("breadth_first_search", "bfs"), ("best_first_search", "best_first")]
+)
+def test_a_slow_wrong_part_costs_no_other_part(tmp_path, search, part):
+    course = copy_course(tmp_path / "course", "bfs", "best_first", "grid_single")
+    edit_settings(course, limits__run_seconds=24)
+    crawl = "__import__('time').sleep(0.3)\n        if state.is_goal():"
+    graded = Graded(
+        submission(tmp_path / "work", swap(f"search.py {search}", "if state.is_goal():", crawl)),
+        cwd=course,
+    )
+    assert charged(graded) == {part}
+
+
+def test_a_part_passes_on_the_time_that_it_leaves():
+    tests = read_rubric(load_assignment(ROOT, "bfs,best_first"))
+    shares, first = TimeShares(tests, 100), next(t for t in tests if t.part.id == "best_first")
+    assert shares.allowance(tests[0], 100) == 40
+    for test in tests[: tests.index(first)]:
+        shares.charge(test, 1, allowance=40)
+    assert shares.allowance(first, 92) == 82  # All but what is kept for its own hidden tests.
