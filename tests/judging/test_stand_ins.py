@@ -112,9 +112,9 @@ def test_an_alias_of_get_neighbors_is_counted(tmp_path):
 
 @slow
 def test_too_few_expansions_are_flagged_for_the_staff_alone(tmp_path):
-    informed = swap("state.py SingleGoalGridState.compute_heuristic", "return ", "return 1.01 * ")
-    edit = body("state.py SingleGoalGridState.__lt__", "return self.h < other.h")
-    graded = Graded(submission(tmp_path / "work", informed, edit), "--parts", "grid_single")
+    entries = load_assignment(ROOT, "grid_single").parts[0].module("staff.catalogue").ENTRIES
+    [informed] = [entry for entry in entries if entry.name == "h is the true distance"]
+    graded = Graded(submission(tmp_path / "work", *informed.edits), "--parts", "grid_single")
     flags = [flag for test in graded.tests.values() for flag in test["extra_data"].get("flags", [])]
     assert flags and "has to expand" not in "".join(
         test["output"] for test in graded.tests.values()
