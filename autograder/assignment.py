@@ -15,9 +15,10 @@ from autograder.part import Part, discover_parts
 from autograder.settings import Settings, read_settings
 
 SETTINGS_FILE = "assignment.toml"
-# Only the zips have these two. A handout lacks the hidden files that the version sums up.
-PROVIDED_FOLDER = "provided"
-VERSION_FILE = "provided/VERSION"
+# A zip keeps the grader's copies of the provided files in one of these folders, with its version:
+# a handout lacks the hidden files that the version sums up. A handout's settings are there too.
+GRADESCOPE_FOLDER, HANDOUT_FOLDER = "provided", "autograder"
+VERSION_FILE = "VERSION"
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Assignment:
 
     @property
     def settings_file(self) -> Path:
-        return self.root / SETTINGS_FILE
+        return settings_path(self.root)
 
     @property
     def student_files(self) -> list[str]:
@@ -38,16 +39,17 @@ class Assignment:
     @property
     def is_packed(self) -> bool:
         """Is this an unpacked handout or Gradescope zip, rather than the staff's own folder?"""
-        return (self.root / VERSION_FILE).is_file()
+        return (self.provided_folder / VERSION_FILE).is_file()
 
     @property
     def is_handout(self) -> bool:
         return self.is_packed and not self.golden_file(self.parts[0], hidden=True).exists()
 
-    @property
+    @cached_property
     def provided_folder(self) -> Path:
         """Where the grader's own utils.py and maze.py are."""
-        return self.root / (PROVIDED_FOLDER if self.is_packed else "template")
+        packed = (self.root / name for name in (HANDOUT_FOLDER, GRADESCOPE_FOLDER))
+        return next((at for at in packed if (at / VERSION_FILE).is_file()), self.root / "template")
 
     def provided(self, name: str) -> ModuleType:
         """The grader's own `utils` or `maze`."""
@@ -62,7 +64,7 @@ class Assignment:
     def version(self) -> str:
         """The `version` setting, and a digest of everything that decides a score."""
         if self.is_packed:
-            return (self.root / VERSION_FILE).read_text(encoding="utf-8").strip()
+            return (self.provided_folder / VERSION_FILE).read_text("utf-8").strip()
         settings = self.settings
         rules = [__version__, self.points, settings.weights, settings.grading, settings.limits]
         digest = hashlib.sha256(msgspec.json.encode(rules, order="sorted"))
@@ -77,9 +79,14 @@ class Assignment:
         discover_parts(self.root)  # A worker process must find a course's own parts too.
 
 
+def settings_path(root: Path) -> Path:
+    tucked_away = root / HANDOUT_FOLDER / SETTINGS_FILE
+    return tucked_away if tucked_away.is_file() else root / SETTINGS_FILE
+
+
 def default_root() -> Path:
     """The working directory if it holds an assignment, else the one that came with the kit."""
-    if Path(SETTINGS_FILE).exists():
+    if settings_path(Path()).exists():
         return Path.cwd()
     return packaged_root()
 
@@ -92,7 +99,7 @@ def packaged_root() -> Path:
 def load_assignment(root: Path, parts: str | None = None) -> Assignment:
     """`parts` is "all" or ids with commas between, and replaces the `enabled` settings."""
     root = root.resolve()
-    path = root / SETTINGS_FILE
+    path = settings_path(root)
     settings, known = read_settings(path), discover_parts(root)
     for part_id in settings.parts:
         if part_id not in known:

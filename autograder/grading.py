@@ -92,7 +92,6 @@ class Grading:
             f"Graded: {graded or 'no files'}",
             *dict.fromkeys(self.upload.problems.values()),
             voided and f"Voided by the course staff: {', '.join(voided)}",
-            self._not_enforced,
         ]
         return Report(
             settings.title,
@@ -101,6 +100,7 @@ class Grading:
             write_up(self.tests, self.outcomes),
             tuple(note for note in notes if note),
             time.monotonic() - self.started,
+            (self._not_enforced,) if self._not_enforced else (),
         )
 
 

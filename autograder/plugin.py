@@ -22,7 +22,7 @@ from typing import Any
 
 import pytest
 
-from autograder.assignment import SETTINGS_FILE, Assignment, load_assignment, packaged_root
+from autograder.assignment import Assignment, load_assignment, packaged_root, settings_path
 from autograder.errors import KitError
 from autograder.golden import Golden
 from autograder.grading import Grading, can_run, find_upload
@@ -216,7 +216,7 @@ class Grader:
             outcome = Outcome(status, failure, student.remarks, student.printed, student.last_job)
             return with_score(test, replace(outcome, flags=student.flags), score, entry)
         except BaseException as fault:
-            details = "".join(traceback.format_exception(fault))
+            details = "".join(traceback.format_exception(fault, limit=-8))
             print(f"The grader failed on {test.id}:\n{details}", file=sys.stderr)
             return Outcome("grader_error")
 
@@ -367,4 +367,4 @@ def _find_root(arguments: list[str]) -> Path:
     """The assignment around the working directory, or around an argument; else the kit's own."""
     starts = [Path.cwd(), *(Path(argument.partition("::")[0]) for argument in arguments)]
     folders = (folder for start in starts for folder in (start.resolve() / "_").parents)
-    return next((at for at in folders if (at / SETTINGS_FILE).is_file()), None) or packaged_root()
+    return next((at for at in folders if settings_path(at).is_file()), None) or packaged_root()

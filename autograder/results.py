@@ -7,6 +7,8 @@ from typing import Literal
 
 Status = Literal["passed", "failed", "carried", "skipped", "not_run", "grader_error"]
 
+PRINTED = "Your code printed:"  # In an output, this heads the last block.
+
 
 @dataclass(frozen=True)
 class LeaderboardEntry:
@@ -42,6 +44,14 @@ class Result:
         return self.status in ("passed", "carried", "skipped")
 
     @property
+    def brief(self) -> str:
+        """Its output, or for a test that passed one line of it: a note, else the largest case."""
+        if self.status != "passed":
+            return self.output
+        lines = self.output.partition(PRINTED)[0].splitlines()
+        return next((line for line in lines if line.startswith("Note")), "".join(lines[-1:]))
+
+    @property
     def root(self) -> str | None:
         """The test to fix instead of this one."""
         return self.follows or self.same_as
@@ -62,8 +72,9 @@ class Report:
     version: str
     part_titles: dict[str, str]  # By part id, such as "Part II: Breadth-first search".
     results: tuple[Result, ...]
-    notes: tuple[str, ...] = ()  # Which files were graded; what is not enforced here.
+    notes: tuple[str, ...] = ()  # For the student, such as which files were graded.
     seconds: float = 0.0
+    host_notes: tuple[str, ...] = ()  # For the staff: what this machine does not enforce.
 
     @property
     def score(self) -> float:

@@ -43,7 +43,7 @@ class _Run:
             self.write_failure(_UNFINISHED)
 
         save_progress()
-        grading.run(save_progress)
+        print(*grading.run(save_progress).host_notes, sep="\n")  # Only staff see this.
         self._write(results())
 
     def write_failure(self, cause: str) -> None:

@@ -33,7 +33,7 @@ def main(source: Path) -> int:
     if not all_judged or not any(result.diagnosis == TODO.id for result in report.results):
         print(render(report, show_hidden=True), "The self-test failed.", sep="\n", file=sys.stderr)
         return 1
-    print(*report.notes, sep="\n")
+    print(*report.notes, *report.host_notes, sep="\n")
     print(f"The self-test passed: {len(report.results)} tests of version {report.version}.")
     return 0
 

@@ -8,7 +8,7 @@ from numbers import Real
 from autograder.judging.failure import Failure
 from autograder.judging.faults import TODO
 from autograder.report.text import listed
-from autograder.results import LeaderboardEntry, Result, Status, total
+from autograder.results import PRINTED, LeaderboardEntry, Result, Status, total
 from autograder.rubric import HIDDEN, QUICK, RubricItem, share_out
 from autograder.sandbox.job import Job
 
@@ -201,7 +201,7 @@ def _try_it(test: RubricItem) -> str:
 
 def _printed(outcome: Outcome) -> str:
     lines = outcome.printed.splitlines()
-    return "\n".join(["Your code printed:", *(f"  | {line}" for line in lines)]) if lines else ""
+    return "\n".join([PRINTED, *(f"  | {line}" for line in lines)]) if lines else ""
 
 
 def _join(*blocks: str) -> str:

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, replace
 from typing import Any
 
-from autograder.report.text import printable, summary, total_line
+from autograder.report.text import overview, printable
 from autograder.results import Report, Result
 from autograder.settings import Settings
 
@@ -17,7 +17,7 @@ def results_json(report: Report, settings: Settings) -> dict[str, Any]:
     # The summary is shown at once, so it is made from the tests that are shown at once.
     results = [replace(r, hidden=_visibility(r, visibility) != "visible") for r in report.results]
     shown = replace(report, results=tuple(results))
-    output = f"{summary(shown, False)}\n\n{total_line(shown, False)}"
+    output = overview(shown)
     leaderboard = [asdict(result.leaderboard) for result in report.results if result.leaderboard]
     allowance = _OUTPUT_BYTES // (len(report.results) + 1)
     unjudged = any(result.status == "grader_error" for result in report.results)
@@ -69,7 +69,7 @@ def _test(result: Result, hidden_visibility: str, allowance: int) -> dict[str, A
         "score": result.score,
         "max_score": result.points,
         "status": "passed" if result.is_fine else "failed",
-        "output": _clip(result.output, allowance),
+        "output": _clip(result.brief, allowance),
         "tags": [result.part, *result.tags],
         "visibility": _visibility(result, hidden_visibility),
         "extra_data": {key: value for key, value in extra.items() if value is not None},

@@ -1,7 +1,8 @@
 """A report as plain text."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from autograder.results import Report, Result, total
 
@@ -10,27 +11,57 @@ _ADVICE = "Likely cause: ", "Take care: "
 
 
 def render(report: Report, show_hidden: bool) -> str:
+    """Every test in full, for the staff."""
     shown = shown_results(report, show_hidden)
-    blocks = [summary(report, show_hidden)]
-    for part, title in report.part_titles.items():
-        if results := [result for result in shown if result.part == part]:
-            blocks.append("\n".join([part_line(title, results), *map(result_block, results)]))
+    flags = [f"For the staff: {result.id}, {flag}" for result in shown for flag in result.flags]
+    blocks = [
+        summary(replace(report, notes=(*report.notes, *report.host_notes, *flags)), show_hidden)
+    ]
+    for title, results in by_part(report, shown):
+        blocks.append("\n".join([part_line(title, results), *map(result_block, results)]))
     return printable("\n\n".join([*blocks, total_line(report, show_hidden)]) + "\n")
+
+
+def overview(report: Report) -> str:
+    """What a student reads first on Gradescope: each part's subtotal, and the thing to fix."""
+    shown = shown_results(report, show_hidden=False)
+    subtotals = [f"{title}: {_fraction(tests).strip()}" for title, tests in by_part(report, shown)]
+    all_pass = all(result.status in ("passed", "skipped") for result in shown)
+    blocks = [
+        heading(report, shown),
+        "\n".join([*subtotals, total_line(report, show_hidden=False)]),
+        "All visible tests pass." if all_pass else _first_thing_to_fix(shown),
+    ]
+    return "\n\n".join(filter(None, blocks))
 
 
 def summary(report: Report, show_hidden: bool) -> str:
     """What was graded, and the first thing to fix."""
     shown = shown_results(report, show_hidden)
+    return "\n\n".join(filter(None, [heading(report, shown), _first_thing_to_fix(shown)]))
+
+
+def heading(report: Report, shown: Sequence[Result]) -> str:
     lines = [f"{report.title} (version {report.version})", *report.notes]
     if any(result.status == "grader_error" for result in shown):
         lines.append("The grader itself failed on some tests. Please tell the course staff.")
     if not_run := [result.id for result in shown if result.status == "not_run"]:
         lines.append(f"Not run, as grading ended first: {', '.join(not_run)}")
-    if carried := [result.id for result in shown if result.status == "carried"]:
-        lines.append(f"Carried forward, so that a mistake costs only once: {', '.join(carried)}")
-    if first := first_to_fix(shown):
-        lines += ["", f"Fix this first: {first.id} {first.title}", _indent(headline(first))]
+    if carried := sum(result.status == "carried" for result in shown):
+        lines.append(f"Tests carried forward, so that a mistake costs only once: {carried}")
     return "\n".join(lines)
+
+
+def _first_thing_to_fix(shown: Sequence[Result]) -> str:
+    first = first_to_fix(shown)
+    return f"Fix this first: {first.id} {first.title}\n{_indent(headline(first))}" if first else ""
+
+
+def by_part(report: Report, shown: Sequence[Result]) -> Iterator[tuple[str, list[Result]]]:
+    """The title and the results of each part that has any."""
+    for part, title in report.part_titles.items():
+        if results := [result for result in shown if result.part == part]:
+            yield title, results
 
 
 def shown_results(report: Report, show_hidden: bool) -> list[Result]:

@@ -183,7 +183,8 @@ def matrix(verdicts: Sequence[Verdict]) -> str:
             f"{name:{_NAME_WIDTH}} {' '.join(marks)} {verdict.report.score:5g}  {' '.join(causes)}"
         )
     lines.append(
-        ". passes   X fails   x fails, and points back to an X   c is carried forward   ? was not judged"
+        ". passes   X fails   x fails, and points back to an X"
+        "   c is carried forward   ? was not judged"
     )
     return "\n".join(line.rstrip() for line in lines)
 

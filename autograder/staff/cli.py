@@ -4,7 +4,6 @@ import argparse
 import io
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from autograder import __version__
@@ -15,7 +14,14 @@ from autograder.staff.batch import command as batch
 
 Command = Callable[[Assignment, argparse.Namespace], int]
 
-_STAFF_LIBRARIES = ("jinja2", "networkx", "rich", "tomlkit", "yaml")  # `make grade` installs none.
+_STAFF_LIBRARIES = (
+    "jinja2",
+    "markdown_it",
+    "networkx",
+    "rich",
+    "tomlkit",
+    "yaml",
+)  # `make grade` installs none.
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -113,8 +119,7 @@ def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.report.text import render
 
     report = grade(assignment, find_upload(assignment, options.path))
-    flags = [f"For the staff: {r.id}, {flag}" for r in report.results for flag in r.flags]
-    print(render(replace(report, notes=(*report.notes, *flags)), show_hidden=True), end="")
+    print(render(report, show_hidden=True), end="")
     if options.json:
         write_atomically(options.json, dump(results_json(report, assignment.settings)))
     return 1 if any(result.status == "grader_error" for result in report.results) else 0

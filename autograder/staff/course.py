@@ -24,7 +24,7 @@ from autograder.staff.golden import graded_files
 
 PUBLIC_SEED = "searchlab-public-seed"
 # The settings come last: a folder is not a course until it has them.
-_CONTENTS = ("main.py", "solution", "template", "parts", "data", SETTINGS_FILE)
+_CONTENTS = ("main.py", "solution", "template", "handout", "parts", "data", SETTINGS_FILE)
 
 FORMAT = 1  # Of an archive's term.json.
 

@@ -1,46 +1,129 @@
 """The handout's README: template/README.md, with a section for each part that is switched on.
 
 Points, tests and limits are filled in from the assignment, so they cannot drift from the grader.
+A course replaces a part's section with handout/<id>.md.
 """
 
+import posixpath
+import re
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote, urlsplit
 
 import jinja2
+from markdown_it import MarkdownIt
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
+from autograder.part import Part
 from autograder.report.text import listed
 from autograder.results import total
 from autograder.rubric import RubricItem, read_rubric
+from autograder.staff.folders import Files, files_in, read_file
+
+SECTIONS = "handout"  # In the course's folder.
+ATTACHMENTS = "data/handout"  # In the download.
+_HTML_LINK = re.compile(r"""\b(?:src|href)=["']([^"']+)""")
 
 
-def handout_readme(assignment: Assignment) -> str:
-    lines = read_rubric(assignment)
+def handout_pages(assignment: Assignment, others: Files) -> Files:
+    """README.md and the files that go with it. `others` is the rest of the download."""
+    tests = read_rubric(assignment)
     facts = {
         "settings": assignment.settings,
         "version": assignment.version,
         "parts": assignment.parts,
         "points": {part: f"{points:g}" for part, points in assignment.points.items()},
-        "total": f"{total(line.points for line in lines):g}",
-        "hidden_total": f"{total(line.points for line in lines if line.hidden):g}",
+        "total": f"{total(test.points for test in tests):g}",
+        "hidden_total": f"{total(test.points for test in tests if test.hidden):g}",
         "file_names": assignment.student_files,
         "files": listed([f"`{name}`" for name in assignment.student_files]),
     }
+    own = assignment.root / SECTIONS
+    sources = {section_file(assignment, part).name for part in assignment.parts}
+    _refuse_misnamed_sections(assignment)
+    files = {
+        f"{ATTACHMENTS}/{path.relative_to(own).as_posix()}": read_file(path)
+        for path in files_in(own)
+        if path.name not in sources and path.stem not in assignment.settings.parts
+    }
+
+    def page(path: Path, **more: str | list[str]) -> str:
+        return _with_attachments(_render(path, {**facts, **more}), path, assignment, files, others)
+
     sections = [
         f"## {part.heading} ({assignment.points[part.id]:g} points)\n\n"
-        f"{_render(part.folder / 'staff' / 'handout.md', facts)}\n"
-        f"{_table([line for line in lines if line.part == part])}"
+        f"{page(section_file(assignment, part))}\n"
+        f"{_table([test for test in tests if test.part == part])}"
         for part in assignment.parts
     ]
-    return _render(assignment.provided_folder / "README.md", {**facts, "sections": sections})
+    # The sections go in last, since their links are relative to their own files.
+    marks = [f"\0{number}\0" for number in range(len(sections))]
+    readme = page(assignment.provided_folder / "README.md", sections=marks)
+    for mark, section in zip(marks, sections, strict=True):
+        readme = readme.replace(mark, section)
+    return {**files, "README.md": readme.encode()}
 
 
-def _table(lines: list[RubricItem]) -> str:
+def section_file(assignment: Assignment, part: Part) -> Path:
+    own = assignment.root / SECTIONS / f"{part.id}.md"
+    return own if own.is_file() else part.folder / "staff" / "handout.md"
+
+
+def _refuse_misnamed_sections(assignment: Assignment) -> None:
+    """A slip in the name would hand out the kit's section, and the course's as an attachment."""
+    for path in (assignment.root / SECTIONS).glob("*.md"):
+        plain = re.sub(r"\W", "_", path.stem.lower())
+        if plain != path.stem and plain in assignment.settings.parts:
+            raise KitError(f"{path}: to replace that part's section, name it {plain}.md.")
+
+
+def _with_attachments(
+    text: str, source: Path, assignment: Assignment, files: Files, others: Files
+) -> str:
+    """Add what the text links to to `files`, and make the links lead there."""
+    root = assignment.root
+    for link in _links(text):
+        address = urlsplit(link)
+        name = posixpath.normpath(unquote(address.path))
+        is_handed_out = any(f"{other}/".startswith(f"{name}/") for other in others)
+        if address.scheme or address.netloc or not address.path or is_handed_out:
+            continue
+        target = (source.parent / name).resolve()
+        is_private = target.suffix == ".py" and source.parent.name == "staff"
+        if not target.is_file():
+            raise KitError(f"{source}: the link {link} is broken: there is no file {target}.")
+        if is_private or not target.is_relative_to(source.parent.resolve()):
+            raise KitError(
+                f"{source}: the link {link} leads to a file that may be private. "
+                f"To hand it out, copy it to {root / SECTIONS} and link to it from there."
+            )
+        folder = "" if source.parent == root / SECTIONS else f"{source.parent.name}/"
+        folder = f"{source.parents[1].name}/" if folder == "staff/" else folder
+        files[f"{ATTACHMENTS}/{folder}{name}"] = read_file(target)
+        moved = quote(f"{ATTACHMENTS}/{folder}{name}")
+        for spelling in {address.path, unquote(address.path)}:
+            after_opening = (
+                rf"""((?:\]\(|\]:)\s*<?|(?:src|href)=["']){re.escape(spelling)}(?![\w./])"""
+            )
+            text = re.sub(after_opening, rf"\g<1>{moved}", text)
+    return text
+
+
+def _links(text: str) -> list[str]:
+    tokens = [inner for token in MarkdownIt().parse(text) for inner in token.children or [token]]
+    links = [
+        str(token.attrs[key]) for token in tokens for key in ("href", "src") if key in token.attrs
+    ]
+    html = (token.content for token in tokens if token.type.startswith("html"))
+    return list(dict.fromkeys([*links, *_HTML_LINK.findall("".join(html))]))
+
+
+def _table(tests: list[RubricItem]) -> str:
     rows = [
-        f"| {line.id}{' (hidden)' if line.hidden else ''} "
-        f"| {_literal(line.title)} | {line.points:g} |"
-        for line in lines
+        f"| {test.id}{' (hidden)' if test.hidden else ''} "
+        f"| {_literal(test.title)} | {test.points:g} |"
+        for test in tests
     ]
     return "\n".join(["| Test | What it checks | Points |", "|---|---|---|", *rows, ""])
 

@@ -1,6 +1,7 @@
 """`main.py --check`: the public tests, run by the same grader as on Gradescope."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from autograder.errors import KitError
 from autograder.grading import Grading, can_run, find_upload
 from autograder.judging.faults import TODO
 from autograder.report import text
-from autograder.results import Report, total
+from autograder.results import Report, Result, total
 from autograder.rubric import RubricItem, read_rubric
 from autograder.student.portability import portability_warnings
 from autograder.student.workspace import Workspace
@@ -21,7 +22,7 @@ def check(root: Path, code: Path, selector: str | None, debug: bool, parts: str 
     assignment = load_assignment(root, parts)
     rubric = read_rubric(assignment)
     chosen = _select(assignment, rubric, selector)
-    if debug and [test.id.upper() for test in chosen] != [(selector or "").upper()]:
+    if debug and len(chosen) != 1:
         raise KitError(f"--debug takes one test, as in: --check {chosen[0].id} --debug")
     upload = find_upload(assignment, code)
     grading = Grading(assignment, upload, chosen)
@@ -34,7 +35,10 @@ def check(root: Path, code: Path, selector: str | None, debug: bool, parts: str 
     report = _narrowed(report, chosen)
 
     warnings = portability_warnings(upload.sources, code, assignment.provided_folder)
-    print(text.render(replace(report, notes=(*report.notes, *warnings)), show_hidden=True))
+    heading = text.heading(replace(report, notes=(*report.notes, *warnings)), report.results)
+    print(text.printable(heading), end="\n\n")
+    for title, results in text.by_part(report, report.results):
+        print(text.printable(_part_block(title, results, chosen)))
     if debug:
         return _debug(grading, chosen[0], code)
     print(text.printable(_next_step(assignment, report, rubric, warnings)))
@@ -47,18 +51,51 @@ def _select(
     visible = [test for test in rubric if not test.hidden]
     if not selector:
         return visible
-    wanted = selector.lower()
+    part, dot, number = selector.lower().removeprefix("part").strip().partition(".")
+    wanted = f"{_roman(int(part)) if part.isdecimal() else part}{dot}{number}"
     for test in rubric:
-        if test.id.lower() == wanted:
+        if test.id.lower() in (wanted, selector.lower()):
             if not can_run(assignment, test):
                 raise KitError(f"--check: {test.id} is a hidden test, which only Gradescope has.")
             return [test]
-    if tests := [test for test in visible if wanted in (test.part.id, test.part.numeral.lower())]:
+    if tests := [
+        test
+        for test in visible
+        if {wanted, selector.lower()} & {test.part.id, test.part.numeral.lower()}
+    ]:
         return tests
     names = ", ".join(f"{part.numeral} or {part.id}" for part in assignment.parts)
     raise KitError(
         f"--check: {selector!r} is no part ({names}) and no test (such as {visible[0].id})."
     )
+
+
+def _roman(number: int) -> str:
+    """In small letters. No assignment has 40 parts."""
+    tens, ones = divmod(min(number, 39), 10)
+    return "x" * tens + ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"][ones]
+
+
+def _part_block(title: str, results: Sequence[Result], chosen: Sequence[RubricItem]) -> str:
+    """A part that is done, or not begun, takes one line. Each failure is told once."""
+    line = text.part_line(title, results)
+    if len(chosen) == 1:
+        return "\n".join([line, *map(text.result_block, results), ""])
+    is_asked_for = {test.part.id for test in chosen} == {results[0].part}
+    if all(result.diagnosis == TODO.id for result in results):
+        return text.part_line(f"{title} (not begun)", results)
+    lines, pointers = [line], defaultdict(list)
+    for result in results:
+        if result.root:
+            pointers[result.status, result.root].append(result.id)
+        elif result.status != "passed" or result.brief.startswith("Note") or is_asked_for:
+            lines.append(text.result_block(replace(result, output=result.brief)))
+    for (status, root), ids in pointers.items():
+        mark, verb = (
+            (" ok*", "carried forward") if status == "carried" else ("FAIL", "also failing")
+        )
+        lines.append(f"{mark}  {', '.join(ids)}: {verb}. See {root}.")
+    return "\n".join(lines) + ("\n" if len(lines) > 1 else "")
 
 
 def _show_progress(grading: Grading, test: RubricItem) -> None:
@@ -86,16 +123,12 @@ def _narrowed(report: Report, chosen: Sequence[RubricItem]) -> Report:
 def _next_step(
     assignment: Assignment, report: Report, rubric: Sequence[RubricItem], warnings: Sequence[str]
 ) -> str:
-    lines = [
-        text.part_line(title, results)
-        for part, title in report.part_titles.items()
-        if (results := report.of_part(part))
-    ]
+    lines = [text.total_line(report, show_hidden=True)]
     first = text.first_to_fix(report.results)
     if first and first.diagnosis == TODO.id:
         step = " ".join(first.output.splitlines()[:2])
     elif first:
-        step = f"fix {first.id}. {text.headline(first)}"
+        step = f"fix {first.id}, which is shown above."
     elif unjudged := [result for result in report.results if not result.is_fine]:
         step = f"{unjudged[0].id}: {unjudged[0].output}"
     elif warnings:
@@ -106,7 +139,7 @@ def _next_step(
         step = f"every public test passes. Submit {text.listed(assignment.student_files)}."
     parts = {result.part for result in report.results}
     if hidden := total(test.points for test in rubric if test.hidden and test.part.id in parts):
-        lines.append(f"On Gradescope, hidden tests add {hidden:g} points to the above.")
+        lines[0] += f". On Gradescope, hidden tests add {hidden:g} points."
     return "\n".join([*lines, "", f"Next: {step}"])
 
 

@@ -11,8 +11,8 @@ from autograder.grading import find_upload, grade
 from autograder.parts.backtracking.staff import models
 from autograder.staff import audit
 from autograder.staff.golden import golden_files
-from autograder.staff.handout_text import handout_readme
 from autograder.staff.template import template_files
+from tests.support.courses import handout_readme
 from tests.support.main_runner import ROOT, SOLUTION
 
 ASSIGNMENT = load_assignment(ROOT, "backtracking")

@@ -15,8 +15,8 @@ from autograder.judging.student import Student
 from autograder.parts.explore.problems import Tiles
 from autograder.parts.explore.staff import cases, models
 from autograder.staff.cases.builder import Builder
-from autograder.staff.handout_text import handout_readme
 from autograder.staff.template import template_files
+from tests.support.courses import handout_readme
 from tests.support.main_runner import ROOT, SOLUTION, records, run_main
 
 ASSIGNMENT = load_assignment(ROOT, "explore")

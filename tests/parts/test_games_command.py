@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from autograder.assignment import load_assignment
-from autograder.staff.handout_text import handout_readme
 from autograder.staff.template import template_files
+from tests.support.courses import handout_readme
 from tests.support.main_runner import ROOT, SOLUTION, records, run_main
 
 HANDOUT = (ROOT / "autograder/parts/games/staff/handout.md").read_text(encoding="utf-8")

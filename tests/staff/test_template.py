@@ -6,9 +6,8 @@ import pytest
 
 from autograder.assignment import load_assignment
 from autograder.errors import KitError
-from autograder.staff.handout_text import handout_readme
 from autograder.staff.template import template_files, without_solutions
-from tests.support.courses import ROOT, copy_course, replace_in, searchlab
+from tests.support.courses import ROOT, copy_course, handout_readme, replace_in, searchlab
 
 
 def test_every_part_has_its_todos():

@@ -38,6 +38,7 @@ def test_right_work_is_told_to_submit():
 def test_the_template_is_told_its_next_todo():
     finished = check(ROOT / "template")
     assert finished.returncode == 1
+    assert len(finished.stdout.splitlines()) <= 25 and finished.stdout.count("(not begun)") == 5
     step = "Next: TODO(II): breadth_first_search is not written yet. It is in search.py, at line"
     assert finished.stdout.splitlines()[-1].startswith(step)
 
@@ -47,16 +48,18 @@ def test_uses_the_graders_own_words(tmp_path, portable):
     work = submission(tmp_path / "work", NO_UPDATE)
     said = check(work, "III", SEARCHLAB_PORTABLE=portable, PYTHONIOENCODING="ascii").stdout
     for test in Graded(work, "--parts", "best_first").tests.values():
-        if test["visibility"] == "visible":
+        if test["visibility"] == "visible" and {"follows", "same_as"}.isdisjoint(
+            test["extra_data"]
+        ):
             assert textwrap.indent(test["output"], " " * 10) in said
-    assert "Next: fix III.4." in said
+    assert "Next: fix III.4" in said and said.count("Likely cause") == 1
 
 
 def test_one_test_points_back_to_its_root(tmp_path):
     work = submission(tmp_path / "work", swap("search.py backtrack", "[::-1]", ""))
-    said = check(work, "V.5").stdout
-    assert "Likely follows from III.1" in said
-    assert "Next: fix III.1." in said
+    said = check(work, "5.5").stdout
+    assert "it follows from III.1" in said
+    assert "Next: fix III.1" in said
 
 
 def test_an_endless_loop_ends_in_a_report_without_fork_or_signals(tmp_path):

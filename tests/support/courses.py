@@ -11,6 +11,7 @@ from pathlib import Path
 
 import tomlkit
 
+from autograder.staff.handout_text import handout_pages
 from tests.support import ROOT
 
 REFERENCE = {name: (ROOT / "solution" / name).read_text() for name in ("search.py", "state.py")}
@@ -188,3 +189,7 @@ def snapshot(folder):
 def contents(path):
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def handout_readme(assignment):
+    return handout_pages(assignment, {})["README.md"].decode()

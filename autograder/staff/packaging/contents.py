@@ -8,7 +8,13 @@ import msgspec
 import tomlkit
 
 import autograder
-from autograder.assignment import PROVIDED_FOLDER, SETTINGS_FILE, VERSION_FILE, Assignment
+from autograder.assignment import (
+    GRADESCOPE_FOLDER,
+    HANDOUT_FOLDER,
+    SETTINGS_FILE,
+    VERSION_FILE,
+    Assignment,
+)
 from autograder.errors import KitError
 from autograder.golden import read_golden, split_problem_entry
 from autograder.grading import PROVIDED_FILES
@@ -24,14 +30,15 @@ _PRIVATE = ("data/hidden", "data/golden/hidden", "solution", "archive", SETTINGS
 def common_files(assignment: Assignment, *, hidden: bool) -> Files:
     """Raises KitError if a golden file is stale: nothing checks that once it is in a zip."""
     read_rubric(assignment)
+    folder = GRADESCOPE_FOLDER if hidden else HANDOUT_FOLDER
     files = {
-        SETTINGS_FILE: _settings(assignment, hidden),
-        VERSION_FILE: as_lines([assignment.version]),
+        SETTINGS_FILE if hidden else f"{folder}/{SETTINGS_FILE}": _settings(assignment, hidden),
+        f"{folder}/{VERSION_FILE}": as_lines([assignment.version]),
         **_grader(assignment),
         **_public_data(assignment),
     }
     for name in PROVIDED_FILES:
-        files[f"{PROVIDED_FOLDER}/{name}"] = read_file(assignment.provided_folder / name)
+        files[f"{folder}/{name}"] = read_file(assignment.provided_folder / name)
     for part in assignment.parts:
         for is_hidden in False, True:
             read_golden(assignment, part, is_hidden)

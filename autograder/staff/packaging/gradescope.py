@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.assignment import PROVIDED_FOLDER, Assignment
+from autograder.assignment import GRADESCOPE_FOLDER, Assignment
 from autograder.report.gradescope import dump, grader_failure_json
 from autograder.results import total
 from autograder.staff.course import PUBLIC_SEED
@@ -31,7 +31,7 @@ def build_gradescope(assignment: Assignment, out: Path) -> None:
         "run_autograder": _run_autograder(seconds).encode(),
     }
     for name, text in template_files(assignment).items():
-        files[f"{PROVIDED_FOLDER}/{name}"] = text.encode()
+        files[f"{GRADESCOPE_FOLDER}/{name}"] = text.encode()
     trials = make_trials(assignment)
 
     write_zip(out, files)

@@ -9,7 +9,7 @@ from autograder.errors import KitError
 from autograder.grading import PROVIDED_FILES
 from autograder.rubric import RubricItem, tests_of
 from autograder.staff.folders import read_file, read_files
-from autograder.staff.handout_text import handout_readme
+from autograder.staff.handout_text import handout_pages
 from autograder.staff.packaging.archive import check_destination, write_zip
 from autograder.staff.packaging.contents import as_lines, common_files, kit_code
 from autograder.staff.packaging.requirements import FILES, handout_requirements
@@ -25,8 +25,7 @@ def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
         **common_files(assignment, hidden=False),
         **kit_code("student"),
         **read_files(root, ["main.py", recorded.FOLDER]),
-        "pytest.ini": read_file(FILES / "pytest.ini"),
-        "README.md": handout_readme(assignment).encode(),
+        ".pytest.ini": read_file(FILES / "pytest.ini"),
         "requirements.txt": as_lines(handout_requirements(assignment.settings)),
     }
     for name in PROVIDED_FILES:
@@ -35,8 +34,8 @@ def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
         if test.hidden:
             name = f"autograder/parts/{test.part.id}/{test.file.name}"
             files[name] = _without_code(files[name], test)
-    if not update:
-        files |= {name: text.encode() for name, text in template_files(assignment).items()}
+    templates = {name: text.encode() for name, text in template_files(assignment).items()}
+    files |= handout_pages(assignment, files | templates) | ({} if update else templates)
     write_zip(out, files)
     without = f", without {', '.join(assignment.student_files)}" if update else ""
     print(f"Wrote {out}: version {assignment.version}{without}.")
