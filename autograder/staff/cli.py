@@ -1,7 +1,6 @@
 """The `searchlab` command. Each command imports what it needs, so that `grade` starts quickly."""
 
 import argparse
-import io
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from autograder.assignment import Assignment, default_root, load_assignment
 from autograder.errors import KitError
 from autograder.sandbox.job import SandboxError
 from autograder.staff.batch import command as batch
+from autograder.terminal import accept_any_text, ignoring_closed_pipes
 
 Command = Callable[[Assignment, argparse.Namespace], int]
 
@@ -25,9 +25,12 @@ _STAFF_LIBRARIES = (
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    accept_any_text()
+    with ignoring_closed_pipes():
+        return _run(_parser().parse_args(arguments))
+
+
+def _run(options: argparse.Namespace) -> int:
     try:
         status: int = options.run(options)
     except KitError as error:

@@ -3,7 +3,6 @@
 import json
 import os
 import secrets
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,6 +15,7 @@ import tomlkit
 import autograder
 from autograder.assignment import SETTINGS_FILE, Assignment, load_assignment, packaged_root
 from autograder.errors import KitError
+from autograder.files import scratch_folder
 from autograder.golden import read_golden
 from autograder.settings import Grading
 from autograder.staff import audit
@@ -59,8 +59,7 @@ def redrawn(root: Path, seed: str, parts: str | None = "all") -> Iterator[Path]:
     settings = tomlkit.parse(files[SETTINGS_FILE].decode("utf-8-sig"))
     settings["seed"] = seed
     files[SETTINGS_FILE] = settings.as_string().encode()
-    with tempfile.TemporaryDirectory(prefix="searchlab-course-") as scratch:
-        draft = Path(scratch).resolve()
+    with scratch_folder() as draft:
         write_all(draft, files)
         try:
             golden = graded_files(load_assignment(draft, parts))

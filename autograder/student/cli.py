@@ -1,8 +1,6 @@
 """The students' command: its flags, which docs/main.md describes, and what they start."""
 
 import importlib.util
-import io
-import os
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
@@ -13,6 +11,7 @@ from autograder.errors import KitError
 from autograder.student.failures import explain
 from autograder.student.runner import BAD_INPUT, FAILED, INTERRUPTED, positive
 from autograder.student.workspace import Workspace
+from autograder.terminal import accept_any_text, discard_output
 
 _CHECK_NEEDS = ("pytest", "pytest_timeout", "gradescope_utils", "msgspec")
 PROBLEM_TYPES = ("WordLadder", "EightPuzzle", "GridSingle", "GridMulti")
@@ -26,17 +25,17 @@ _EXAMPLES = """examples:
 
 def main(root: Path, arguments: Sequence[str]) -> int:
     """Run the command for the assignment in `root`, the folder of main.py."""
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # Not every console is UTF-8.
+    accept_any_text()
     try:
-        status = _dispatch(_parse_options(root, arguments))
-        sys.stdout.flush()
+        try:
+            status = _dispatch(_parse_options(root, arguments))
+        finally:  # Also after --help.
+            sys.stdout.flush()
     except KitError as error:
         print(error, file=sys.stderr)
         return BAD_INPUT
     except BrokenPipeError:  # Whatever read the output, such as `head`, has had enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output(sys.stdout)
         return FAILED
     except (Exception, KeyboardInterrupt) as error:
         print(explain(error), file=sys.stderr)
