@@ -16,7 +16,7 @@ from autograder.judging.verdicts import Outcome, write_up
 from autograder.results import Report
 from autograder.rubric import RubricItem, default_weights, read_rubric
 from autograder.sandbox.session import Sandbox
-from autograder.uploads.finder import Upload, find_files, fingerprint
+from autograder.uploads.finder import Upload, find_files
 
 PROVIDED_FILES = ("utils.py", "maze.py")
 
@@ -24,12 +24,12 @@ PROVIDED_FILES = ("utils.py", "maze.py")
 def find_upload(assignment: Assignment, path: Path) -> Upload:
     templates = {name: assignment.provided_folder / name for name in assignment.student_files}
     wanted = {
-        name: [fingerprint(template.read_bytes())] if template.is_file() else []
-        for name, template in templates.items()
+        name: file.read_bytes() if file.is_file() else b"" for name, file in templates.items()
     }
     # In a handout, backups in folders beside the student's files are not what they mean to check.
     top_level_only = path.resolve() == assignment.root
-    return find_files(path, wanted, assignment.settings.limits, top_level_only=top_level_only)
+    limits = assignment.settings.limits
+    return find_files(path, wanted, limits, provided=PROVIDED_FILES, top_level_only=top_level_only)
 
 
 def can_run(assignment: Assignment, test: RubricItem) -> bool:

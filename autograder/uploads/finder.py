@@ -1,18 +1,17 @@
 """Which files of an upload are the student's work."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from gradescope_utils.autograder_utils.files import check_submitted_files
 
 from autograder.errors import KitError
 from autograder.settings import Limits
+from autograder.uploads import misplaced
 from autograder.uploads.names import Location, is_copy_of, is_set_aside, near_misses, shown
 from autograder.uploads.survey import Survey
 from autograder.uploads.text import clean_source, fingerprint
-
-__all__ = ["Upload", "find_files", "fingerprint"]
 
 _MOST_NAMED = 5
 
@@ -23,7 +22,9 @@ class Upload:
 
     sources: dict[str, bytes]  # UTF-8 with LF line ends, and the line numbers of the original.
     origins: dict[str, str]  # Where each source was found, as printable text.
-    problems: dict[str, str]  # Why there is no source, in words for the student.
+    # In words for the student: why a file has no source, or why another file was not graded.
+    problems: dict[str, str]
+    aliases: dict[str, str] = field(default_factory=dict)  # Such as "state" for State.py's "State".
 
 
 @dataclass(frozen=True)
@@ -36,23 +37,29 @@ class _Copy:
 
 def find_files(
     path: Path,
-    wanted: Mapping[str, Collection[str]],
+    wanted: Mapping[str, bytes],
     limits: Limits,
     *,
+    provided: Collection[str] = (),
     top_level_only: bool = False,
 ) -> Upload:
-    """Find the wanted files in a folder, a zip or a single file.
+    """Find the wanted files in a folder, an archive or a single file.
 
-    `wanted` maps each canonical name to the fingerprints of its untouched template.
-    `top_level_only` is for a folder that someone works in: its subfolders and zips are left
+    `wanted` maps each canonical name to its template. The grader has its own `provided` files.
+    `top_level_only` is for a folder that someone works in: its subfolders and archives are left
     alone, and of two edited copies the one that Python would import is meant.
     """
     if not path.exists():
         raise KitError(f"{path}: there is no such file or folder.")
-    survey = Survey(lambda found: any(is_copy_of(found, name) for name in wanted), limits)
-    survey.visit(path, top_level_only=top_level_only)
-    _drop_the_kits_own_files(survey)
-    copies = {name: _copies_of(name, templates, survey) for name, templates in wanted.items()}
+
+    def survey_of(is_wanted: Callable[[str], bool]) -> Survey:
+        survey = Survey(is_wanted, limits)
+        survey.visit(path, top_level_only=top_level_only)
+        _drop_the_kits_own_files(survey)
+        return survey
+
+    survey = survey_of(lambda found: any(is_copy_of(found, name) for name in wanted))
+    copies = {name: _copies_of(name, template, survey) for name, template in wanted.items()}
     any_edited = any(copy.edited for found in copies.values() for copy in found)
     not_importable = check_submitted_files(list(wanted), base=path) if top_level_only else wanted
 
@@ -76,10 +83,37 @@ def find_files(
                 f"which one to grade: {_listed(copy.location for copy in meant)}. "
                 f"Upload only the one that you mean, named {name}."
             )
-        else:
-            upload.sources[name] = clean_source(meant[0].saved)
-            upload.origins[name] = shown(meant[0].location)
+            continue
+        source = clean_source(meant[0].saved)
+        if problem := misplaced.wrong_content(name, source, wanted):
+            upload.problems[name] = problem
+            continue
+        upload.sources[name], upload.origins[name] = source, shown(meant[0].location)
+        spelling, module = meant[0].location[-1].partition(".")[0], name.removesuffix(".py")
+        if spelling != module and spelling.isidentifier():
+            upload.aliases[spelling] = module
+
+    others = [location for location in survey.others if location[-1] not in provided]
+    upload.problems.update(misplaced.ignored_helpers(upload.sources, others))
+    untouched = [name for name in upload.sources if not any(copy.edited for copy in copies[name])]
+    if untouched and any(_may_hold_code(location[-1]) for location in others):
+        contents = survey_of(_may_hold_code).contents
+        for name in untouched:
+            if place := _edited_elsewhere(wanted[name], contents):
+                upload.problems[shown(place)] = misplaced.work_elsewhere(name, place)
     return upload
+
+
+def _may_hold_code(name: str) -> bool:
+    return name.lower().endswith((".py", ".ipynb", ".txt"))
+
+
+def _edited_elsewhere(template: bytes, contents: list[tuple[Location, bytes]]) -> Location | None:
+    for location, saved in contents:
+        is_alike = misplaced.defines_most_of(clean_source(saved), template)
+        if is_alike and fingerprint(saved) != fingerprint(template):
+            return location
+    return None
 
 
 def _drop_the_kits_own_files(survey: Survey) -> None:
@@ -99,9 +133,9 @@ def _drop_the_kits_own_files(survey: Survey) -> None:
     survey.others = list(filter(is_theirs, survey.others))
 
 
-def _copies_of(name: str, templates: Collection[str], survey: Survey) -> list[_Copy]:
+def _copies_of(name: str, template: bytes, survey: Survey) -> list[_Copy]:
     """The copies of one file, with the best placed and best named first."""
-    untouched = {*templates, fingerprint(b"")}
+    untouched = {fingerprint(template), fingerprint(b"")}
     copies = []
     for location, saved in survey.contents:
         if is_copy_of(location[-1], name):

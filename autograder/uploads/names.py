@@ -17,12 +17,23 @@ _SET_ASIDE = re.compile(
 _COPY_PREFIX = r"(?:.+_\d+_\d+_|(?:late_)?anon_\w+_\d+_)?(?:(?:copy|kopie|copie|copia) \w+ )*"
 # " (1)", "-1", " 2", "[1]", " copy", " - Copy (2)", and the word for a copy in other languages.
 _COPY_MARK = r"(?:[ _+-]{0,3}(?:\(\d+\)|\[\d+\]|\d+(?!\d)|\(?(?:copy|kopie|copie|copia|副本)\)?))"
-_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+# A browser or Canvas makes "hw.tar (1).gz" or "hw.tar-1.gz" of a second "hw.tar.gz".
+_ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar[^.]{0,12}\.gz)\Z", re.IGNORECASE)
+_OTHER_ARCHIVES = (".rar", ".7z", ".gz", ".bz2", ".xz")
 
 
 def is_debris(name: str) -> bool:
     """Is this file or folder the work of an editor, an installer or the operating system?"""
     return name.startswith((".", "~$")) or name.lower() in _TOOL_FOLDERS
+
+
+def archive_stem(name: str) -> str | None:
+    """The name without its ending, if it is that of an archive which the grader can read."""
+    return name[: found.start()] if (found := _ARCHIVE.search(name)) else None
+
+
+def is_archive(name: str) -> bool:
+    return archive_stem(name) is not None
 
 
 def is_copy_of(name: str, wanted: str) -> bool:

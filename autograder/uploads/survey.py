@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import IO
 
 from autograder.settings import Limits
-from autograder.uploads import archive
-from autograder.uploads.archive import MEGABYTE, Budget, Refused
-from autograder.uploads.names import Location, is_debris, shown
+from autograder.uploads.archive import MEGABYTE, Budget, Refused, members_of
+from autograder.uploads.names import Location, is_archive, is_debris, shown
 
 LARGEST_SOURCE = MEGABYTE
 
@@ -31,7 +30,7 @@ class Survey:
         self._budget = Budget(limits)
 
     def visit(self, path: Path, *, top_level_only: bool) -> None:
-        """Take in a folder, a zip or a single file."""
+        """Take in a folder, an archive or a single file."""
         try:
             if path.is_dir():
                 self._visit_folder(path, top_level_only)
@@ -41,16 +40,16 @@ class Survey:
                 self._visit_file(path, (path.name,))
             else:
                 with path.open("rb") as stream:
-                    self._visit_zip(stream, (), depth=1)
+                    self._visit_archive(stream, (), depth=1)
         except Refused as refusal:
             self._refuse((), refusal)
         except OSError as error:
             self._refuse((), f"it cannot be read ({error.strerror})")
 
     def _visit_folder(self, root: Path, top_level_only: bool) -> None:
-        # Outer files come first and zips last, so that clutter cannot use up their budget.
+        # Outer files come first and archives last, so that clutter cannot use up their budget.
         folders: deque[Location] = deque([()])
-        zips: list[Location] = []
+        archives: list[Location] = []
         while folders:
             folder = folders.popleft()
             for entry in self._entries(root, folder):
@@ -60,14 +59,16 @@ class Survey:
                     folders.append(location)
                 elif not entry.is_file(follow_symlinks=False):
                     self._pass_over(location, _NOT_A_FILE)
-                elif _is_zip(entry.name):
-                    zips.append(location)
+                elif is_archive(entry.name):
+                    archives.append(location)
                 else:
                     self._visit_file(Path(entry), location)
             if top_level_only:
                 return
-        for location in zips:
-            self._visit_inner_zip(partial(io.FileIO, root.joinpath(*location)), location, depth=1)
+        for location in archives:
+            self._visit_inner_archive(
+                partial(io.FileIO, root.joinpath(*location)), location, depth=1
+            )
 
     def _entries(self, root: Path, folder: Location) -> list[os.DirEntry[str]]:
         try:
@@ -88,35 +89,33 @@ class Survey:
         except OSError as error:
             self._pass_over(location, f"cannot be read ({error.strerror})")
 
-    def _visit_inner_zip(
+    def _visit_inner_archive(
         self, open_stream: Callable[[], IO[bytes]], location: Location, depth: int
     ) -> None:
-        """A refused zip does not cost the files that lie beside it."""
+        """A refused archive does not cost the files that lie beside it."""
         try:
             self._budget.check(depth=depth)
             with open_stream() as stream:
-                self._visit_zip(stream, location, depth)
+                self._visit_archive(stream, location, depth)
         except Refused as refusal:
             self._refuse(location, refusal)
         except OSError as error:
             self._refuse(location, f"it cannot be read ({error.strerror})")
 
-    def _visit_zip(self, stream: IO[bytes], outer: Location, depth: int) -> None:
-        with archive.open_zip(stream, self._budget) as opened:
-            for member in opened.infolist():
-                inner = archive.location_of(member)
-                if archive.is_folder(member) or any(map(is_debris, inner)):
-                    continue
-                location = outer + inner
-                read = partial(archive.read_member, opened, member)
-                if archive.is_link(member):
-                    self._pass_over(location, _NOT_A_FILE)
-                elif _is_zip(inner[-1]):
-                    self._visit_inner_zip(partial(_in_memory, read), location, depth + 1)
-                elif not self._is_wanted(inner[-1]) or member.file_size > LARGEST_SOURCE:
-                    self._pass_over(location, _TOO_LARGE)
-                else:
-                    self.contents.append((location, read()))
+    def _visit_archive(self, stream: IO[bytes], outer: Location, depth: int) -> None:
+        members = members_of(stream, self._budget)
+        members = [member for member in members if not any(map(is_debris, member.location))]
+        self._budget.spend(files=len(members))
+        for member in members:
+            location, name = outer + member.location, member.location[-1]
+            if not member.is_file:
+                self._pass_over(location, _NOT_A_FILE)
+            elif is_archive(name):
+                self._visit_inner_archive(partial(_in_memory, member.read), location, depth + 1)
+            elif not self._is_wanted(name) or member.size > LARGEST_SOURCE:
+                self._pass_over(location, _TOO_LARGE)
+            else:
+                self.contents.append((location, member.read()))
 
     def _pass_over(self, location: Location, reason_if_wanted: str) -> None:
         if self._is_wanted(location[-1]):
@@ -126,10 +125,6 @@ class Survey:
 
     def _refuse(self, location: Location, reason: object) -> None:
         self.refusals.append(f"{shown(location) or 'The upload'} was refused: {reason}.")
-
-
-def _is_zip(name: str) -> bool:
-    return name.lower().endswith(".zip")
 
 
 def _in_memory(read: Callable[[], bytes]) -> IO[bytes]:

@@ -7,6 +7,7 @@ import stat
 import struct
 import subprocess
 import sys
+import tarfile
 import tempfile
 import zipfile
 from pathlib import Path
@@ -17,13 +18,15 @@ from hypothesis import strategies as st
 
 from autograder.errors import KitError
 from autograder.settings import Limits
-from autograder.uploads.finder import find_files, fingerprint
+from autograder.uploads.finder import find_files
+from autograder.uploads.text import fingerprint
 
 SEARCH = "def search():\n    return 'caf\u00e9'\n".encode()
 OTHER_SEARCH = b"def search():\n    return 'another go'\n"
 STATE = b"class State:\n    pass\n"
 TEMPLATE = b"def search():\n    pass  # TODO(III)\n"
-WANTED = {"search.py": [fingerprint(TEMPLATE)], "state.py": []}
+STATE_TEMPLATE = b"class State:\n    ...  # TODO(IV)\n"
+WANTED = {"search.py": TEMPLATE, "state.py": STATE_TEMPLATE}
 CLEAN = {"search.py": SEARCH, "state.py": STATE}
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=80)
@@ -35,6 +38,16 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(stream, "w", method) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def tarred(files, mode="w:gz"):
+    stream = io.BytesIO()
+    with tarfile.open(fileobj=stream, mode=mode) as archive:
+        for name, content in files.items():
+            member = name if isinstance(name, tarfile.TarInfo) else tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
     return stream.getvalue()
 
 
@@ -52,7 +65,7 @@ def find_in_folder(files, top_level_only=False, **limits):
         return find_files(folder, WANTED, Limits(**limits), top_level_only=top_level_only)
 
 
-def find_in_zip(content, **limits):
+def find_in_archive(content, **limits):
     with tempfile.TemporaryDirectory() as scratch:
         path = write_folder(Path(scratch), {"upload.zip": content}) / "upload.zip"
         upload = find_files(path, WANTED, Limits(**limits))
@@ -61,9 +74,9 @@ def find_in_zip(content, **limits):
 
 
 def find(files):
-    """What a folder of these files gives, which a zip of them must give too."""
+    """What a folder of these files gives, which an archive of them must give too."""
     upload = find_in_folder(files)
-    assert find_in_zip(zipped(files)) == upload
+    assert find_in_archive(zipped(files)) == find_in_archive(tarred(files)) == upload
     return upload
 
 
@@ -207,7 +220,7 @@ def test_links_and_fifos_are_never_opened(tmp_path):
 def test_a_link_in_a_zip_is_not_a_source():
     link = zipfile.ZipInfo("search.py")
     link.external_attr = stat.S_IFLNK << 16
-    assert "is a link" in find_in_zip(zipped({link: b"../x"})).problems["search.py"]
+    assert "is a link" in find_in_archive(zipped({link: b"../x"})).problems["search.py"]
 
 
 def with_first_record_changed(content, offset, layout, value):
@@ -218,12 +231,20 @@ def with_first_record_changed(content, offset, layout, value):
 
 BOMB = zipped({"search.py": bytes(3_000_000)})
 REFUSED = {
-    "bomb": (zipped({**CLEAN, "zeros": bytes(3_000_000)}), "limit of 1 MB"),
+    "bomb": (zipped({"in.zip": bytes(3_000_000)}), "limit of 1 MB"),
     "bomb that lies about its size": (with_first_record_changed(BOMB, 24, "<I", 10), "damaged"),
     "bombs that add up": (
-        zipped({f"{number}.zip": zipped({"zeros": bytes(600_000)}) for number in range(3)}),
+        zipped({f"{number}.zip": zipped({"0": bytes(600_000)}, 0) for number in range(3)}),
         "1.zip was refused: it is past the limit of 1 MB",
     ),
+    "endless debris": (zipped({f".venv/{number}": b"" for number in range(501)}), "far too much"),
+    "tar bomb": (tarred({"in.tgz": bytes(3_000_000)}), "limit of 1 MB"),
+    "tar of endless debris": (tarred({".venv/a": bytes(11_000_000), **CLEAN}), "far too much"),
+    "tar with an endless name": (tarred({"a" * 2_000_000: b"", **CLEAN}), "limit of 1 MB"),
+    "tar of many files": (tarred(dict.fromkeys(map(str, range(51)), b"")), "50 files"),
+    "deep tar": (tarred({"b.tgz": tarred({"c.tar": tarred(CLEAN, "w")})}), "2 zips inside"),
+    "tar with a parent path": (tarred({**CLEAN, "../x": b""}), "../x leads outside"),
+    "tar cut short": (tarred(CLEAN)[:-6], "damaged"),
     "many files": (zipped({**CLEAN, **dict.fromkeys(map(str, range(50)), b"")}), "50 files"),
     "deep": (zipped({"b.zip": zipped({"c.zip": zipped(CLEAN)})}), "2 zips inside one another"),
     "parent path": (zipped({**CLEAN, "a/../../x": b""}), "a/../../x leads outside"),
@@ -240,9 +261,76 @@ REFUSED = {
 @pytest.mark.parametrize("kind", REFUSED)
 def test_refuses_a_bad_zip_and_says_why(kind):
     content, reason = REFUSED[kind]
-    upload = find_in_zip(content, upload_mb=1, upload_files=50, upload_depth=2)
+    upload = find_in_archive(content, upload_mb=1, upload_files=50, upload_depth=2)
     assert upload.sources == {}
     assert reason in upload.problems["search.py"]
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred])
+def test_only_what_is_read_counts_towards_the_limits(pack):
+    venv = {f"hw/.venv/lib/{number}.so": os.urandom(30_000) for number in range(100)}
+    files = {**venv, "hw/film.mp4": bytes(1_500_000), "hw/search.py": SEARCH, "hw/state.py": STATE}
+    upload = find_in_archive(pack(files), upload_mb=1, upload_files=50)
+    assert (upload.sources, upload.problems) == (CLEAN, {})
+
+
+@pytest.mark.parametrize("name", ["hw.tar", "hw.tar.gz", "HW.TGZ", "hw.tar (1).gz", "hw.tar-1.gz"])
+def test_finds_files_in_a_tar_file(name):
+    packed = tarred(
+        {f"./hw/{file}": CLEAN[file] for file in CLEAN}, "w:gz" * (name != "hw.tar") or "w"
+    )
+    upload = find({name: packed})
+    assert (upload.sources, upload.origins["state.py"]) == (CLEAN, f"{name}/hw/state.py")
+
+
+@pytest.mark.parametrize("kind", [tarfile.SYMTYPE, tarfile.LNKTYPE, tarfile.FIFOTYPE])
+def test_a_link_in_a_tar_file_is_not_a_source(kind):
+    link = tarfile.TarInfo("search.py")
+    link.type, link.linkname = kind, "state.py"
+    upload = find_in_archive(tarred({"state.py": STATE, link: b""}))
+    assert "is a link" in upload.problems["search.py"]
+
+
+NOTEBOOK = b'{\n "cells": [{"source": [\n    "def search():\\n"\n]}],\n "nbformat": 4\n}'
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("my_search.py", SEARCH), ("done/hw1.txt", SEARCH), ("a.ipynb", NOTEBOOK)],
+)
+def test_names_finished_work_beside_an_untouched_template(name, content):
+    upload = find({name: content, "search.py": TEMPLATE, "state.py": STATE})
+    assert upload.sources == {"search.py": TEMPLATE, "state.py": STATE}
+    assert f"search.py has none of your work in it, but {name} seems to" in upload.problems[name]
+
+
+def test_other_files_are_not_taken_for_finished_work():
+    others = {"blank.py": TEMPLATE, "try_it.py": b"def main(): pass"}
+    assert find({**others, "search.py": TEMPLATE, "state.py": STATE}).problems == {}
+    assert find({"first_try.py": OTHER_SEARCH, **CLEAN}).problems == {}
+
+
+def test_says_when_the_files_are_swapped():
+    problems = find({"search.py": STATE, "state.py": SEARCH}).problems
+    assert "search.py holds the code that belongs in state.py" in problems["search.py"]
+    assert "state.py holds the code that belongs in search.py" in problems["state.py"]
+    assert find({"search.py": SEARCH + STATE, "state.py": STATE}).problems == {}
+
+
+def test_says_when_a_notebook_was_renamed():
+    upload = find({"search.py": NOTEBOOK, "state.py": STATE})
+    assert upload.sources == {"state.py": STATE}
+    assert "search.py is a Jupyter notebook that was renamed" in upload.problems["search.py"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [b"import os, extra", b"from extra import *", b"from . import extra", b"import lib.extra"],
+)
+def test_says_when_a_helper_file_is_ignored(line):
+    files = {"search.py": line + b"\n" + SEARCH, "state.py": STATE, "extra.py": b"", "os.py": b""}
+    (problem,) = find(files).problems.values()
+    assert "search.py imports extra, but your extra.py is ignored" in problem
 
 
 def test_a_refused_zip_does_not_cost_the_work_beside_it():
@@ -286,7 +374,7 @@ def test_zipfile_is_not_imported_for_a_plain_folder(tmp_path):
     script = (
         "import pathlib, sys; sys.modules['zipfile'] = None\n"
         "from autograder.uploads.finder import Limits, find_files\n"
-        "print(*find_files(pathlib.Path(sys.argv[1]), {'state.py': []}, Limits()).sources)"
+        "print(*find_files(pathlib.Path(sys.argv[1]), {'state.py': b''}, Limits()).sources)"
     )
     command = [sys.executable, "-c", script, write_folder(tmp_path, CLEAN)]
     assert subprocess.check_output(command, cwd=Path(__file__).parents[2]).strip() == b"state.py"
@@ -320,11 +408,12 @@ def assert_accounts_for_each_file(upload):
     assert all(text.isprintable() for text in [*upload.origins.values(), *upload.problems.values()])
 
 
+@pytest.mark.parametrize("whole", [zipped(CLEAN), tarred(CLEAN)], ids=["zip", "tgz"])
 @seeded
-@given(st.dictionaries(st.integers(0, len(zipped(CLEAN)) - 1), st.integers(0, 255), max_size=6))
-def test_a_damaged_zip_never_raises_or_gives_wrong_text(damage):
-    content = bytes(damage.get(index, byte) for index, byte in enumerate(zipped(CLEAN)))
-    upload = find_in_zip(content)
+@given(st.dictionaries(st.integers(0, 260), st.integers(0, 255), max_size=6))
+def test_a_damaged_archive_never_raises_or_gives_wrong_text(whole, damage):
+    content = bytes(damage.get(index, byte) for index, byte in enumerate(whole))
+    upload = find_in_archive(content)
     assert_accounts_for_each_file(upload)
     assert upload.sources.items() <= CLEAN.items()
 
@@ -332,6 +421,8 @@ def test_a_damaged_zip_never_raises_or_gives_wrong_text(damage):
 @seeded
 @given(st.dictionaries(st.text(max_size=8), st.binary(max_size=30), max_size=4))
 def test_any_names_and_bytes_give_printable_answers(folders):
-    upload = find_in_zip(zipped({f"a{name}/search.py": saved for name, saved in folders.items()}))
+    upload = find_in_archive(
+        zipped({f"a{name}/search.py": saved for name, saved in folders.items()})
+    )
     assert_accounts_for_each_file(upload)
     assert all("\r" not in source.decode() for source in upload.sources.values())
