@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,6 +14,8 @@ from autograder.judging.student import STAND_INS, Student
 from autograder.judging.verdicts import Outcome, write_up
 from autograder.results import Report
 from autograder.rubric import RubricItem, default_weights, read_rubric
+from autograder.sandbox.clock import clock
+from autograder.sandbox.job import Job, Reply
 from autograder.sandbox.session import Sandbox
 from autograder.uploads.finder import Upload, find_files
 
@@ -50,8 +51,9 @@ class Grading:
     tests: Sequence[RubricItem]
     golden: dict[tuple[str, bool], Golden] = field(default_factory=dict)  # Read where not given.
     outcomes: dict[str, Outcome] = field(default_factory=dict)
-    started: float = field(default_factory=time.monotonic)
+    started: float = field(default_factory=clock)
     _not_enforced: str | None = None
+    _sandbox_notes: list[str] = field(default_factory=list)
 
     def run(self, after_each: Callable[[RubricItem], None] = lambda test: None) -> Report:
         """Run the tests that have no outcome yet."""
@@ -68,7 +70,14 @@ class Grading:
         with open_sandbox(self.assignment, self.upload) as sandbox:
             for test in self.waiting():
                 self.cases_for(test)
-            yield Student(self.assignment, sandbox.run, self.upload.problems)
+
+            def run(job: Job, deadline: float, same_test: bool) -> Reply:
+                reply = sandbox.run(job, deadline, same_test)
+                if not all(test.hidden for test in self.waiting()):  # Or a note could leak a case.
+                    self._sandbox_notes = sandbox.notes()
+                return reply
+
+            yield Student(self.assignment, run, self.upload.problems)
             self._not_enforced = sandbox.not_enforced()
 
     def waiting(self) -> list[RubricItem]:
@@ -91,6 +100,7 @@ class Grading:
         notes = [
             f"Graded: {graded or 'no files'}",
             *dict.fromkeys(self.upload.problems.values()),
+            *self._sandbox_notes,
             voided and f"Voided by the course staff: {', '.join(voided)}",
         ]
         return Report(
@@ -99,7 +109,7 @@ class Grading:
             {test.part.id: test.part.heading for test in self.tests},
             write_up(self.tests, self.outcomes),
             tuple(note for note in notes if note),
-            time.monotonic() - self.started,
+            clock() - self.started,
             (self._not_enforced,) if self._not_enforced else (),
         )
 
@@ -123,6 +133,7 @@ def open_sandbox(assignment: Assignment, upload: Upload) -> Sandbox:
         sources=upload.sources,
         provided=provided,
         student_files=assignment.student_files,
+        aliases=upload.aliases,
         preload=[STAND_INS, *dict.fromkeys(probe for part in parts for probe in part.probes)],
         warm_up=list(dict.fromkeys(call for part in parts for call in part.warm_up)),
         extra_parts_dir=root / "parts" if (root / "parts").is_dir() else None,

@@ -10,7 +10,6 @@ import os
 import signal
 import sys
 import threading
-import time
 import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -34,6 +33,7 @@ from autograder.judging.verdicts import Outcome, combine, explain, with_score
 from autograder.part import BUILT_IN_PARTS, discover_parts, offer_own_parts
 from autograder.report import text
 from autograder.rubric import RubricItem, read_rubric
+from autograder.sandbox.clock import clock, put_alarm_on_clock
 
 _GRADER = "searchlab-grader"
 _TEST = pytest.StashKey[RubricItem]()
@@ -134,17 +134,17 @@ class Grader:
 
     def _seconds_left(self) -> float:
         seconds = self.grading.assignment.settings.limits.run_seconds
-        return self.grading.started + seconds - time.monotonic()
+        return self.grading.started + seconds - clock()
 
     def _begin(self, hurried: bool, stand_ins: Sequence[str] = ()) -> None:
-        spared = (self._deadline - time.monotonic()) * (1 - _HURRIED_SHARE) if hurried else 0
+        spared = (self._deadline - clock()) * (1 - _HURRIED_SHARE) if hurried else 0
         self.student.begin_test(self._deadline - spared, stand_ins)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         if (test := item.stash.get(_TEST, None)) is None:
             return (yield)
-        began, allowance = time.monotonic(), self._shares.allowance(test, self._seconds_left())
+        began, allowance = clock(), self._shares.allowance(test, self._seconds_left())
         self._deadline = began + allowance
         self._begin(hurried=False)
         # Slow code from another part must leave the time to try its stand-in.
@@ -155,13 +155,20 @@ class Grader:
             item.add_marker(pytest.mark.timeout(seconds, method="signal"))
         self._phases = []
         result = yield
-        self._shares.charge(test, time.monotonic() - began, allowance)
+        self._shares.charge(test, clock() - began, allowance)
         self._outcomes[test.id].append(combine(self._phases, of_one_case=True))
         self._cases_left[test.id] -= 1
         if self._cases_left[test.id] <= 0:
             self.grading.outcomes[test.id] = combine(self._outcomes[test.id])
             self._after_each(test)
         return result
+
+    @pytest.hookimpl(wrapper=True, optionalhook=True)
+    def pytest_timeout_set_timer(self, item: pytest.Item) -> Generator[None, object, object]:
+        is_set = yield
+        if _TEST in item.stash:
+            put_alarm_on_clock()
+        return is_set
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:

@@ -11,7 +11,11 @@ TODO = Mistake("todo_not_done", "this TODO is still to be done.")
 MISSING_FILE = Mistake("missing_file", "the upload has no one clear copy of this file.")
 MISSING_NAME = Mistake("missing_name", "it was renamed or deleted; keep the template's names.")
 SYNTAX = Mistake("syntax_error", "a typo on or just before that line, or syntax of a newer Python.")
-IMPORT = Mistake("unavailable_import", "that import. If your editor added it, delete the line.")
+IMPORT = Mistake("unavailable_import", "that import, and the code that uses it.")
+RELATIVE_IMPORT = Mistake(
+    "relative_import", "the dot. Write `from state import ...`, not `from .state import ...`."
+)
+HELPER_FILE = Mistake("helper_file", "code that was moved to a file of its own.")
 INPUT = Mistake("reads_input", "a leftover input() or debugger call; nobody is there to type.")
 EXIT = Mistake("exits", "a leftover exit() or quit(); return from the function instead.")
 RECURSION = Mistake("runaway_recursion", "a function calls itself too deeply, or without end.")
@@ -62,6 +66,13 @@ def _before_running(
         place = "".join(f"{frame.file}, line {frame.line}" for frame in fault.frames[-1:])
         python = f"Python {'.'.join(platform.python_version_tuple()[:2])}"
         return f"{place or fault.importing} is not valid {python}: {fault.message}", SYNTAX
+    if fault.name == "ImportError" and "relative import" in fault.message:
+        return (
+            "Your code has a relative import, but your files are not in a package.",
+            RELATIVE_IMPORT,
+        )
+    if fault.kind == "import" and f"{fault.name}.py" in upload_problems:
+        return upload_problems[f"{fault.name}.py"], HELPER_FILE
     if fault.kind == "import":
         offered = ", ".join(["the standard library", *settings.grading.packages, "utils and maze"])
         return f"Your code imports {fault.name}, but the grader has only {offered}.", IMPORT

@@ -1,6 +1,5 @@
 """The `student` fixture: a submission, as the tests see it."""
 
-import time
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -10,6 +9,7 @@ import msgspec
 from autograder.assignment import Assignment
 from autograder.judging.failure import Failure
 from autograder.judging.faults import failure_for
+from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Fault, Job, Reply
 
 Shape = TypeVar("Shape")
@@ -65,7 +65,7 @@ class Student:
 
     @property
     def is_out_of_time(self) -> bool:
-        return time.monotonic() >= self._deadline
+        return clock() >= self._deadline
 
     def ask(self, job: Job) -> Reply:
         """Run a job in this test's process; two tests that need the same job share its reply."""

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder.sandbox.child.setup import END_NOW, END_SOON, Setup
+from autograder.sandbox.clock import clock
 from autograder.sandbox.job import SandboxError
 from autograder.sandbox.launch import command, environment
 from autograder.sandbox.replies import Printed
@@ -17,6 +18,7 @@ from autograder.sandbox.replies import Printed
 _CHUNK = 1 << 16
 _LARGEST_PIPE = 1 << 20
 _ANSWER_SECONDS = 120
+_TICK_SECONDS = 0.2
 
 
 class ForkedChild:
@@ -86,7 +88,7 @@ class ForkLauncher:
 
     def __init__(self, setup: Setup) -> None:
         self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        self._socket.settimeout(_ANSWER_SECONDS)
+        self._socket.settimeout(_TICK_SECONDS)
         with theirs:
             self._server = subprocess.Popen(
                 command("server", setup),
@@ -118,12 +120,19 @@ class ForkLauncher:
     def _await_offer(self) -> ForkedChild:
         if self._offered is None:
             try:
-                offer, pipes, _, _ = socket.recv_fds(self._socket, _CHUNK, 3)
+                offer, pipes = self._receive_offer()
                 pid, self._last_status, self._not_enforced = json.loads(offer)
             except (OSError, ValueError) as error:
                 raise SandboxError(f"The warm process failed. {self._stop_server()}") from error
             self._offered = ForkedChild(pid, pipes, self._kill_child)
         return self._offered
+
+    def _receive_offer(self) -> tuple[bytes, list[int]]:
+        give_up = clock() + _ANSWER_SECONDS
+        while clock() < give_up:
+            with suppress(TimeoutError):
+                return socket.recv_fds(self._socket, _CHUNK, 3)[:2]
+        raise TimeoutError
 
     def _kill_child(self, hung_up: bool) -> int | None:
         with suppress(OSError):  # Waiting for the next offer will report it.

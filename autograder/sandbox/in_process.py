@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from autograder.sandbox.importing import StudentImporter
 from autograder.sandbox.job import Fault, Job, Reply
 from autograder.sandbox.meter import MissingName, load_function
 
@@ -30,14 +31,15 @@ class _Tally:
 def run_in_process(job: Job, code_dirs: Sequence[Path]) -> Reply:
     """Run `job` on the code in `code_dirs`, without limits. Its exceptions propagate."""
     probe, tally = load_function(job.probe), _Tally()
-    original_path = sys.path[:]
+    original_path, original_finders = sys.path[:], sys.meta_path[:]
     sys.path[:0] = map(str, code_dirs)
-    # As in a child process, each job meets the student's modules freshly imported.
-    for module in job.modules:
-        sys.modules.pop(module, None)
+    importers = [StudentImporter.for_folder(folder, lambda *_: None) for folder in code_dirs]
+    for importer in reversed(importers):
+        importer.install()
+        importer.forget(*job.modules)  # As in a child process, each job imports them afresh.
     try:
         for module in job.modules:
-            if not any((folder / f"{module}.py").is_file() for folder in code_dirs):
+            if not any(module in importer.paths for importer in importers):
                 raise MissingName(f"{module}.py")
             importlib.import_module(module)
         started = time.perf_counter()
@@ -46,7 +48,7 @@ def run_in_process(job: Job, code_dirs: Sequence[Path]) -> Reply:
     except MissingName as missing:
         return Reply(fault=Fault("missing", str(missing)))
     finally:
-        sys.path[:] = original_path
+        sys.path[:], sys.meta_path[:] = original_path, original_finders
     return Reply(_as_sent(value), steps=tally.steps, events=tuple(tally.events), seconds=seconds)
 
 

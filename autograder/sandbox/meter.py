@@ -3,6 +3,8 @@
 import importlib
 from typing import Any, Protocol
 
+from autograder.sandbox.importing import raise_if_skipped
+
 
 class Meter(Protocol):
     """A probe's line to the grader. Each call also shows that the job is not stuck."""
@@ -23,10 +25,11 @@ class MissingName(BaseException):
 
 def load_student_object(module: str, name: str) -> Any:
     """The function or class that the student's `module` calls `name`."""
-    try:
-        return getattr(importlib.import_module(module), name)
-    except AttributeError:
-        raise MissingName(name) from None
+    imported = importlib.import_module(module)
+    if not hasattr(imported, name):
+        raise_if_skipped(imported, name)
+        raise MissingName(name)
+    return getattr(imported, name)
 
 
 student_name = load_student_object  # Its name in the first release.

@@ -15,6 +15,7 @@ from autograder.sandbox.child.channel import (
 from autograder.sandbox.job import Fault, Frame
 
 MAX_DEPTH = 40
+MAX_SKIPPED_IMPORTS = 10  # That a report names.
 MAX_INTEGER = 10**30
 _LONG_DIGITS = re.compile(rb"\d{30}")
 _LONGEST_NAME = 100
@@ -47,6 +48,14 @@ class _Compiled(_Message, tag="compiled"):
     code: str  # Only ever handed on to later children.
 
 
+class _Skipped(_Message, tag="skipped"):
+    """An import failed, and the file does not use it."""
+
+    file: str
+    line: _Natural
+    name: str
+
+
 class _Started(_Message, tag="started"):
     """The probe is about to be called."""
 
@@ -76,7 +85,7 @@ class _Failure(_Message, tag="fault"):
 
 
 _decode = msgspec.json.Decoder(
-    _Ready | _Importing | _Compiled | _Started | _Beat | _Note | _Answer | _Failure
+    _Ready | _Importing | _Compiled | _Skipped | _Started | _Beat | _Note | _Answer | _Failure
 ).decode
 
 
@@ -87,6 +96,7 @@ class Transcript:
         self.phase: Literal["starting", "importing", "probing"] = "starting"
         self.importing: str | None = None
         self.compiled: dict[str, str] = {}
+        self.skipped_imports: list[tuple[str, int, str]] = []
         self.heartbeats = 0
         self.steps = 0
         self.events: list[Any] = []
@@ -129,6 +139,9 @@ class Transcript:
                 self.importing = file if file in self._sources else None
             case _Compiled(file=file, code=code) if file in self._sources:
                 self.compiled[file] = code
+            case _Skipped(file=file, line=line, name=name) if file in self._sources:
+                if len(self.skipped_imports) < MAX_SKIPPED_IMPORTS:
+                    self.skipped_imports.append((file, line, safe_text(name, _LONGEST_NAME)))
             case _Started():
                 self.phase, self.importing = "probing", None
             case _Beat():

@@ -4,15 +4,16 @@ import json
 import os
 import re
 import sys
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from autograder.sandbox.child.setup import Setup
+from autograder.sandbox.clock import clock
+from autograder.sandbox.importing import skipped_note
 from autograder.sandbox.job import Fault, Job, Reply, SandboxError
 from autograder.sandbox.launch import Child, Launcher, make_scratch, remove_scratch
-from autograder.sandbox.replies import Transcript
+from autograder.sandbox.replies import MAX_SKIPPED_IMPORTS, Transcript
 from autograder.sandbox.stall_limits import StallLimits
 from autograder.sandbox.supervision import Supervisor
 from autograder.settings import Limits
@@ -33,6 +34,7 @@ class Sandbox:
         sources: Mapping[str, bytes],
         provided: Mapping[str, Path],
         student_files: Sequence[str],
+        aliases: Mapping[str, str] | None = None,
         preload: Sequence[str],
         warm_up: Sequence[str] = (),
         extra_parts_dir: Path | None = None,
@@ -42,6 +44,7 @@ class Sandbox:
         """
         sources          the student's files by name; some of `student_files` may be absent
         provided         the files and folders to copy beside them, by their names there
+        aliases          other names under which the student's modules can be imported
         preload          the probes' modules: no other module of ours can be imported in a job
         warm_up          each "module:function" is called once, before any student code runs
         extra_parts_dir  a course's own folder of parts, added to `autograder.parts`
@@ -52,6 +55,7 @@ class Sandbox:
             scratch="",
             grader_path=[str(Path(folder).absolute()) for folder in sys.path],
             student_files=list(student_files),
+            aliases=dict(aliases or {}),
             provided_modules=[name[:-3] for name in provided if re.fullmatch(r"\w+\.py", name)],
             preload=list(preload),
             warm_up=list(warm_up),
@@ -64,6 +68,7 @@ class Sandbox:
         self._stall_limits = StallLimits(limits.stall_seconds)
         self._imports: dict[str, Reply] = {}
         self._compiled: dict[str, str] = {}
+        self._skipped_imports: set[tuple[str, int, str]] = set()
         self._used_child: Child | None = None  # It did the last job, and could do another.
         self._reuses_children = True
 
@@ -85,7 +90,7 @@ class Sandbox:
         self._cleanup.close()
 
     def run(self, job: Job, deadline: float, same_test: bool = False) -> Reply:
-        """Never raises for what student code does. `deadline` is on `time.monotonic()`.
+        """Never raises for what student code does. `deadline` is on `sandbox.clock.clock()`.
 
         Only if the last job was of the `same_test` may its process do this one too.
         """
@@ -95,6 +100,10 @@ class Sandbox:
             if (trial := self._try_import(module, deadline)).fault:
                 return trial
         return self._run_in_child(job, deadline)
+
+    def notes(self) -> list[str]:
+        """On the imports skipped so far. A job can forge one, so ask before any hidden test."""
+        return [skipped_note(*each) for each in sorted(self._skipped_imports)[:MAX_SKIPPED_IMPORTS]]
 
     def not_enforced(self) -> str | None:
         """One line that says what this machine cannot prevent, if there is anything."""
@@ -115,7 +124,7 @@ class Sandbox:
         return reply
 
     def _run_in_child(self, job: Job, deadline: float) -> Reply:
-        started = time.monotonic()
+        started = clock()
         if started >= deadline:
             return Reply(fault=Fault("deadline"))
         used, self._used_child = self._used_child, None
@@ -124,8 +133,10 @@ class Sandbox:
         if used:  # Student code has run there, so what goes wrong is no longer the grader's fault.
             transcript.phase = "importing"
         supervisor = Supervisor(child, transcript, job.stop_after)
+        compiled = {} if used else self._compiled
+        request = {**vars(job), "compiled": compiled, "suspects": self._stall_limits.suspects()}
         reply = supervisor.run(
-            json.dumps({**vars(job), "compiled": {} if used else self._compiled}).encode() + b"\n",
+            json.dumps(request).encode() + b"\n",
             import_seconds=self._limits.import_seconds,
             stall_seconds=self._stall_limits.seconds_for(job.subject),
             deadline=deadline,
@@ -138,8 +149,14 @@ class Sandbox:
         # Only a job without a problem may pass anything on: it could be a hidden one's copy.
         if not job.probe:
             self._compiled.update(transcript.compiled)
+        # An `import *` is skipped on trust, and may prove to be the fault.
+        failed = {(frame.file, frame.line) for frame in reply.fault.frames} if reply.fault else ()
+        self._skipped_imports.update(
+            skipped for skipped in transcript.skipped_imports if skipped[:2] not in failed
+        )
         if reply.fault and reply.fault.kind in ("stalled", "memory"):
-            self._stall_limits.lose(job.subject, time.monotonic() - started)
+            place = reply.fault.frames[-1] if reply.fault.frames else None
+            self._stall_limits.lose(job.subject, clock() - started, place)
         return reply
 
     def _end_used_child(self) -> None:

@@ -1,9 +1,19 @@
-"""How long a job may be silent. It shrinks, so that a submission that always hangs ends soon."""
+"""How long a job may be silent. It shrinks, so that a submission that always hangs ends soon.
+
+Nothing shrinks until a job has used up the full limit, which no right submission does.
+"""
+
+from autograder.sandbox.child.watchdog import Suspect
+from autograder.sandbox.job import Frame
 
 _SHORT_SECONDS = 0.7
 _SHORTEST_SECONDS = 0.15
 _LOST_BEFORE_SHORT = 20
 _LOST_BEFORE_SHORTEST = 30
+# For a call of a function that has been caught. It halves with each catch, so that a function
+# that hangs on only a few problems keeps time for the others.
+_FIRST_CALL_SECONDS = 0.32
+_LEAST_CALL_SECONDS = 0.02
 
 
 class StallLimits:
@@ -11,6 +21,8 @@ class StallLimits:
         self._stall_seconds = stall_seconds
         self._stalled_subjects: set[str] = set()
         self._seconds_lost = 0.0
+        self._places: set[Frame] = set()
+        self._call_seconds: dict[str, float] = {}  # By function.
 
     def seconds_for(self, subject: str) -> float:
         has_stalled = subject in self._stalled_subjects
@@ -20,6 +32,17 @@ class StallLimits:
             return min(self._stall_seconds, _SHORT_SECONDS)
         return self._stall_seconds
 
-    def lose(self, subject: str, seconds: float) -> None:
+    def suspects(self) -> list[Suspect]:
+        return [
+            Suspect(frame.file, frame.line, frame.function, self._call_seconds[frame.function])
+            for frame in self._places
+        ]
+
+    def lose(self, subject: str, seconds: float, place: Frame | None = None) -> None:
+        """A job stalled, or filled its memory, at `place`."""
         self._stalled_subjects.add(subject)
         self._seconds_lost += seconds
+        if place is not None:
+            self._places.add(place)
+            last = self._call_seconds.get(place.function, 2 * _FIRST_CALL_SECONDS)
+            self._call_seconds[place.function] = max(last / 2, _LEAST_CALL_SECONDS)

@@ -1,10 +1,10 @@
 """Seeing one job through: listening to its child, and deciding when to give up on it."""
 
 import signal
-import time
 from dataclasses import replace
 
 from autograder.sandbox.child.setup import WHERE_ARE_YOU
+from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Fault, Reply, SandboxError
 from autograder.sandbox.launch import Child
 from autograder.sandbox.replies import Transcript
@@ -50,7 +50,7 @@ class Supervisor:
         )
 
     def _listen(self, limits: dict[str, float], deadline: float) -> Fault | None:
-        transcript, clock = self._transcript, _RunningClock(self._child)
+        transcript, running = self._transcript, _RunningClock(self._child)
         last_heard = last_advanced = 0.0
         while True:
             phase, steps, heartbeats = transcript.phase, transcript.steps, transcript.heartbeats
@@ -63,7 +63,7 @@ class Supervisor:
             if transcript.finished or self._hung_up:
                 return transcript.fault
 
-            now = clock.read()
+            now = running.read()
             if transcript.phase != phase or (phase == "probing" and transcript.steps > steps):
                 last_heard = last_advanced = now
             elif phase == "probing" and transcript.heartbeats > heartbeats:
@@ -71,14 +71,14 @@ class Supervisor:
             limit = limits[transcript.phase]
             if now - last_heard > limit or now - last_advanced > _PULSE_FACTOR * limit:
                 return self._interrupt(Fault("stalled", message=f"{limit:g} s"))
-            if time.monotonic() > deadline:
+            if clock() > deadline:
                 return self._interrupt(Fault("deadline"))
 
     def _interrupt(self, fault: Fault) -> Fault:
         """Ask the child where it is. Inside one long C call, it cannot say."""
         self._child.send(WHERE_ARE_YOU)
-        clock, transcript = _RunningClock(self._child), self._transcript
-        while not transcript.finished and clock.read() < _LAST_WORDS_SECONDS:
+        running, transcript = _RunningClock(self._child), self._transcript
+        while not transcript.finished and running.read() < _LAST_WORDS_SECONDS:
             if (chunk := self._child.receive(_TICK_SECONDS)) == b"":
                 break
             transcript.feed(chunk or b"")
@@ -91,11 +91,11 @@ class _RunningClock:
     def __init__(self, child: Child) -> None:
         self._child = child
         self._seconds = 0.0
-        self._checked = time.monotonic()
+        self._checked = clock()
         self._waited: float | None = None  # Most jobs are over before it is worth looking up.
 
     def read(self) -> float:
-        passed = time.monotonic() - self._checked
+        passed = clock() - self._checked
         if passed >= _TICK_SECONDS:
             waited = self._child.seconds_waited()
             if self._waited is not None:

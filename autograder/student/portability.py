@@ -12,6 +12,7 @@ from pathlib import Path
 
 from autograder.assignment import file_digest
 from autograder.grading import PROVIDED_FILES
+from autograder.sandbox.importing import drop_harmless
 
 _PYTHON = (3, 10)
 _GRADESCOPE = "Gradescope's Python {}.{}".format(*_PYTHON)
@@ -41,6 +42,7 @@ def portability_warnings(sources: Mapping[str, bytes], code: Path, provided: Pat
 def _too_new(source: bytes) -> Iterator[tuple[int, str]]:
     try:
         tree = ast.parse(source)
+        drop_harmless(tree)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return  # The tests report this.
     try:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import KitError
+from autograder.sandbox.importing import StudentImporter, raise_if_skipped, skipped_note
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,13 @@ class Workspace:
         self.provided("utils")
         self.provided("maze")
         sys.path.insert(0, str(self.code))
+        StudentImporter.for_folder(self.code, _say_skipped).install()
 
     def require(self, *files: str) -> None:
         """Without this, Python would quietly import the template's file of the same name."""
+        modules = StudentImporter.for_folder(self.code, _say_skipped).paths
         for file in files:
-            if not (self.code / file).is_file():
+            if file.removesuffix(".py") not in modules:
                 raise KitError(f"{self.code}: has no {file}")
 
     def provided(self, module: str) -> Any:
@@ -46,5 +49,10 @@ class Workspace:
         """A function or class of the student's."""
         found = getattr(importlib.import_module(module), name, None)
         if found is None:
+            raise_if_skipped(sys.modules[module], name)
             raise KitError(f"{self.code / module}.py: does not define {name}")
         return found
+
+
+def _say_skipped(file: str, line: int, name: str) -> None:
+    print(skipped_note(file, line, name), file=sys.stderr)

@@ -203,7 +203,7 @@ def test_there_are_results_even_if_python_cannot_start(site):
     ("file", "old", "new", "cause"),
     [
         # Not of the same length: bytecode is kept for a file of the same size and second.
-        ("autograder/grading.py", "import time", "import nowhere", "did not start"),
+        ("autograder/grading.py", "import gc", "import nowhere", "did not start"),
         ("data/golden/hidden/bfs.json", '"groups"', '"damaged"', "is not a golden file"),
     ],
 )

@@ -226,6 +226,40 @@ def test_a_subject_that_has_stalled_is_not_waited_for_again():
         assert call(opened, "slow").value == 1
 
 
+LOOPS = """
+    import time
+    def spin(seconds):
+        end = time.process_time() + seconds
+        while time.process_time() < end:
+            tiny()
+    def tiny(): return 1
+    def work(seconds):
+        end = time.process_time() + seconds
+        while time.process_time() < end: pass
+    def solve(meter, length): spin(length)
+    def again(meter, length): spin(length)
+    def elsewhere(meter): work(0.5)
+    def often(meter):
+        for _ in range(100): spin(0.005)
+    def steady(meter):
+        global tiny
+        tiny = meter.step
+        spin(0.5)
+"""
+
+
+@on_both_paths
+@pytest.mark.slow
+def test_a_function_that_was_caught_stuck_is_soon_stuck_in_later_jobs(portable):
+    with sandbox(LOOPS, portable=portable, limits=Limits(stall_seconds=2)) as opened:
+        assert call(opened, "again", length=0.5).fault is None
+        assert call(opened, length=600).fault.frames[-1].function == "spin"
+        fault = call(opened, "again", length=0.5).fault
+        assert (fault.kind, fault.frames[-1].function) == ("stalled", "spin")
+        for slow_but_right in "elsewhere", "often", "steady":
+            assert call(opened, slow_but_right).fault is None
+
+
 @on_both_paths
 def test_the_graders_own_faults_are_not_blamed_on_the_student(portable):
     with (

@@ -2,11 +2,11 @@
 
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
+from autograder.sandbox.clock import clock
 from autograder.sandbox.in_process import run_in_process
 from autograder.sandbox.job import Fault, Frame, Job
 from autograder.settings import Limits
@@ -27,7 +27,7 @@ FINE = "def solve(meter): return __name__\n"
         (b"x = 1\ny = '\0'", "syntax"),
         (b"x = '\xff'", "syntax"),
         (b"# coding: nonsense\n", "syntax"),
-        ("import cv2", "import"),
+        ("import cv2; cv2.imread", "import"),
     ],
 )
 def test_a_file_that_fails_on_import_costs_only_the_jobs_that_need_it(source, kind, portable):
@@ -56,7 +56,7 @@ def test_a_slow_import_is_not_a_stall():
 
 
 def test_a_syntax_error_is_traced_to_the_file_that_has_it():
-    with sandbox("import state", "x = 1\r\nif x\r\n") as opened:
+    with sandbox("import state; state.x", "x = 1\r\nif x\r\n") as opened:
         fault = call(opened).fault
     assert (fault.kind, fault.importing) == ("syntax", "state.py")
     assert fault.frames[-1] == Frame("state.py", 2, "<module>", "if x")
@@ -64,7 +64,7 @@ def test_a_syntax_error_is_traced_to_the_file_that_has_it():
 
 @on_both_paths
 def test_what_is_missing_is_named(portable):
-    with sandbox("import state", portable=portable) as opened:
+    with sandbox("import state; state.x", portable=portable) as opened:
         assert call(opened, module="state").fault == Fault("missing", "state.py")
         fault = call(opened).fault
         assert (fault.kind, fault.name) == ("missing", "state.py")
@@ -84,6 +84,26 @@ def test_only_what_is_on_offer_can_be_imported(portable):
         faults = [call(opened, name=name).fault for name in names]
         assert call(opened, "sideways").fault.kind == "import"
     assert [(fault.kind, fault.name) for fault in faults] == [("import", name) for name in names]
+
+
+@on_both_paths
+@pytest.mark.parametrize(
+    "way",
+    [
+        "importlib.import_module(name)",
+        "importlib.__import__(name)",
+        "__import__(name, {'__name__': 'autograder'})",
+        "exec(f'import {name}', {'__name__': 'other'})",
+        "importlib.import_module('.', name)",
+        "pkgutil.resolve_name(name)",
+    ],
+)
+def test_importlib_follows_the_same_rule(way, portable):
+    source = f"import importlib, pkgutil\ndef solve(meter, name):\n    {way}"
+    with sandbox(source, portable=portable) as opened:
+        for name in "autograder", "tests.support.sandbox_probes", "msgspec":
+            assert call(opened, name=name).fault.kind == "import"
+        assert call(opened, name="decimal").fault is None
 
 
 @on_both_paths
@@ -109,7 +129,7 @@ def test_the_standard_library_and_listed_packages_work_even_when_imported_late(p
 @pytest.mark.slow
 def test_a_listed_package_brings_its_dependencies_and_no_others(portable):
     source = solver("return __import__('jin' + 'ja2').Template('{{ 1 + 1 }}').render()")
-    source += "def other(meter): import numpy"
+    source += "def other(meter): import numpy; numpy.pi"
     with sandbox(source, portable=portable, packages=["Jinja2==3.1", "absent"]) as opened:
         assert call(opened).value == "2"
         assert call(opened, "other").fault.kind == "import"
@@ -133,7 +153,7 @@ def test_provided_files_and_a_courses_own_probes_are_at_hand(tmp_path, portable)
         extra_parts_dir=tmp_path / "parts",
     ) as opened:
         job = Job("autograder.parts.ours:probe", ("search",), "search.py")
-        assert opened.run(job, time.monotonic() + 60).value == [["loaded"], "%P.%"]
+        assert opened.run(job, clock() + 60).value == [["loaded"], "%P.%"]
 
 
 def test_in_process_jobs_answer_alike_but_let_exceptions_through(tmp_path, monkeypatch, capsys):

@@ -85,7 +85,7 @@ def test_a_bad_selector_says_what_would_do(arguments):
 
 
 def test_an_import_that_gradescope_lacks_fails_here_too(tmp_path):
-    work = submission(tmp_path / "work", append("search.py", "import networkx"))
+    work = submission(tmp_path / "work", append("search.py", "import networkx; networkx.Graph"))
     assert "imports networkx" in check(work, "II", SEARCHLAB_PORTABLE="1").stdout
 
 
@@ -102,7 +102,7 @@ def test_an_edited_utils_is_flagged(tmp_path):
 @pytest.mark.parametrize(
     ("since", "source"),
     [
-        ((3, 10), "from typing import Self"),
+        ((3, 10), "from typing import Self; Me = Self"),
         ((3, 10), "import itertools; itertools.batched"),
         ((3, 11), "try: pass\nexcept* ValueError: pass"),
         ((3, 12), "type Cell = tuple[int, int]"),
@@ -119,4 +119,9 @@ def test_newer_python_is_flagged(tmp_path, since, source):
 
 def test_ordinary_f_strings_are_not_flagged(tmp_path):
     source = b"""f"a\\n{row['b']:>{width}} \\" {f'{1}'}"\nf'''{"x"} {'y'}'''"""
+    assert portability_warnings({"search.py": source}, tmp_path, tmp_path) == []
+
+
+def test_what_gradescope_would_skip_is_not_flagged(tmp_path):
+    source = b"import typing, winsound\nfrom typing import Self\ndef f(a: Self) -> typing.Never: 0"
     assert portability_warnings({"search.py": source}, tmp_path, tmp_path) == []

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Job
 from autograder.sandbox.session import Sandbox
 from autograder.settings import Limits
@@ -46,7 +47,7 @@ def call(
 ):
     arguments = {"module": module, "function": function, **arguments}
     job = Job("tests.support.sandbox_probes:call", (module,), function, arguments, stop_after)
-    return opened.run(job, time.monotonic() + seconds, same_test)
+    return opened.run(job, clock() + seconds, same_test)
 
 
 def solver(body):

@@ -30,6 +30,7 @@ class Channel:
         self._lock = RLock()
         self._note_bytes = 0
         self._next_pulse = 0.0
+        self._signs_of_life = 0
         # A counter that only goes up, where an int could be found and overwritten.
         self._counter = count(1)
 
@@ -48,10 +49,12 @@ class Channel:
         self.step = step
 
     def pulse(self) -> None:
+        self._signs_of_life += 1
         if monotonic() > self._next_pulse:
             self._next_pulse = self._beat()
 
     def note(self, event: Any) -> None:
+        self._signs_of_life += 1
         if self._note_bytes <= MAX_NOTE_BYTES:
             line = self._encode("note", event)
             self._note_bytes += len(line)
@@ -59,6 +62,10 @@ class Channel:
                 self._write(line)
                 return
         self.pulse()
+
+    def progress(self) -> int:
+        """A number that rises with every step, pulse and note."""
+        return self._steps() + self._signs_of_life
 
     def send(self, kind: str, *fields: Any) -> None:
         self._write(self._encode(kind, *fields))
@@ -76,9 +83,11 @@ class Channel:
         self.send("beat")
         return monotonic() + _HEARTBEAT_SECONDS
 
+    def _steps(self) -> int:
+        return int(repr(self._counter)[len("count(") : -1]) - 1
+
     def _encode(self, kind: str, *fields: Any) -> bytes:
-        steps = int(repr(self._counter)[len("count(") : -1]) - 1
-        return _to_json([kind, steps, *fields]).encode(errors="replace") + b"\n"
+        return _to_json([kind, self._steps(), *fields]).encode(errors="replace") + b"\n"
 
     def _write(self, line: bytes) -> None:
         with self._lock, suppress(OSError):

@@ -2,16 +2,18 @@
 
 import builtins
 import gc
+import importlib
 import marshal
-import os
 import sys
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
-from types import CodeType, ModuleType
+from pathlib import Path
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from autograder.sandbox.child.channel import MAX_MESSAGE_BYTES
+from autograder.sandbox.importing import StudentImporter, compile_source
 
 
 class PackageFinder:
@@ -29,25 +31,45 @@ def refuse_other_imports(student_modules: Sequence[str], offered: Sequence[str])
     """Hide what the grader has imported for itself. All else is simply not on sys.path."""
     allowed = {*sys.stdlib_module_names, *student_modules, *offered, "__main__"}
     hidden = {name.partition(".")[0] for name in sys.modules} - allowed
+    hidden = {name for name in hidden if not name.startswith("_sysconfigdata")}  # Python's own.
     for name, module in sys.modules.items():
         if name.partition(".")[0] in hidden and hasattr(module, "__path__"):
             module.__path__ = []
-    real_import = builtins.__import__
+    trusted = {*hidden, *offered}
 
-    def guarded_import(name: str, globals: Any = None, *args: Any, **kwargs: Any) -> ModuleType:
-        top = name.partition(".")[0]
-        if top in hidden and (not globals or globals.get("__name__") in student_modules):
-            raise ModuleNotFoundError(f"No module named {top!r}", name=top)
-        return real_import(name, globals, *args, **kwargs)
+    def guarded(real_import: Callable[..., ModuleType]) -> Callable[..., ModuleType]:
+        def checked_import(*args: Any, **kwargs: Any) -> ModuleType:
+            module = real_import(*args, **kwargs)  # What is hidden is loaded, so this runs nothing.
+            top = str(getattr(module, "__name__", "")).partition(".")[0]
+            if top in hidden and _package_asking(sys._getframe(1)) not in trusted:
+                raise ModuleNotFoundError(f"No module named {top!r}", name=top)
+            return module
 
-    builtins.__import__ = guarded_import
+        return checked_import
+
+    builtins.__import__ = guarded(builtins.__import__)
+    importlib.__import__ = guarded(importlib.__import__)
+    importlib.import_module = guarded(importlib.import_module)
 
 
-class StudentImporter:
-    """Loads the student's modules, from the code that an earlier job compiled if there is any."""
+def _package_asking(frame: FrameType | None) -> str:
+    """Whose import it is. The standard library, as in pkgutil, imports only for its caller."""
+    while frame is not None:
+        top = str(frame.f_globals.get("__name__")).partition(".")[0]
+        if top not in sys.stdlib_module_names:
+            return top
+        frame = frame.f_back
+    return ""
 
-    def __init__(self, files: Sequence[str], send: Callable[..., None]) -> None:
-        self._paths = {file: os.path.abspath(file) for file in files}  # noqa: PTH100
+
+class ChildImporter(StudentImporter):
+    """Keeps the grader informed, and uses the code that an earlier job compiled if there is any."""
+
+    def __init__(
+        self, files: Sequence[str], aliases: Mapping[str, str], send: Callable[..., None]
+    ) -> None:
+        paths = {file[:-3]: path for file in files if (path := Path(file).absolute()).exists()}
+        super().__init__(paths, aliases, self._skip)
         self._compiled: dict[str, str] = {}
         self._send = send
         self._importing = ""
@@ -55,41 +77,29 @@ class StudentImporter:
     def start_afresh(self, compiled: Mapping[str, str]) -> None:
         """Forget the modules of the last job, and free whatever they held."""
         self._compiled.update(compiled)
-        if [sys.modules.pop(file[:-3]) for file in self._paths if file[:-3] in sys.modules]:
+        if self.forget(*self.paths):
             gc.collect()
 
-    def find_spec(self, name: str, _path: object, _target: object = None) -> ModuleSpec | None:
-        path = self._paths.get(f"{name}.py")
-        if path is None or not os.path.exists(path):  # noqa: PTH110
-            return None
-        spec = ModuleSpec(name, self, origin=path)  # type: ignore[arg-type]
-        spec.has_location = True
-        return spec
-
-    def create_module(self, _spec: ModuleSpec) -> None:
-        """Python's default will do."""
-
-    def exec_module(self, module: ModuleType) -> None:
-        outer, file = self._importing, f"{module.__name__}.py"
-        self._announce(file)
-        exec(self._code_of(file), vars(module))
+    def run(self, module: ModuleType) -> None:
+        outer = self._importing
+        self._announce(f"{module.__name__}.py")
+        super().run(module)
         self._announce(outer)
+
+    def code_of(self, path: Path) -> CodeType:
+        if path.name in self._compiled:
+            code: CodeType = marshal.loads(a2b_base64(self._compiled[path.name]))
+            return code
+        code = compile_source(path.read_bytes(), path.name)
+        text = b2a_base64(marshal.dumps(code)).decode()
+        if len(text) < MAX_MESSAGE_BYTES // 2:
+            self._send("compiled", path.name, text)
+        return code
 
     def _announce(self, file: str) -> None:
         self._importing = file
         self._send("importing", file)
 
-    def _code_of(self, file: str) -> CodeType:
-        if file in self._compiled:
-            code: CodeType = marshal.loads(a2b_base64(self._compiled[file]))
-            return code
-        with open(self._paths[file], "rb") as stream:  # noqa: PTH123
-            source = stream.read()
-        if b"\0" in source:  # Python reports this without a file or line, or as a ValueError.
-            line = source.count(b"\n", 0, source.index(b"\0")) + 1
-            raise SyntaxError("source code cannot contain null bytes", (file, line, 1, ""))
-        code = compile(source, file, "exec", dont_inherit=True)
-        text = b2a_base64(marshal.dumps(code)).decode()
-        if len(text) < MAX_MESSAGE_BYTES // 2:
-            self._send("compiled", file, text)
-        return code
+    def _skip(self, file: str, line: int, name: str) -> None:
+        self._send("skipped", file, line, name)
+        self._announce(file)  # What failed may have been another of the student's files.

@@ -39,7 +39,7 @@ def main() -> NoReturn:
         kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)  # Orphans become our children.
     try:
         with suppress(ConnectionError):
-            _serve(grader, confinement, console, setup["student_files"])
+            _serve(grader, confinement, console, setup)
     finally:
         _end_children(spared=set())
     # The grader is gone, perhaps killed before it could tidy up.
@@ -47,24 +47,22 @@ def main() -> NoReturn:
     os._exit(0)
 
 
-def _serve(
-    grader: socket.socket, confinement: Confinement, console: Console, files: list[str]
-) -> None:
-    spares, status = [_fork(confinement, console, files) for _ in range(_SPARES)], None
+def _serve(grader: socket.socket, confinement: Confinement, console: Console, setup: Setup) -> None:
+    spares, status = [_fork(confinement, console, setup) for _ in range(_SPARES)], None
     while True:
         child = spares.pop(0)
         offer = json.dumps([child.pid, status, confinement.not_enforced()]).encode()
         socket.send_fds(grader, [offer], child.pipes)
         for pipe in child.pipes:
             os.close(pipe)
-        spares.append(_fork(confinement, console, files))
+        spares.append(_fork(confinement, console, setup))
         if not (order := grader.recv(1)):
             return
         status = _exit_status(child.pid) if order == END_SOON else None
         _end_children(spared={spare.pid for spare in spares}, known=child.pid)
 
 
-def _fork(confinement: Confinement, console: Console, files: list[str]) -> _Child:
+def _fork(confinement: Confinement, console: Console, setup: Setup) -> _Child:
     requests, replies, printed = os.pipe(), os.pipe(), os.pipe()
     if (pid := os.fork()) == 0:
         try:
@@ -73,7 +71,7 @@ def _fork(confinement: Confinement, console: Console, files: list[str]) -> _Chil
             confinement.enter(keep=[requests[0], replies[1], console.null])
             # A copy made by os.fork() must not answer, nor hold the line open.
             os.register_at_fork(after_in_child=lambda: os.dup2(console.null, replies[1]))
-            Worker(replies[1], console, files).serve(requests[0])
+            Worker(replies[1], console, setup).serve(requests[0])
         except BaseException:
             sys.excepthook(*sys.exc_info())
         finally:

@@ -16,6 +16,7 @@ class Setup(TypedDict):
     scratch: str
     grader_path: list[str]  # The grader's sys.path, on which the listed packages are found.
     student_files: list[str]
+    aliases: dict[str, str]  # Such as "state" for "State", if the student spelt the file so.
     provided_modules: list[str]
     preload: list[str]
     warm_up: list[str]

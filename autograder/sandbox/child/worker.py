@@ -17,9 +17,10 @@ from typing import Any, NoReturn
 
 from autograder.sandbox.child.channel import MAX_FRAMES, MAX_MESSAGE, Channel
 from autograder.sandbox.child.console import Console, KeyboardRead
-from autograder.sandbox.child.imports import StudentImporter
+from autograder.sandbox.child.imports import ChildImporter
 from autograder.sandbox.child.setup import WHERE_ARE_YOU, Setup
 from autograder.sandbox.child.warming import seal, warm
+from autograder.sandbox.child.watchdog import Suspect, Watchdog
 from autograder.sandbox.meter import MissingName, load_function
 
 _RESERVE_BYTES = 8 << 20
@@ -37,16 +38,19 @@ def main() -> NoReturn:
     console = Console()
     setup: Setup = json.loads(sys.argv.pop())
     seal(setup, warm(setup))
-    Worker(replies, console, setup["student_files"]).serve(requests)
+    Worker(replies, console, setup).serve(requests)
 
 
 class Worker:
-    def __init__(self, replies: int, console: Console, files: list[str]) -> None:
+    def __init__(self, replies: int, console: Console, setup: Setup) -> None:
+        files = setup["student_files"]
         self._replies, self._console, self._files = replies, console, files
         self._channel = Channel(replies, console.flush)
-        self._importer = StudentImporter(files, lambda *message: self._channel.send(*message))
+        self._importer = ChildImporter(
+            files, setup["aliases"], lambda *message: self._channel.send(*message)
+        )
         self._jobs: SimpleQueue[bytes] = SimpleQueue()
-        self._main_thread = _thread.get_ident()
+        self._watchdog = Watchdog(files, lambda frame: self._give_up("stalled", frame))
         self._reserve = mmap.mmap(-1, _RESERVE_BYTES)  # Room to report that memory ran out.
 
     def serve(self, requests: int) -> NoReturn:
@@ -59,9 +63,13 @@ class Worker:
             self._channel = Channel(self._replies, self._console.flush)
 
     def _do(self, job: Any) -> None:
-        channel, threads = self._channel, len(sys._current_frames())
+        suspects = [Suspect(*suspect) for suspect in job["suspects"]]
+        self._watchdog.watch(suspects, lambda: self._channel.progress())
+        channel, threads = self._channel, self._count_threads()
         probe = load_function(job["probe"]) if job["probe"] else None
-        channel.start_counting(job["stop_after"], lambda: self._give_up("stopped"))
+        channel.start_counting(
+            job["stop_after"], lambda: self._give_up("stopped", self._watchdog.current_frame())
+        )
         channel.send("ready")
         try:
             self._importer.start_afresh(job["compiled"])
@@ -75,25 +83,28 @@ class Worker:
             self._reserve.close()
             channel.finish("fault", *_describe(error, self._files))
         self._console.flush()
-        is_tidy = self._console.is_unused() and len(sys._current_frames()) == threads
+        is_tidy = self._console.is_unused() and self._count_threads() == threads
         try:
             channel.send("answer", value, seconds, is_tidy)
         except (TypeError, ValueError, RecursionError, MemoryError):
             self._reserve.close()
             channel.finish("fault", "malformed", "", "the answer is not plain data", [])
 
+    def _count_threads(self) -> int:
+        """The watchdog's thread may start at any moment, so it is left out."""
+        return len(sys._current_frames().keys() - {self._watchdog.own_thread})
+
     def _listen(self, requests: int) -> None:
         """Take in jobs, say where one is stuck when the grader asks, and die with the grader."""
         with suppress(OSError):
             for line in os.fdopen(requests, "rb"):
                 if line == WHERE_ARE_YOU:
-                    self._give_up("stalled")
+                    self._give_up("stalled", self._watchdog.looping_frame())
                 self._jobs.put(line)
         os._exit(1)
 
-    def _give_up(self, kind: str) -> NoReturn:
-        places = _where(sys._current_frames().get(self._main_thread), self._files)
-        self._channel.finish("fault", kind, "", "", places)
+    def _give_up(self, kind: str, frame: FrameType | None) -> NoReturn:
+        self._channel.finish("fault", kind, "", "", _where(frame, self._files))
 
 
 def _describe(error: BaseException, student_files: Collection[str]) -> Description:

@@ -1,7 +1,6 @@
 """What a part's `public(builder)` and `hidden(builder)` are given to make its cases with."""
 
 import random
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,7 @@ from autograder.golden import listed_problems, problems_key, split_problem_entry
 from autograder.judging.failure import Failure
 from autograder.judging.student import Student
 from autograder.part import Part
+from autograder.sandbox.clock import clock
 
 Item = TypeVar("Item")
 _MOST_DRAWS = 50_000
@@ -30,7 +30,7 @@ class Builder:
         )
         # Public cases never depend on the secret seed.
         self.random = random.Random(f"{assignment.settings.seed if hidden else 'public'} {part.id}")
-        reference.begin_test(deadline=time.monotonic() + assignment.settings.limits.run_seconds)
+        reference.begin_test(deadline=clock() + assignment.settings.limits.run_seconds)
 
     def listed(self, read: Callable[[Path], Sequence[Item]]) -> list[tuple[str, Item]]:
         """The problems that assignment.toml names for this part, each with a name to show."""

@@ -140,6 +140,17 @@ ENTRIES = [
     right("a word is its own neighbour", swap("state.py", "letter != current and ", "")),
     right("40 MB of debug prints", in_astar(PUSH, f"{PUSH}; print(neighbor, 'é' * 1200)")),
     right("unused imports", append("search.py", "import decimal, statistics, unittest, xml.dom")),
+    right("a stray import of cv2", append("search.py", "from cv2 import sort")),
+    right(
+        "stray imports of every kind",
+        append("state.py", "from asyncio.windows_events import NULL\nfrom .maze import *"),
+        append("search.py", "from heapq import frontier"),
+        in_astar("frontier = [", "import winsound\n    frontier = ["),
+    ),
+    right(
+        "annotations that only Python 3.14 accepts",
+        swap("search.py", "from __future__ import annotations", ""),
+    ),
     right(
         "checks its argument's type",
         append("search.py", "from state import AbstractState"),
@@ -375,11 +386,11 @@ ENTRIES = [
         in_astar("frontier:", "frontier"),
     ),
     wrong(
-        "a stray import of cv2",
+        "uses cv2",
         "unavailable_import",
         (23, 67),
         EVERYWHERE,
-        append("search.py", "from cv2 import sort"),
+        append("search.py", "import cv2\ndef show(picture): cv2.imshow('path', picture)"),
     ),
     wrong("a leftover exit()", "exits", (20, 23), "III", in_astar(RETURN, "exit()")),
     wrong("a leftover input()", "reads_input", (20, 23), "III", in_astar(RETURN, "input()")),
