@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MEGABYTE = 1024 * 1024
 
 # Passing over a file, as in a .venv, costs little. So there may be this many times as much of that.
-_PASSED_OVER = 10
+PASSED_OVER = 10
 _DIRECTORY_RECORD = b"PK\x01\x02"
 _STORED, _DEFLATED = 0, 8
 _ENCRYPTED_FLAG = 0x1
@@ -41,7 +41,7 @@ class Budget:
         self._limits = limits
         self._files = limits.upload_files
         self._size = int(limits.upload_mb * MEGABYTE)
-        self._passable_files, self._passable = _PASSED_OVER * self._files, _PASSED_OVER * self._size
+        self._passable_files, self._passable = PASSED_OVER * self._files, PASSED_OVER * self._size
 
     def check(self, *, files: int = 0, size: int = 0, depth: int = 0) -> None:
         limits = self._limits

@@ -1,5 +1,6 @@
 """Which files of an upload are the student's work."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -64,6 +65,7 @@ def find_files(
     not_importable = check_submitted_files(list(wanted), base=path) if top_level_only else wanted
 
     upload = Upload({}, {}, {})
+    spellings = {}
     for name, found in copies.items():
         # With nothing edited in sight, the work is likely in what could not be read.
         unread = [entry for entry in survey.unreadable if is_copy_of(entry[0][-1], name)]
@@ -89,9 +91,13 @@ def find_files(
             upload.problems[name] = problem
             continue
         upload.sources[name], upload.origins[name] = source, shown(meant[0].location)
-        spelling, module = meant[0].location[-1].partition(".")[0], name.removesuffix(".py")
-        if spelling != module and spelling.isidentifier():
-            upload.aliases[spelling] = module
+        spellings[meant[0].location[-1].partition(".")[0]] = name.removesuffix(".py")
+
+    # Only a spelling that the code mentions, so that equal work stays equal under another name.
+    words = set(re.findall(r"\w+", b"\n".join(upload.sources.values()).decode()))
+    upload.aliases.update(
+        {old: new for old, new in spellings.items() if old != new and old in words}
+    )
 
     others = [location for location in survey.others if location[-1] not in provided]
     upload.problems.update(misplaced.ignored_helpers(upload.sources, others))

@@ -215,9 +215,9 @@ def test_a_broken_grader_owns_up(site, file, old, new, cause):
 
 
 def test_a_crash_of_the_graders_keeps_the_finished_tests_and_quotes_nothing(site):
-    step = "            after_each(line)\n"
-    crash = f"{step}            assert len(self.outcomes) < 3, 'a hidden board'\n"
-    with replaced(site.source / "autograder/grading.py", step, crash):
+    step = "            self._after_each(test)\n"
+    crash = f"{step}            assert len(self.grading.outcomes) < 3, 'a hidden board'\n"
+    with replaced(site.source / "autograder/plugin.py", step, crash):
         results = site.submit(REFERENCE)
     assert results["score"] > 0 and "a hidden board" not in json.dumps(results)
     assert_is_the_graders_fault(results)

@@ -136,6 +136,11 @@ def test_finds_files_in_zips_within_zips():
     assert upload.origins == {"search.py": "a/hw.ZIP/in.zip/hw/search.py"}
 
 
+def test_the_students_spelling_of_a_file_can_be_imported():
+    assert find({"Search.py": b"import State", "State.py": STATE}).aliases == {"State": "state"}
+    assert find({"search.py": b"import State", "state.py": STATE}).aliases == {}
+
+
 def test_takes_a_single_file(tmp_path):
     write_folder(tmp_path, CLEAN)
     assert find_files(tmp_path / "state.py", WANTED, Limits()).sources == {"state.py": STATE}

@@ -30,7 +30,7 @@ class ReportCache:
         self._grader = _digest_of_grader(assignment)
 
     def key(self, upload: Upload) -> str:
-        content = (self._grader, upload.sources, upload.problems)
+        content = (self._grader, upload.sources, upload.problems, upload.aliases)
         return hashlib.sha256(msgspec.msgpack.encode(content, order="sorted")).hexdigest()
 
     def get(self, key: str) -> Report | None:

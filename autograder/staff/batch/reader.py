@@ -16,7 +16,7 @@ from autograder.staff.batch.submissions import (
     one_line,
 )
 from autograder.staff.batch.unpack import unpack
-from autograder.uploads.names import is_copy_of
+from autograder.uploads.names import archive_stem, is_copy_of
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _is_one_submission(entries: list[Path], packed: list[Path]) -> bool:
 
 
 def _owner_of(entry: Path) -> str:
-    return entry.name if entry.is_dir() else entry.stem
+    return entry.name if entry.is_dir() else archive_stem(entry.name) or entry.name
 
 
 def _left_out(entries: list[Path], used: set[Path]) -> list[str]:

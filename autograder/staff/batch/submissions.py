@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.staff.batch.marks import Marks
-from autograder.uploads.names import is_debris
+from autograder.uploads.names import is_archive, is_debris
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ def entries_of(folder: Path) -> list[Path]:
 
 
 def is_folder_or_zip(path: Path) -> bool:
-    return path.is_dir() or path.suffix.lower() == ".zip"
+    return path.is_dir() or is_archive(path.name)
 
 
 def one_line(text: object) -> str:

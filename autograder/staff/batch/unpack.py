@@ -6,8 +6,15 @@ from pathlib import Path
 
 from autograder.errors import KitError
 from autograder.settings import Limits
-from autograder.uploads.archive import MEGABYTE, is_folder, is_link, leaves_its_folder, location_of
-from autograder.uploads.names import is_debris, shown
+from autograder.uploads.archive import (
+    MEGABYTE,
+    PASSED_OVER,
+    is_folder,
+    is_link,
+    leaves_its_folder,
+    location_of,
+)
+from autograder.uploads.names import is_archive, is_debris, shown
 from autograder.uploads.survey import LARGEST_SOURCE
 
 
@@ -57,6 +64,6 @@ def _size_worth_reading(target: Path, limits: Limits) -> float:
     name = target.name.lower()
     if name.startswith("submission_metadata."):
         return 4096 * MEGABYTE
-    if name.endswith(".zip"):
-        return limits.upload_mb * MEGABYTE
+    if is_archive(name):
+        return PASSED_OVER * limits.upload_mb * MEGABYTE
     return LARGEST_SOURCE if ".py" in name else 0

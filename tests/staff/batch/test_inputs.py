@@ -1,5 +1,9 @@
 """Reading a class in each of its forms, and matching it to a gradebook."""
 
+import shutil
+import tarfile
+from pathlib import Path
+
 import pytest
 
 from autograder.errors import KitError
@@ -9,6 +13,7 @@ from autograder.staff.batch.marks import Marks
 from autograder.staff.batch.reader import read_class
 from autograder.staff.batch.roster import seat_class
 from autograder.staff.batch.submissions import Student, Submission
+from autograder.uploads.finder import find_files
 from tests.support.classroom import (
     make_class,
     write_canvas,
@@ -228,3 +233,17 @@ def test_two_submissions_that_match_one_student_are_both_set_aside(tmp_path):
     assert first.key != second.key
     assert first.unmatched == second.unmatched == "One of 2 submissions that match Example, Ada."
     assert (absent.student.sid, absent.submission.paths) == (pupils[1].sid, ())
+
+
+def test_a_student_may_hand_in_a_tar_file(tmp_path):
+    work = tmp_path / "search.py"
+    work.write_text("def search(): ...\n")
+    (tmp_path / "class").mkdir()
+    for name in "ada.tar.gz", "omar.tgz":
+        with tarfile.open(tmp_path / "class" / name, "w:gz") as archive:
+            archive.add(work, work.name)
+    packed = shutil.make_archive(tmp_path / "class", "zip", tmp_path / "class")
+    submissions = read_class(Path(packed), tmp_path / "scratch", Limits()).submissions
+    assert [submission.students[0].name for submission in submissions] == ["ada", "omar"]
+    upload = find_files(submissions[0].paths[0], {"search.py": b""}, Limits())
+    assert upload.sources == {"search.py": work.read_bytes()}
