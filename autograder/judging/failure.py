@@ -48,6 +48,7 @@ class Failure(Exception):
         super().__init__(reason)
         self.reason, self.details = reason, [detail for detail in details if detail]
         self.mistake, self.signature, self.stands_alone = mistake, signature, stands_alone
+        self.also: list[Failure] = []  # Other things that the same test found wrong.
 
 
 def show_number(value: float | str) -> str:

@@ -97,7 +97,9 @@ def explain(test: RubricItem, outcome: Outcome) -> str:
         return _mended(failure, outcome, outcome.roots[:1])
     blocks, mistake = [failure.reason, *failure.details], failure.mistake
     if mistake is not TODO and test.error_text is None:
-        blocks += [f"Likely cause: {mistake.cause}" if mistake else "", _try_it(test)]
+        blocks += [_cause(failure), *map(_also, failure.also), _try_it(test)]
+    else:
+        blocks += [_also(other) for other in failure.also if other.mistake is not TODO]
     return _join(*blocks, _printed(outcome))
 
 
@@ -192,6 +194,15 @@ def _without_skipped_points(
             points[test.id] = total([points[test.id], more])
         points[gone.id] = 0
     return [replace(test, points=points[test.id]) for test in tests]
+
+
+def _cause(failure: Failure) -> str:
+    mistake = failure.mistake
+    return f"Likely cause: {mistake.cause}" if mistake and mistake is not TODO else ""
+
+
+def _also(failure: Failure) -> str:
+    return _join(f"\nAlso: {failure.reason}", *failure.details, _cause(failure))
 
 
 def _try_it(test: RubricItem) -> str:

@@ -86,8 +86,28 @@ class Problem(PathRules):
         """The inverse of `identity`."""
         return self.new_state(state_class, identity, cost, use_heuristic)
 
+    def position_of(self, identity: str) -> str:
+        return identity
+
+    def goals_left(self, identity: str) -> list[str]:
+        """Only for a kind whose states differ in more than their position."""
+        return []
+
+    # For messages. Each is empty where it would add nothing.
+
     def draw_position(self, position: str) -> str:
-        """One position, drawn; empty if its text says it all."""
+        """One position, drawn."""
+        return ""
+
+    def draw_state(self, identity: str) -> str:
+        return self.draw_position(identity)
+
+    def draw_positions(self, positions: Sequence[str]) -> str:
+        """Several positions, side by side."""
+        return ""
+
+    def explain_estimate(self, identity: str) -> str:
+        """How the handout's h comes about."""
         return ""
 
 
@@ -104,6 +124,7 @@ def whole_number(value: Any) -> int:
     return number
 
 
-def steps_between(first: Sequence[int], second: Sequence[int]) -> int:
+def steps_between(first: Sequence[float], second: Sequence[float]) -> float:
     """The Manhattan distance, which the handout spells out."""
-    return sum(map(abs, map(sub, first, second)))
+    steps: float = sum(map(abs, map(sub, first, second)))
+    return steps

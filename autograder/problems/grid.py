@@ -1,7 +1,8 @@
 """Mazes. A position is a cell, written "(row, col)"."""
 
+import copy
 import importlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from itertools import combinations, compress
 from typing import Any
@@ -10,6 +11,7 @@ from autograder.problems.base import Problem, steps_between, whole_number
 
 Cell = tuple[int, int]
 WALL, START, GOAL, TRAIL, HERE = "%", "P", ".", "o", "@"
+_LEGEND = {WALL: "wall", START: "start", GOAL: "goal", HERE: "this state", TRAIL: "path"}
 _DIRECTIONS = (1, 0), (-1, 0), (0, 1), (0, -1)  # As in maze.py.
 
 
@@ -39,9 +41,11 @@ class GridProblem(Problem):
         return 1 if {new_row - row, new_col - col} in ({0, 1}, {0, -1}) else None
 
     def moves(self, identity: str) -> dict[str, float]:
-        row, col = self.cells[identity]
-        beside = (str((row + down, col + right)) for down, right in _DIRECTIONS)
-        return {position: 1 for position in beside if position in self.cells}
+        return dict.fromkeys(map(str, self.beside(self.cells[identity])), 1)
+
+    def beside(self, cell: Sequence[int]) -> list[Cell]:
+        around = ((cell[0] + down, cell[1] + right) for down, right in _DIRECTIONS)
+        return [near for near in around if str(near) in self.cells]
 
     def draw(self, path: Sequence[str] = ()) -> str:
         return self._draw({self.cells[step]: TRAIL for step in path if step in self.cells}, " ")
@@ -69,7 +73,9 @@ class GridProblem(Problem):
         for (row, col), mark in marks.items():
             if canvas[row][col] in over:
                 canvas[row][col] = mark
-        return "\n".join("".join(line) for line in canvas)
+        rows = ["".join(line) for line in canvas]
+        legend = (f"{mark} {name}" for mark, name in _LEGEND.items() if mark in "".join(rows))
+        return f"{with_numbers(rows)}\n{'   '.join(legend)}"
 
 
 class SingleGoalMaze(GridProblem):
@@ -82,8 +88,12 @@ class SingleGoalMaze(GridProblem):
     def estimate(self, identity: str) -> float:
         return steps_between(self.cells[identity], self.goals[0])
 
+    def explain_estimate(self, identity: str) -> str:
+        rows, cols = (abs(a - b) for a, b in zip(self.cells[identity], self.goals[0], strict=True))
+        return f"To the goal at {self.goals[0]}: rows {rows} + columns {cols}"
+
     def new_state(self, state_class: Any, position: str, cost: float, use_heuristic: bool) -> Any:
-        return state_class(_cell(position), self.goals, cost, use_heuristic, self.maze.neighbors)
+        return state_class(cell_of(position), self.goals, cost, use_heuristic, self.maze.neighbors)
 
 
 class MultiGoalMaze(GridProblem):
@@ -99,13 +109,35 @@ class MultiGoalMaze(GridProblem):
 
     def moves(self, identity: str) -> dict[str, float]:
         position, left = self.split(identity)
-        cells = map(_cell, super().moves(position))
-        return {self.identity_of(cell, left - {cell}): 1 for cell in cells}
+        return {
+            f"{cell} {''.join('01'[goal in left and goal != cell] for goal in self.goals)}": 1
+            for cell in self.beside(self.cells[position])
+        }
 
     def estimate(self, identity: str) -> float:
         position, left = self.split(identity)
-        gaps = (steps_between(_cell(position), goal) for goal in left)
+        gaps = (steps_between(cell_of(position), goal) for goal in left)
         return min(gaps, default=0) + spanning_cost(left)
+
+    def explain_estimate(self, identity: str) -> str:
+        position, left = self.split(identity)
+        if not left:
+            return ""
+        gap, nearest = min((steps_between(cell_of(position), goal), goal) for goal in left)
+        tree = spanning_cost(left)
+        return f"To the nearest goal, {nearest}: {gap:g}. The MST of the goals left: {tree:g}."
+
+    def position_of(self, identity: str) -> str:
+        return identity.rpartition(" ")[0]
+
+    def goals_left(self, identity: str) -> list[str]:
+        return list(map(str, compress(self.goals, map(int, identity.rpartition(" ")[2]))))
+
+    def with_goals(self, goals: Iterable[str]) -> "MultiGoalMaze":
+        """The same walls, with these goals in this order."""
+        maze = copy.copy(self)
+        maze.cells, maze.goals = self.cells, tuple(map(cell_of, goals))
+        return maze
 
     def is_goal(self, identity: str) -> bool:
         return not self.split(identity)[1]
@@ -124,9 +156,10 @@ class MultiGoalMaze(GridProblem):
         position, _, digits = identity.rpartition(" ")
         return position, frozenset(compress(self.goals, map(int, digits)))
 
-    def draw_state(self, position: str, goals_left: Sequence[str]) -> str:
-        marks = dict.fromkeys([self.cells[self.start], *self.goals], " ")
-        marks |= dict.fromkeys(map(_cell, goals_left), GOAL) | {_cell(position): HERE}
+    def draw_state(self, identity: str) -> str:
+        position, left = self.split(identity)
+        marks = dict.fromkeys(self._find(START + GOAL), " ")
+        marks |= dict.fromkeys(left, GOAL) | {cell_of(position): HERE}
         return self._draw(marks, " " + START + GOAL)
 
     def identity(self, state: Any) -> str:
@@ -145,22 +178,33 @@ class MultiGoalMaze(GridProblem):
         use_heuristic: bool,
         goals: Iterable[str] | None = None,
     ) -> Any:
-        left = self.goals if goals is None else tuple(map(_cell, goals))
-        return state_class(_cell(position), left, cost, use_heuristic, self.maze.neighbors, {})
+        left = self.goals if goals is None else tuple(map(cell_of, goals))
+        return state_class(cell_of(position), left, cost, use_heuristic, self.maze.neighbors, {})
 
 
-def _cell(position: str) -> Cell:
+def with_numbers(rows: Sequence[str]) -> str:
+    """A grid with the number of each row beside it, and of each column written downwards above."""
+    width, margin = max(map(len, rows)), len(str(len(rows) - 1))
+    numbers = [str(col).rjust(len(str(width - 1))) for col in range(width)]
+    lines = [f"{'':{margin}} {''.join(digits)}" for digits in zip(*numbers, strict=True)]
+    return "\n".join([*lines, *(f"{row:{margin}} {line}" for row, line in enumerate(rows))])
+
+
+def cell_of(position: str) -> Cell:
     row, col = position.strip("()").split(",")
     return int(row), int(col)
 
 
 @cache
-def spanning_cost(cells: frozenset[Cell]) -> int:
+def spanning_cost(
+    cells: frozenset[Cell], distance: Callable[[Cell, Cell], float] = steps_between
+) -> float:
     """The length of their minimum spanning tree, by Kruskal's method."""
-    trees, cost = {cell: {cell} for cell in cells}, 0
-    for one, other in sorted(combinations(cells, 2), key=lambda pair: steps_between(*pair)):
+    trees = {cell: {cell} for cell in cells}
+    cost: float = 0
+    for one, other in sorted(combinations(cells, 2), key=lambda pair: distance(*pair)):
         if other not in trees[one]:
             joined = trees[one] | trees[other]
             trees.update(dict.fromkeys(joined, joined))
-            cost += steps_between(one, other)
+            cost += distance(one, other)
     return cost

@@ -8,6 +8,7 @@ from autograder.problems.base import Problem, steps_between, whole_number
 GOAL = "012345678"
 BLANK_SHIFTS = {"below": 3, "left": -1, "above": -3, "right": 1}  # Of its index in a position.
 _BORDERS = {(0, 1), (1, 2), (3, 4), (4, 5), (6, 7), (7, 8)} | {(top, top + 3) for top in range(6)}
+_STEPS = [[steps_between(divmod(a, 3), divmod(b, 3)) for b in range(9)] for a in range(9)]
 
 
 class Puzzle(Problem):
@@ -36,8 +37,11 @@ class Puzzle(Problem):
         return {identity.translate(str.maketrans("0" + tile, tile + "0")): 1 for tile in tiles}
 
     def estimate(self, identity: str) -> float:
-        squares = ((identity.index(tile), GOAL.index(tile)) for tile in GOAL[1:])
-        return sum(steps_between(divmod(here, 3), divmod(home, 3)) for here, home in squares)
+        return sum(_tile_distances(identity))
+
+    def explain_estimate(self, identity: str) -> str:
+        distances = "  ".join(map(str, _tile_distances(identity)))
+        return f"tile       {'  '.join(GOAL[1:])}\ndistance   {distances}"
 
     def draw(self, path: Sequence[str] = ()) -> str:
         return draw_boards([self.start, GOAL], ["start", "goal"])
@@ -45,12 +49,19 @@ class Puzzle(Problem):
     def draw_position(self, position: str) -> str:
         return draw_boards([position]) if is_board(position) else ""
 
+    def draw_positions(self, positions: Sequence[str]) -> str:
+        return draw_boards(positions[:8]) if positions and all(map(is_board, positions)) else ""
+
     def position(self, value: Any) -> str:
         return "".join([str(whole_number(tile)) for row in value for tile in row])
 
     def new_state(self, state_class: Any, position: str, cost: float, use_heuristic: bool) -> Any:
         blank = list(divmod(position.index("0"), 3))
         return state_class(_rows(position), _rows(GOAL), cost, use_heuristic, blank)
+
+
+def _tile_distances(position: str) -> list[float]:
+    return [_STEPS[position.index(tile)][home] for home, tile in enumerate(GOAL) if home]
 
 
 def is_board(position: str) -> bool:

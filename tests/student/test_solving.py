@@ -35,7 +35,7 @@ def test_solves_each_type_with_the_standard_library_alone(tmp_path, flags, moves
 def test_draws_the_path_and_gives_the_figures(tmp_path):
     (tmp_path / "maze").write_text("#####\nA   B\n#####")
     output = run_main("--maze_file", tmp_path / "maze").stdout
-    assert "  Pooo.\n" in output
+    assert "    01234\n  0 %%%%%\n  1 Pooo.\n" in output
     assert "4 moves, 4 states expanded, " in output
     assert "1 _ 2    " in run_main("--puzzle", "102345678").stdout
 

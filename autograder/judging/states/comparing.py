@@ -1,47 +1,78 @@
 """__lt__, __eq__ and __hash__."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from itertools import combinations, permutations
+from itertools import permutations
 from typing import NamedTuple
 
 import msgspec
 
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake, show_number
-from autograder.judging.states.samples import Sampler, View
+from autograder.judging.states.construction import wrong_class
+from autograder.judging.states.samples import Facts, Sampler, View, expect_each, is_close
 from autograder.judging.student import Student
 
+NEVER_LESS = Mistake(
+    "lt_never_true", "it is never true: it is not written yet, or does not return its answer."
+)
+ALWAYS_LESS = Mistake("lt_always_true", "what it returns counts as true for every two states.")
 NOT_AN_ORDER = Mistake(
     "lt_is_not_an_ordering",
-    "two states can each come before the other. Only a tie needs the tie-break.",
+    "a lower tiebreak_idx wins even against a lower f. Only a tie needs the tie-break.",
+)
+NEEDS_BOTH = Mistake(
+    "lt_is_not_an_ordering",
+    "a lower f wins only together with a lower tiebreak_idx. Only a tie needs the tie-break.",
 )
 BACKWARDS = Mistake("lt_reversed", "the comparison is the wrong way round.")
-NO_H = Mistake("lt_ignores_h", "the comparison leaves out h.")
-NO_G = Mistake("lt_ignores_g", "the comparison leaves out dist_from_start.")
-NO_F = Mistake("lt_ignores_f", "only tiebreak_idx is compared.")
+NO_H = Mistake("lt_ignores_h", "the comparison leaves out h, or has the same h on both sides.")
+NO_G = Mistake(
+    "lt_ignores_g", "the comparison leaves out dist_from_start, or has the same on both sides."
+)
+NO_F = Mistake("lt_ignores_f", "tiebreak_idx decides, whatever f is.")
+ONE_SIDED = Mistake("lt_one_sided", "only one side of the comparison is dist_from_start + h.")
+NOT_A_SUM = Mistake("lt_does_not_add", "dist_from_start and h are not added together to make f.")
 NO_TIE_BREAK = Mistake("lt_without_tiebreak", "a tie in f is not settled by tiebreak_idx.")
 WRONG_TIE_BREAK = Mistake("lt_wrong_tiebreak", "a tie in f does not go to the lower tiebreak_idx.")
 
 UNHASHABLE = Mistake("unhashable", "__hash__ is missing, or hashes a list or set, not a tuple.")
+HASH_NOT_A_NUMBER = Mistake("unhashable", "__hash__ does not return a whole number.")
 HASH_DIFFERS = Mistake(
-    "hash_differs_for_equal_states", "__hash__ uses something that __eq__ ignores."
+    "hash_differs_for_equal_states",
+    "__hash__ uses something that equal states need not share, such as their cost or tiebreak_idx.",
 )
-EQ_TOO_STRICT = Mistake(
-    "eq_too_strict", "__eq__ compares how a state was reached, not just what it is."
+EQ_NEVER = Mistake(
+    "eq_too_strict",
+    "no two states are ever equal. __eq__ is not written yet, does not return its answer, "
+    "or compares something that each state has to itself, such as tiebreak_idx.",
 )
+EQ_WITH_COST = Mistake("eq_too_strict", "__eq__ compares dist_from_start, which may differ.")
+EQ_ALWAYS = Mistake("eq_always_true", "what __eq__ returns counts as true for every two states.")
 EQ_NO_GOALS = Mistake("eq_ignores_goals", "__eq__ does not compare which goals are left.")
+EQ_COUNTS_GOALS = Mistake("eq_counts_goals", "__eq__ compares how many goals are left, not which.")
+EQ_ONE_WAY = Mistake(
+    "eq_goals_one_way",
+    "__eq__ checks that one state's goals are among the other's, but not the other way round.",
+)
+EQ_SOME_GOALS = Mistake("eq_some_goals", "__eq__ compares only some of the goals that are left.")
+EQ_EITHER = Mistake("eq_either", "__eq__ is true when the cell or the goals agree; both must.")
 EQ_NO_POSITION = Mistake("eq_ignores_position", "__eq__ does not compare the whole of .state.")
+
+_RECOMPUTES_H = (
+    "Note: {}.__lt__ calls compute_heuristic. That costs no points, but it is slow, and it uses "
+    "the heuristic even with --no_heuristic. The constructor keeps the answer in self.h."
+)
 
 
 class _Comparisons(msgspec.Struct):
     states: list[View]
     before: list[list[bool]]
+    computes_h: bool
 
 
 class _Equalities(msgspec.Struct):
-    equal: list[list[bool]]
-    same_hash: list[list[bool]]
+    states: list[View | None]
+    same: list[list[bool]]
 
 
 class _Ranked(NamedTuple):
@@ -49,13 +80,30 @@ class _Ranked(NamedTuple):
     h: float
     age: int  # Its place in the order of creation.
 
+    @property
+    def f(self) -> float:
+        return self.g + self.h
 
-# What each mistake sorts by. The first that fits all the answers is named.
-_WRONG_KEYS: list[tuple[Mistake, Callable[[_Ranked], float]]] = [
-    (BACKWARDS, lambda state: -state.g - state.h),
-    (NO_H, lambda state: state.g),
-    (NO_G, lambda state: state.h),
-    (NO_F, lambda state: state.age),
+
+_Said = dict[tuple[_Ranked, _Ranked], bool]
+
+# By how much each mistake finds `a` ahead of `b`. Where that is 0, any one tie-break may decide.
+_WRONG_LEADS: list[tuple[Mistake, Callable[[_Ranked, _Ranked], float]]] = [
+    (BACKWARDS, lambda a, b: a.f - b.f),
+    (NO_H, lambda a, b: b.g - a.g),
+    (NO_G, lambda a, b: b.h - a.h),
+    (NO_F, lambda a, b: b.age - a.age),
+    (ONE_SIDED, lambda a, b: b.g - a.f),
+    (ONE_SIDED, lambda a, b: b.h - a.f),
+    (ONE_SIDED, lambda a, b: b.f - a.g),
+    (ONE_SIDED, lambda a, b: b.f - a.h),
+    (NOT_A_SUM, lambda a, b: (b.g - a.g) or (b.h - a.h)),
+    (NOT_A_SUM, lambda a, b: (b.h - a.h) or (b.g - a.g)),
+    (NOT_A_SUM, lambda a, b: (b.g - b.h) - (a.g - a.h)),
+    (NOT_A_SUM, lambda a, b: b.g * b.h - a.g * a.h),
+    (NOT_A_SUM, lambda a, b: 1 if a.g < b.g and a.h < b.h else -1),
+    (NOT_AN_ORDER, lambda a, b: 1 if a.f < b.f or a.age < b.age else -1),
+    (NEEDS_BOTH, lambda a, b: 1 if a.f < b.f and a.age < b.age else -1),
 ]
 
 
@@ -65,6 +113,8 @@ def expect_order(student: Student, case: Case) -> None:
     answer = _compare(sampler)
     sampler.expect_shape(len(answer.states) == len(sampler.samples))
     sampler.expect_shape(_is_square(answer.before, len(sampler.samples)))
+    if answer.computes_h and (note := _RECOMPUTES_H.format(sampler.name)) not in student.remarks:
+        student.remarks.append(note)
     states = []
     for age, view in enumerate(answer.states):
         if isinstance(view.cost, str) or isinstance(view.h, str):
@@ -73,84 +123,147 @@ def expect_order(student: Student, case: Case) -> None:
         states.append(_Ranked(view.cost, view.h, age))
 
     said = {
-        (one, other): answer.before[one.age][other.age] for one, other in permutations(states, 2)
+        (one, other): answer.before[one.age][other.age]
+        for one, other in permutations(states, 2)
+        if one.f == other.f or not is_close(one.f, other.f)  # A class may allow for rounding.
     }
-    wrong = [pair for pair in said if said[pair] != (_turn(pair[0]) < _turn(pair[1]))]
-    if wrong:
-        first, second = min(wrong, key=lambda pair: _tied(*pair))
+    if wrong := [pair for pair in said if said[pair] != (_turn(pair[0]) < _turn(pair[1]))]:
+        by_hand = len(sampler.expect.samples)
+        first, second = min(wrong, key=lambda p: (max(p[0].age, p[1].age) >= by_hand, _tied(*p)))
         lines = [
             f"{name}: {answer.states[state.age].position}, dist_from_start {show_number(state.g)}, "
             f"h {show_number(state.h)}, created {'first' if state.age < other.age else 'second'}"
             for name, state, other in (("a", first, second), ("b", second, first))
         ]
         verdict = said[first, second]
-        reason = (
-            f"{sampler.name}.__lt__ says that a < b is {verdict}, where {not verdict} is right."
-        )
-        raise Failure(reason, *lines, mistake=_likely_order(said, wrong))
-
-
-def expect_equality(student: Student, case: Case) -> None:
-    sampler = Sampler(student, case)
-    samples = sampler.samples
-    try:
-        answer = sampler.ask("equate", samples, _Equalities, heuristic=False)
-    except Failure as failure:
-        if (fault := sampler.reply.fault) and "unhashable" in fault.message:
-            failure.mistake = UNHASHABLE
-        raise
-    sampler.expect_shape(_is_square(answer.equal, len(samples)))
-    sampler.expect_shape(_is_square(answer.same_hash, len(samples)))
-    for first, second in combinations(range(len(samples)), 2):
-        one, other = samples[first].facts, samples[second].facts
-        same = (one.position, one.goals) == (other.position, other.goals)
-        if {answer.equal[first][second], answer.equal[second][first]} != {same}:
-            reason = f"__eq__ says that a == b is {not same}, where {same} is right."
-            differ = EQ_NO_GOALS if one.position == other.position else EQ_NO_POSITION
-            mistake = EQ_TOO_STRICT if same else differ
-        elif same and not answer.same_hash[first][second]:
-            reason, mistake = "__hash__ differs for a and b, which are equal.", HASH_DIFFERS
-        else:
-            continue
-        lines = [
-            f"{name}: {sampler.label(sample.facts)}, dist_from_start {sample.cost}"
-            for name, sample in (("a", samples[first]), ("b", samples[second]))
-        ]
-        raise Failure(f"{sampler.name}.{reason}", *lines, mistake=mistake)
+        reason = f"__lt__ says that a < b is {verdict}, where {not verdict} is right."
+        mistake, signature = _likely_order(said, wrong), f"{sampler.name}.__lt__"
+        raise Failure(f"{sampler.name}.{reason}", *lines, mistake=mistake, signature=signature)
 
 
 def _compare(sampler: Sampler) -> _Comparisons:
     """If the class cannot work out h yet, its states are handed the right one."""
-    with suppress(Failure):
-        answer = sampler.ask("compare", sampler.samples, _Comparisons, True, estimates={})
-        if not any(isinstance(view.h, str) for view in answer.states):
-            return answer
-    estimates = {sample.start: sample.facts.h for sample in sampler.samples}
-    return sampler.ask("compare", sampler.samples, _Comparisons, True, estimates=estimates)
+    job = sampler.job("compare", sampler.samples, True, estimates=[])
+    answer = sampler.investigate(job, _Comparisons)
+    if answer is None or any(isinstance(view.h, str) for view in answer.states):
+        estimates = [sampler.facts(sample).h for sample in sampler.samples]
+        job = sampler.job("compare", sampler.samples, True, estimates=estimates)
+    return sampler.ask(job, _Comparisons)
 
 
-def _likely_order(
-    said: dict[tuple[_Ranked, _Ranked], bool], wrong: list[tuple[_Ranked, _Ranked]]
-) -> Mistake | None:
+def _likely_order(said: _Said, wrong: list[tuple[_Ranked, _Ranked]]) -> Mistake | None:
+    if len(set(said.values())) == 1:
+        return ALWAYS_LESS if all(said.values()) else NEVER_LESS
     if all(_tied(*pair) for pair in wrong):
-        unsettled = all(
-            said[one, other] == said[other, one] for one, other in said if _tied(one, other)
-        )
+        unsettled = all(said[a, b] == said[b, a] for a, b in said if _tied(a, b))
         return NO_TIE_BREAK if unsettled else WRONG_TIE_BREAK
-    for mistake, key in _WRONG_KEYS:
-        unequal = [(one, other) for one, other in said if key(one) != key(other)]
-        if unequal and all(said[one, other] == (key(one) < key(other)) for one, other in unequal):
+    # A class may settle a tie in f before it comes to its mistake.
+    untied = {pair: verdict for pair, verdict in said.items() if not _tied(*pair)}
+    for mistake, lead in _WRONG_LEADS:
+        level = {(a.age < b.age, verdict) for (a, b), verdict in untied.items() if not lead(a, b)}
+        decided = [verdict == (lead(*pair) > 0) for pair, verdict in untied.items() if lead(*pair)]
+        if decided and all(decided) and len(level) == len(dict(level)):
             return mistake
-    both_or_neither = any(said[one, other] == said[other, one] for one, other in wrong)
-    return NOT_AN_ORDER if both_or_neither and any(said.values()) else None
+    return None
 
 
 def _turn(state: _Ranked) -> tuple[float, int]:
-    return state.g + state.h, state.age
+    return state.f, state.age
 
 
 def _tied(one: _Ranked, other: _Ranked) -> bool:
-    return _turn(one)[0] == _turn(other)[0]
+    return one.f == other.f
+
+
+def _same(a: Facts, b: Facts) -> bool:
+    return a.position == b.position and set(a.goals) == set(b.goals)
+
+
+_WRONG_EQUALITIES: list[tuple[Mistake, Callable[[Facts, Facts], bool]]] = [
+    (EQ_NEVER, lambda a, b: False),
+    (EQ_ALWAYS, lambda a, b: True),
+    (EQ_WITH_COST, lambda a, b: _same(a, b) and a.cost == b.cost),
+    (EQ_NO_GOALS, lambda a, b: a.position == b.position),
+    (EQ_COUNTS_GOALS, lambda a, b: a.position == b.position and len(a.goals) == len(b.goals)),
+    (EQ_ONE_WAY, lambda a, b: a.position == b.position and set(a.goals) <= set(b.goals)),
+    (EQ_ONE_WAY, lambda a, b: a.position == b.position and set(a.goals) >= set(b.goals)),
+    (EQ_SOME_GOALS, lambda a, b: a.position == b.position and a.goals[:1] == b.goals[:1]),
+    (
+        EQ_SOME_GOALS,
+        lambda a, b: a.position == b.position and all(map(str.__eq__, a.goals, b.goals)),
+    ),
+    (EQ_EITHER, lambda a, b: a.position == b.position or set(a.goals) == set(b.goals)),
+]
+
+
+def expect_equality(student: Student, case: Case) -> None:
+    expect_each(student, [case], _expect_eq, _expect_hash)
+
+
+def _expect_eq(student: Student, case: Case) -> None:
+    sampler = Sampler(student, case)
+    said = _equate(sampler, "__eq__")
+    if wrong := [pair for pair in said if said[pair] != _same(*pair)]:
+        verdict = said[wrong[0]]
+        reason = f"__eq__ says that a == b is {verdict}, where {not verdict} is right."
+        raise _about_pair(sampler, reason, wrong[0], _likely_equality(sampler, said, wrong))
+
+
+def _expect_hash(student: Student, case: Case) -> None:
+    sampler = Sampler(student, case)
+    try:
+        said = _equate(sampler, "__hash__")
+    except Failure as failure:
+        # These are the words of hash() itself, which was all that the probe called.
+        if "TypeError" in failure.reason and "unhashable type" in failure.reason:
+            failure.mistake = UNHASHABLE
+        elif "__hash__ method should return an integer" in failure.reason:
+            failure.mistake = HASH_NOT_A_NUMBER
+        raise
+    for pair in said:
+        if _same(*pair) and not said[pair]:
+            reason = "__hash__ differs for a and b, which should be equal."
+            raise _about_pair(sampler, reason, pair, HASH_DIFFERS)
+
+
+def _equate(sampler: Sampler, method: str) -> dict[tuple[Facts, Facts], bool]:
+    samples = sampler.samples
+    answer = sampler.ask(sampler.job("equate", samples, False, ask=method), _Equalities)
+    sampler.expect_shape(len(answer.states) == len(samples))
+    sampler.expect_shape(_is_square(answer.same, len(samples)))
+    # A state that get_neighbors made wrongly is for the checks of get_neighbors.
+    states = [
+        (at, sampler.facts(sample))
+        for at, (sample, view) in enumerate(zip(samples, answer.states, strict=True))
+        if not sample.walk or (view and view.shows(sampler.facts(sample)))
+    ]
+    pairs = sorted(permutations(states, 2), key=lambda pair: max(pair[0][0], pair[1][0]))
+    return {(a, b): answer.same[one][other] for (one, a), (other, b) in pairs}
+
+
+def _likely_equality(
+    sampler: Sampler, said: dict[tuple[Facts, Facts], bool], wrong: list[tuple[Facts, Facts]]
+) -> Mistake | None:
+    constructed = set(map(sampler.facts, sampler.constructed))
+    if not any(constructed.issuperset(pair) for pair in wrong):
+        return wrong_class(sampler)
+    said = {pair: verdict for pair, verdict in said.items() if constructed.issuperset(pair)}
+    for mistake, equal in _WRONG_EQUALITIES:
+        if all(verdict == equal(*pair) for pair, verdict in said.items()):
+            return mistake
+    elsewhere = all(said[a, b] and a.position != b.position for a, b in wrong if (a, b) in said)
+    return EQ_NO_POSITION if elsewhere else None
+
+
+def _about_pair(
+    sampler: Sampler, reason: str, pair: tuple[Facts, Facts], mistake: Mistake | None
+) -> Failure:
+    lines = [
+        f"{name}: {sampler.label(facts)}, dist_from_start {show_number(facts.cost)}"
+        for name, facts in zip("ab", pair, strict=True)
+    ]
+    signature = f"{sampler.name} {mistake.id if mistake else reason}"
+    return Failure(f"{sampler.name}.{reason}", *lines, mistake=mistake, signature=signature)
 
 
 def _is_square(table: list[list[bool]], size: int) -> bool:

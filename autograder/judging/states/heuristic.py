@@ -1,90 +1,115 @@
 """compute_heuristic, and the h that neighbours end up with."""
 
-import math
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from autograder.golden import Case
-from autograder.judging.failure import Failure, Mistake, show_number
-from autograder.judging.states.samples import Facts, Sample, Sampler, Seen, View, expect_unchanged
+from autograder.judging.failure import Mistake, show_number
+from autograder.judging.states.construction import built_wrongly
+from autograder.judging.states.moves import describe_neighbors
+from autograder.judging.states.samples import (
+    NOT_CALLED,
+    Facts,
+    Sample,
+    Sampler,
+    Trial,
+    View,
+    expect_unchanged,
+    is_close,
+)
 from autograder.judging.student import Student
 from autograder.problems import MultiGoalMaze, SingleGoalMaze
 
-NOT_A_NUMBER = Mistake("h_is_not_a_number", "compute_heuristic does not return a number.")
+# Each mistake with the h that it would give. One mistake may come in several forms.
+WrongHeuristics = Sequence[tuple[Mistake, Callable[[Facts], float]]]
+
+NO_RETURN = Mistake(
+    "h_is_not_a_number", "it returns None for every state: it is still empty, or has no `return`."
+)
+NOT_A_NUMBER = Mistake("h_is_not_a_number", "compute_heuristic does not always return a number.")
 AT_GOAL = Mistake("h_at_goal", "the case in which the problem is solved; h is then 0.")
-TOO_HIGH = Mistake("h_too_high", "h adds more than the handout's formula does.")
-TOO_LOW = Mistake("h_too_low", "h leaves out part of the handout's formula.")
-ZERO = Mistake("h_is_zero", "compute_heuristic always gives 0.")
+TOO_HIGH = Mistake("h_too_high", "h is above the handout's for some states, and never below it.")
+TOO_LOW = Mistake("h_too_low", "h is below the handout's for some states, and never above it.")
+ZERO = Mistake("h_is_zero", "compute_heuristic gives 0 for every state.")
+ADDS_G = Mistake("h_includes_g", "dist_from_start is added into h; __lt__ adds it already.")
 SWITCHED_OFF = Mistake(
     "use_heuristic_dropped", "neighbours are not given their parent's use_heuristic."
 )
 COPIED = Mistake("h_copied_from_parent", "a neighbour keeps its parent's h instead of its own.")
 CACHE_KEY = Mistake(
     "cache_key",
-    "the cache mixes up states: its key, or what it stores, is not just about the goals left.",
+    "h is right for this state alone, so a value kept from another state is used for it. "
+    "What a cache stores must depend on its key and on nothing else.",
 )
 GOAL_AS_CELL = Mistake(
     "goal_used_as_cell", "self.goal is used as a cell; it is a tuple that holds one."
 )
 TOO_EARLY = Mistake("h_before_goal_removed", "h is computed before the reached goal is removed.")
 
-# Distances that are mistaken for the Manhattan distance, in any heuristic that uses it.
-STRAIGHT_LINE = Mistake(
-    "euclidean_distance", "distance is measured in a straight line, not in steps."
-)
-NO_ABS = Mistake("signed_distance", "a difference in rows or columns is allowed to be negative.")
-LARGER_AXIS = Mistake("chebyshev_distance", "only the larger of the two differences is counted.")
-WRONG_DISTANCES = (STRAIGHT_LINE, NO_ABS, LARGER_AXIS)
+
+class _Neighbor(NamedTuple):
+    parent: Trial
+    facts: Facts
+    view: View
 
 
-def expect_heuristic(student: Student, case: Case, known: Sequence[Mistake] = ()) -> None:
-    """On states that the grader constructs. The case has the values that `known` mistakes give."""
+def expect_heuristic(student: Student, case: Case, known: WrongHeuristics = ()) -> None:
+    """On states that the grader constructs."""
     sampler = Sampler(student, case)
-    try:
-        described = list(sampler.describe("compute_heuristic", _always_met(sampler), True))
-    except Failure as failure:
-        fault = sampler.reply.fault
-        if fault and isinstance(sampler.problem, SingleGoalMaze):
-            took_tuple_for_cell = re.search(
-                r"'int' and 'tuple'|'tuple' and 'int'|2, got 1", fault.message
-            )
-            failure.mistake = GOAL_AS_CELL if took_tuple_for_cell else failure.mistake
-        raise
-    for sample, seen in described:
-        if not _is(seen.before.h, sample.facts.h):
-            mistake = _likely([(sample.facts, seen.before.h) for sample, seen in described], known)
-            reason = f"compute_heuristic gave {_contrast(seen.before, sample.facts)}"
+    trials = sampler.describe("compute_heuristic", _always_met(sampler), heuristic=True)
+    for trial in trials:
+        sample, facts, seen = trial
+        if not seen.is_whole:
+            failure = sampler.unanswered(trials, trial)
+            if failure.mistake is None and not failure.stands_alone:
+                failure.mistake = _likely(sampler, trials, trial, known)
+            raise failure
+        if not _is_right(trial):
             raise sampler.failure(
-                reason, sample, _admissibility(seen.before, sample.facts), mistake=mistake
+                f"compute_heuristic gave {_contrast(seen.before, facts)}",
+                sample,
+                facts.rules.explain_estimate(facts.identity),
+                mistake=_likely(sampler, trials, trial, known),
             )
 
 
-def expect_heuristic_passed_on(student: Student, case: Case) -> None:
+def expect_heuristic_passed_on(student: Student, case: Case, known: WrongHeuristics = ()) -> None:
     """On the states that get_neighbors makes, with the heuristic on and off."""
     sampler = Sampler(student, case)
-    for sample, seen in sampler.describe("compute_heuristic", _always_met(sampler), heuristic=True):
-        expect_unchanged(sampler, "compute_heuristic", sample, seen)
-    samples = [sample for sample in sampler.samples if sample.facts.neighbors]
-    for heuristic in True, False:
-        try:
-            described = list(sampler.describe("get_neighbors", samples, heuristic))
-        except Failure as failure:
-            struck = sampler.struck
-            if not heuristic or not _neighbors_work(sampler, samples):
-                return  # The check of get_neighbors says what is wrong.
-            if struck and any(facts.is_goal for facts in struck.facts.neighbors):
-                failure.mistake = failure.mistake or AT_GOAL
-            raise
-        pairs = [
-            (sample, seen, *pair) for sample, seen in described for pair in _matched(sample, seen)
-        ]
-        for sample, _, facts, view in pairs:
-            if not heuristic and not _is(view.h, 0):
-                reason = f"get_neighbors gave {view.position} an h, though use_heuristic is False."
-                raise sampler.failure(reason, sample, mistake=SWITCHED_OFF)
-            if heuristic and not _is(view.h, facts.h):
-                reason = f"get_neighbors gave {sampler.label(view)} an {_contrast(view, facts)}"
-                raise sampler.failure(reason, sample, mistake=_likely_in_neighbors(pairs))
+    constructed = sampler.describe("compute_heuristic", _always_met(sampler), heuristic=True)
+    for trial in constructed:
+        if not trial.seen.is_whole:
+            raise sampler.unanswered(constructed, trial)
+        expect_unchanged(sampler, "compute_heuristic", trial)
+    samples = [sample for sample in sampler.samples if sampler.facts(sample).neighbors]
+    without = sampler.experiment("get_neighbors", samples, heuristic=False)
+    neighbors_work = all(trial.seen.is_whole for trial in without)
+    trials = sampler.experiment("get_neighbors", samples, heuristic=True)
+    if not neighbors_work and not all(trial.seen.is_whole for trial in trials):
+        return  # The check of get_neighbors says what is wrong.
+    trials = describe_neighbors(sampler, heuristic=True)
+    if broken := [trial for trial in trials if not trial.seen.is_whole]:
+        failure = sampler.unanswered(trials, broken[0])
+        near_goal = all(any(near.is_goal for near in trial.facts.neighbors) for trial in broken)
+        if failure.mistake is None and not failure.stands_alone:
+            failure.mistake = built_wrongly(sampler, ["goal"]) or (AT_GOAL if near_goal else None)
+        raise failure
+    neighbors = _matched(trials)
+    for parent, facts, view in neighbors:
+        if not is_close(view.h, facts.h):
+            how = facts.rules.explain_estimate(facts.identity)
+            raise sampler.failure(
+                f"get_neighbors gave {sampler.label(view)} an {_contrast(view, facts)}",
+                parent.sample,
+                how and f"For that neighbour:\n{how}",
+                mistake=_likely_in_neighbors(sampler, neighbors, known),
+            )
+    for parent, _, view in _matched(without) if neighbors_work else []:
+        if not is_close(view.h, 0):
+            describe_neighbors(sampler)
+            reason = f"get_neighbors gave {view.position} an h, though use_heuristic is False."
+            mistake = built_wrongly(sampler, []) or SWITCHED_OFF
+            raise sampler.failure(reason, parent.sample, mistake=mistake)
 
 
 def _always_met(sampler: Sampler) -> list[Sample]:
@@ -93,67 +118,100 @@ def _always_met(sampler: Sampler) -> list[Sample]:
     return [sample for sample in sampler.constructed if sample.goals or not many_goals]
 
 
-def _neighbors_work(sampler: Sampler, samples: list[Sample]) -> bool:
-    failed_job = sampler.student.last_job
-    try:
-        list(sampler.describe("get_neighbors", samples, heuristic=False))
-    except Failure:
-        return False
-    sampler.student.last_job = failed_job
-    return True
+def _is_right(trial: Trial) -> bool:
+    return is_close(trial.seen.before.h, trial.facts.h)
 
 
-def _matched(sample: Sample, seen: Seen) -> list[tuple[Facts, View]]:
+def _matched(trials: Sequence[Trial]) -> list[_Neighbor]:
     """The neighbours that are right in all but perhaps h. Other checks deal with the rest."""
     return [
-        (facts, view)
-        for facts in sample.facts.neighbors
-        for view in seen.neighbors
-        if (view.position, view.goals) == (facts.position, facts.goals)
-        and seen.after.position == seen.before.position
+        _Neighbor(trial, facts, view)
+        for trial in trials
+        if trial.seen.after.position == trial.seen.before.position
+        for facts in trial.facts.neighbors
+        for view in trial.seen.neighbors
+        if view.shows(facts)
     ]
 
 
 def _likely(
-    values: Sequence[tuple[Facts, float | str]], known: Sequence[Mistake]
+    sampler: Sampler, trials: Sequence[Trial], failed: Trial, known: WrongHeuristics
 ) -> Mistake | None:
-    wrong = [(facts, h) for facts, h in values if not _is(h, facts.h)]
-    if all(facts.is_goal for facts, _ in wrong):
+    def is_mended(samples: Sequence[Sample], **more: bool) -> bool:
+        return all(map(_is_right, sampler.experiment("compute_heuristic", samples, True, **more)))
+
+    if all(trial.facts.is_goal for trial in trials if not _is_right(trial)):
         return AT_GOAL
-    if any(isinstance(h, str) for _, h in wrong):
-        return NOT_A_NUMBER
+    samples = [trial.sample for trial in trials]
+    if isinstance(sampler.problem, SingleGoalMaze) and is_mended(samples, bare_goal=True):
+        return GOAL_AS_CELL
+    if not all(trial.seen.is_whole for trial in trials):
+        return None
+    values = [(trial.facts, trial.seen.before.h) for trial in trials]
+    mistake = likely_formula(values, known)
+    if mistake in (TOO_HIGH, TOO_LOW, None) and is_mended([failed.sample]):
+        return CACHE_KEY
+    return mistake
+
+
+def likely_formula(
+    values: Sequence[tuple[Facts, float | str]], known: WrongHeuristics
+) -> Mistake | None:
+    """The mistake that gives every one of these values of h, some of which are wrong."""
+    if words := {h for _, h in values if isinstance(h, str)}:
+        if all(h == "None" for _, h in values):
+            return NO_RETURN
+        is_function = words <= {"a value of type function", "a value of type method"}
+        return NOT_CALLED if is_function else NOT_A_NUMBER
     if all(h == 0 for _, h in values):
         return ZERO
-    for mistake in known:
-        if all(_is(h, facts.mistaken[mistake.id]) for facts, h in values):
+    # A class may answer for a goal before it comes to its formula.
+    values = [(facts, h) for facts, h in values if not (facts.is_goal and h == 0)]
+    for mistake, wrong in (*known, (ADDS_G, lambda facts: facts.h + facts.cost)):
+        if all(is_close(h, wrong(facts)) for facts, h in values):
             return mistake
-    too_high = {float(h) > facts.h for facts, h in wrong}
-    return None if len(too_high) > 1 else TOO_HIGH if True in too_high else TOO_LOW
+    gaps = {round(float(h) - facts.h, 6) for facts, h in values}
+    ratios = {round(float(h) / facts.h, 6) for facts, h in values if facts.h}
+    if min(gaps) < 0 < max(gaps):
+        return None
+    mistake = TOO_HIGH if max(gaps) > 0 else TOO_LOW
+    if len(gaps) == 1:
+        side = "above" if mistake is TOO_HIGH else "below"
+        return Mistake(mistake.id, f"h is always {abs(gaps.pop()):g} {side} the handout's.")
+    if len(ratios) == 1:
+        return Mistake(mistake.id, f"h is always {ratios.pop():g} times the handout's.")
+    return mistake
 
 
-def _likely_in_neighbors(pairs: Sequence[tuple[Sample, Seen, Facts, View]]) -> Mistake | None:
-    if all(view.h == 0 for *_, view in pairs):
+def _likely_in_neighbors(
+    sampler: Sampler, neighbors: Sequence[_Neighbor], known: WrongHeuristics
+) -> Mistake | None:
+    if mistake := built_wrongly(sampler, ["goal"]):
+        return mistake
+    if all(view.h == 0 for *_, view in neighbors):
         return SWITCHED_OFF
-    if all(view.h == seen.before.h for _, seen, _, view in pairs):
+    if all(view.h == parent.seen.before.h for parent, _, view in neighbors):
         return COPIED
-    wrong = [(sample, facts, view) for sample, _, facts, view in pairs if not _is(view.h, facts.h)]
+    wrong = [near for near in neighbors if not is_close(near.view.h, near.facts.h)]
     if all(facts.is_goal for _, facts, _ in wrong):
         return AT_GOAL
-    if all(_is(view.h, facts.mistaken.get(TOO_EARLY.id, math.inf)) for _, facts, view in wrong):
+    if not isinstance(sampler.problem, MultiGoalMaze):
+        return None
+    if all(
+        is_close(view.h, Facts.of(facts.rules, Sample(facts.position, 0, parent.facts.goals)).h)
+        for parent, facts, view in neighbors
+    ):
         return TOO_EARLY
-    # Constructed with a cache of its own, such a state has already been found right.
-    return CACHE_KEY if all(sample.goals for sample, *_ in wrong) else None
-
-
-def _is(value: float | str, right: float) -> bool:
-    return not isinstance(value, str) and abs(value - right) < 1e-9
+    # The grader hands each state that it constructs an empty cache.
+    afresh = [facts.sample for _, facts, _ in wrong if not facts.is_goal]
+    if not all(map(_is_right, sampler.experiment("compute_heuristic", afresh, heuristic=True))):
+        return None
+    cached = [near for near in neighbors if near.facts.goals == near.parent.facts.goals]
+    for mistake, formula in known:
+        if all(is_close(view.h, formula(facts)) for _, facts, view in cached + wrong):
+            return Mistake(mistake.id, f"when the cache already has an answer, {mistake.cause}")
+    return CACHE_KEY
 
 
 def _contrast(view: View, facts: Facts) -> str:
     return f"h = {show_number(view.h)}, where the handout's h is {show_number(facts.h)}."
-
-
-def _admissibility(view: View, facts: Facts) -> str:
-    if isinstance(view.h, str) or facts.distance is None or view.h <= facts.distance:
-        return ""
-    return f"The true distance is only {show_number(facts.distance)}, so A* may miss the best path."

@@ -1,139 +1,237 @@
-"""get_neighbors and is_goal: the moves, what they cost, and where they end."""
+"""get_neighbors: the moves, and what they cost."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 
 from autograder.golden import Case
-from autograder.judging.failure import Failure, Mistake, show_list, show_number
-from autograder.judging.states.samples import Sample, Sampler, Seen, expect_unchanged
+from autograder.judging.failure import Mistake, show_list, show_number
+from autograder.judging.states.construction import built_wrongly, swapped_arguments
+from autograder.judging.states.samples import Sampler, Trial, expect_unchanged, is_close
 from autograder.judging.student import Student
-from autograder.problems import Ladder, Puzzle
-from autograder.problems.grid import GridProblem
-from autograder.problems.puzzle import draw_boards, is_board
+from autograder.problems import Ladder
+from autograder.problems.grid import GridProblem, cell_of
 
+# Names a mistake if it fits all the trials, which are of states that the grader constructed.
+MoveDiagnosis = Callable[[Sequence[Trial]], Mistake | None]
+
+NO_RETURN = Mistake(
+    "returns_nothing", "it always returns None: it is still empty, or has no `return`."
+)
 NOT_STATES = Mistake("neighbors_are_not_states", "it does not return a list of new state objects.")
-MISSING_MOVE = Mistake("missing_move", "a direction is left out, or a bound is too tight.")
-OFF_BOARD = Mistake(
-    "moves_off_the_board", "a bound is too loose. In Python, index -1 wraps round to the far side."
+ALWAYS_EMPTY = Mistake(
+    "no_neighbors",
+    "it returns an empty list for every state: it is not written yet, or adds nothing to the list.",
 )
-ILLEGAL_MOVE = Mistake("illegal_move", "a neighbour is not one legal move away from the state.")
-REPEATED_MOVE = Mistake(
-    "repeated_neighbor", "a move is made twice, or neighbours share their data."
+ONLY_FIRST = Mistake(
+    "only_first_neighbor",
+    "it stops after its first move, as when `return` is inside the loop, "
+    "or the moves are joined by `elif`.",
 )
-STALE_NEIGHBOR = Mistake(
-    "neighbor_built_wrongly",
-    "a neighbour looks right but is handed something stale, such as its parent's zero_loc.",
+ONLY_LAST = Mistake(
+    "only_last_neighbor",
+    "only the last move is kept, as when the line that adds a neighbour is outside the loop, "
+    "or the list is started again inside it.",
+)
+MISSING_MOVE = Mistake("missing_move", "some legal moves are left out; all the others are right.")
+NOT_MOVED = Mistake(
+    "neighbor_not_moved",
+    "every neighbour has its parent's own state: it is not given the result of the move, "
+    "or the move is undone on data that it shares.",
+)
+SHARED_DATA = Mistake(
+    "repeated_neighbor",
+    "all the neighbours of a state are alike, so they share their data. "
+    "Each needs a copy of its own, made inside the loop.",
+)
+REPEATED_MOVE = Mistake("repeated_neighbor", "a neighbour is added to the list more than once.")
+ILLEGAL_MOVE = Mistake("illegal_move", "besides the legal moves, it makes some that are not legal.")
+KEPT_BETWEEN_CALLS = Mistake(
+    "state_kept_between_calls",
+    "this state alone is right, so something is left from earlier calls, "
+    "such as a list that all states share.",
 )
 ROW_COL = Mistake("row_and_col_swapped", "a cell is read as (col, row); cells are (row, col).")
+
 COST_RESTARTS = Mistake("cost_not_accumulated", "a neighbour's cost leaves out its parent's.")
-STEP_COST = Mistake("wrong_step_cost", "a move does not add exactly 1 to dist_from_start.")
-
-GOAL_MISSED = Mistake(
-    "goal_not_recognised", "the test fails where the problem is solved. What does self.goal hold?"
+COST_STANDS_STILL = Mistake("wrong_step_cost", "a neighbour has its parent's cost: none is added.")
+COST_PILES_UP = Mistake(
+    "wrong_step_cost",
+    "the cost is raised once more for each neighbour, not once from the parent's.",
 )
-GOAL_TOO_SOON = Mistake("goal_test_too_loose", "the test holds before the problem is solved.")
+COST_WITH_H = Mistake("cost_includes_h", "h is added into dist_from_start, which is only the cost.")
+STEP_COST = Mistake("wrong_step_cost", "what a move adds to dist_from_start is not what it costs.")
 
 
-def expect_neighbors(student: Student, case: Case) -> None:
+def expect_neighbors(student: Student, case: Case, diagnose: MoveDiagnosis | None = None) -> None:
+    """`diagnose` knows the mistakes that are particular to the problem."""
     sampler = Sampler(student, case)
-    try:
-        described = describe_neighbors(sampler)
-    except Failure as failure:
-        fault = sampler.reply.fault
-        if fault and fault.name == "IndexError" and isinstance(sampler.problem, Puzzle):
-            # The first sample has its blank in the middle, where no move leaves the board.
-            failure.mistake = OFF_BOARD if sampler.struck in sampler.constructed[1:] else None
-        raise
-    for sample, seen in described:
-        if seen.instead:
-            reason = f"get_neighbors returned {seen.instead}."
-            raise sampler.failure(reason, sample, mistake=NOT_STATES)
+    trials = describe_neighbors(sampler)
+    for trial in trials:
+        expect_moves(sampler, trials, trial, diagnose)
+        _expect_costs(sampler, trials, trial)
+    if sampler.expect.battery:
+        # A cost may depend on h. Whether h can be computed at all is for another check.
+        with_h = sampler.experiment("get_neighbors", [trial.sample for trial in trials], True)
+        with_h = [trial for trial in with_h if has_right_moves(trial)]
+        if wrong := [trial for trial in with_h if not _has_costs(trial, _right_cost)]:
+            sampler.describe("get_neighbors", [wrong[0].sample], heuristic=True)
+            _expect_costs(sampler, with_h, wrong[0])
+
+
+def describe_neighbors(sampler: Sampler, heuristic: bool = False) -> list[Trial]:
+    """By default without the heuristic, so that this works before compute_heuristic does."""
+    samples = [sample for sample in sampler.samples if sampler.facts(sample).neighbors]
+    return sampler.describe("get_neighbors", samples, heuristic)
+
+
+def yours(trial: Trial) -> list[str]:
+    positions = [view.position for view in trial.seen.neighbors]
+    if isinstance(trial.facts.rules, Ladder):  # A word may be listed as its own neighbour.
+        return sorted(set(positions) - {trial.facts.position})
+    return positions
+
+
+def right(trial: Trial) -> list[str]:
+    return [facts.position for facts in trial.facts.neighbors]
+
+
+def has_right_moves(trial: Trial) -> bool:
+    return trial.seen.is_whole and Counter(yours(trial)) == Counter(right(trial))
+
+
+def expect_moves(
+    sampler: Sampler, trials: list[Trial], trial: Trial, diagnose: MoveDiagnosis | None = None
+) -> None:
+    """Fail unless get_neighbors gave the right positions in `trial`, one of the `trials`."""
+    if trial.seen.is_whole:
         # Goals that are left have a check of their own.
-        seen.after.goals = seen.before.goals
-        expect_unchanged(sampler, "get_neighbors", sample, seen)
-        _expect_moves(sampler, sample, seen)
-        _expect_costs(sampler, sample, seen)
-
-
-def describe_neighbors(sampler: Sampler) -> Iterator[tuple[Sample, Seen]]:
-    """Without the heuristic, so that this works before compute_heuristic does."""
-    samples = [sample for sample in sampler.samples if sample.facts.neighbors]
-    return sampler.describe("get_neighbors", samples, heuristic=False)
-
-
-def _expect_moves(sampler: Sampler, sample: Sample, seen: Seen) -> None:
-    right = [facts.position for facts in sample.facts.neighbors]
-    yours = [view.position for view in seen.neighbors]
-    if isinstance(sampler.problem, Ladder):
-        yours = sorted(set(yours) - {sample.facts.position})
-    if Counter(yours) == Counter(right):
+        expect_unchanged(sampler, "get_neighbors", trial, goals=False)
+    if has_right_moves(trial):
         return
-    if isinstance(sampler.problem, Puzzle) and yours and all(map(is_board, yours)):
-        evidence = f"Yours:\n{draw_boards(yours[:8])}\nRight:\n{draw_boards(right)}"
-    else:
-        evidence = f"Yours: {show_list(yours)}\nRight: {show_list(right)}"
-    mistake = _wrong_moves(sampler, sample, yours, right)
-    raise sampler.failure("get_neighbors gave the wrong states.", sample, evidence, mistake=mistake)
+    if not trial.seen.is_whole:
+        failure = sampler.unanswered(trials, trial)
+        if failure.mistake is None and not failure.stands_alone:
+            failure.mistake = _likely(sampler, trials, trial, diagnose)
+        raise failure
+    reason, evidence = f"get_neighbors returned {trial.seen.instead}.", ""
+    if not trial.seen.instead:
+        reason = "get_neighbors gave the wrong states."
+        drawn = [sampler.problem.draw_positions(each(trial)) for each in (yours, right)]
+        evidence = f"Yours:\n{drawn[0]}\nRight:\n{drawn[1]}"
+        if not all(drawn):
+            evidence = f"Yours: {show_list(yours(trial))}\nRight: {show_list(right(trial))}"
+    mistake = _likely(sampler, trials, trial, diagnose)
+    raise sampler.failure(reason, trial.sample, evidence, mistake=mistake)
 
 
-def _wrong_moves(sampler: Sampler, sample: Sample, yours: list[str], right: list[str]) -> Mistake:
-    if sample.walk:
-        return STALE_NEIGHBOR  # The same state passed when the grader constructed it.
-    if set(yours) <= set(right):
-        return REPEATED_MOVE if len(set(yours)) < len(yours) else MISSING_MOVE
-    problem = sampler.problem
-    if isinstance(problem, Puzzle) and set(yours) > set(right) and len(yours) <= 4:
-        return OFF_BOARD
-    if isinstance(problem, GridProblem):
-        mirrored = str(problem.cells[sample.facts.position][::-1])
-        if mirrored != sample.facts.position and all(
-            cell in problem.cells and problem.step_cost(cell, mirrored) for cell in yours
-        ):
-            return ROW_COL
-    return ILLEGAL_MOVE
+def _likely(
+    sampler: Sampler, trials: list[Trial], failed: Trial, diagnose: MoveDiagnosis | None
+) -> Mistake | None:
+    if has_right_moves(*sampler.experiment("get_neighbors", [failed.sample], False)):
+        return KEPT_BETWEEN_CALLS
+    trials = [trial for trial in trials if not trial.sample.walk]
+    if all(map(has_right_moves, trials)):
+        return built_wrongly(sampler)
+    if all(trial.seen.instead == "None" for trial in trials):
+        return NO_RETURN
+    if failed.seen.instead:
+        return NOT_STATES if all(trial.seen.instead for trial in trials) else None
+    is_whole = all(trial.seen.is_whole and not trial.seen.instead for trial in trials)
+    return (
+        swapped_arguments(sampler)
+        or (is_whole and _pattern(trials))
+        or (diagnose and diagnose(trials))
+        or (is_whole and _difference(trials))
+        or None
+    )
 
 
-def _expect_costs(sampler: Sampler, sample: Sample, seen: Seen) -> None:
-    right = sample.cost + len(sample.walk) + 1
-    for view in seen.neighbors:
-        if view.cost != right:
-            reason = f"get_neighbors gave {view.position} a dist_from_start of "
-            reason += f"{show_number(view.cost)}, not {right}."
-            raise sampler.failure(
-                reason, sample, mistake=COST_RESTARTS if view.cost == 1 else STEP_COST
-            )
+def _pattern(trials: list[Trial]) -> Mistake | None:
+    def always(holds: Callable[[list[str], list[str]], bool]) -> bool:
+        return all(holds(yours(trial), right(trial)) for trial in trials)
+
+    if always(lambda got, legal: not got):
+        return ALWAYS_EMPTY
+    if all(set(yours(trial)) == {trial.facts.position} for trial in trials):
+        return NOT_MOVED
+    if always(lambda got, legal: got in ([], legal[:1])):
+        return ONLY_FIRST
+    if always(lambda got, legal: got in ([], legal[-1:])):
+        return ONLY_LAST
+    if always(lambda got, legal: len(got) == len(legal) and len(set(got)) == 1):
+        return SHARED_DATA
+    return ROW_COL if _is_mirrored(trials) else None
 
 
-def expect_goal_test(student: Student, case: Case) -> None:
-    sampler = Sampler(student, case)
-    try:
-        _expect_verdicts(sampler, sampler.constructed, heuristic=False)
-    except Failure:
-        failed_job = student.last_job
-        # Where goals are struck off is another test's rule. This one asks only that a walk
-        # over every goal ends in a goal state, however the class brings that about.
-        samples = [sample for sample in sampler.samples if sample.goals]
-        unsolved = [sample for sample in samples if not sample.walk]
-        walks_end_right = samples and any(_passes(sampler, samples, on) for on in (False, True))
-        if not (walks_end_right and _passes(sampler, unsolved, heuristic=False)):
-            student.last_job = failed_job
-            raise
+def _difference(trials: list[Trial]) -> Mistake | None:
+    pairs = [(yours(trial), set(right(trial))) for trial in trials]
+    if all(set(got) == legal for got, legal in pairs):
+        return REPEATED_MOVE
+    if all(set(got) <= legal and len(set(got)) == len(got) for got, legal in pairs):
+        return MISSING_MOVE
+    return ILLEGAL_MOVE if all(set(got) >= legal for got, legal in pairs) else None
 
 
-def _passes(sampler: Sampler, samples: list[Sample], heuristic: bool) -> bool:
-    try:
-        _expect_verdicts(sampler, samples, heuristic)
-    except Failure:
+def _is_mirrored(trials: list[Trial]) -> bool:
+    """Are the cells turned round before the maze is asked for neighbours, after, or both?"""
+    maze = trials[0].facts.rules
+    if not isinstance(maze, GridProblem):
         return False
-    return True
+    return any(
+        all(
+            set(yours(trial))
+            == {str(cell[::after]) for cell in maze.beside(cell_of(trial.facts.position)[::before])}
+            for trial in trials
+        )
+        for before, after in ((-1, 1), (1, -1), (-1, -1))
+    )
 
 
-def _expect_verdicts(sampler: Sampler, samples: list[Sample], heuristic: bool) -> None:
-    for sample, seen in sampler.describe("is_goal", samples, heuristic):
-        if seen.is_goal != sample.facts.is_goal:
-            reason = f"is_goal gave {seen.is_goal}, where {sample.facts.is_goal} is right."
-            raise sampler.failure(
-                reason, sample, mistake=GOAL_TOO_SOON if seen.is_goal else GOAL_MISSED
-            )
-        if not sample.walk:
-            expect_unchanged(sampler, "is_goal", sample, seen)
+# The cost that a neighbour would have: from the trial, the cost of the step, and its place.
+_Cost = Callable[[Trial, float, int], float]
+
+
+def _right_cost(trial: Trial, step: float, place: int) -> float:
+    return trial.facts.cost + step
+
+
+def _has_costs(trial: Trial, cost: _Cost) -> bool:
+    steps = {near.position: near.cost - trial.facts.cost for near in trial.facts.neighbors}
+    return all(
+        is_close(view.cost, cost(trial, steps.get(view.position, 1), place))
+        for place, view in enumerate(trial.seen.neighbors)
+    )
+
+
+def _with_h(trial: Trial, step: float, place: int) -> float:
+    h = trial.seen.before.h
+    return trial.facts.cost + step + (0 if isinstance(h, str) else h)
+
+
+_WRONG_COSTS: list[tuple[Mistake, _Cost]] = [
+    (COST_RESTARTS, lambda trial, step, place: step),
+    (COST_RESTARTS, lambda trial, step, place: 0),
+    (COST_STANDS_STILL, lambda trial, step, place: trial.facts.cost),
+    (COST_PILES_UP, lambda trial, step, place: trial.facts.cost + step * (place + 1)),
+    (COST_WITH_H, _with_h),
+]
+
+
+def _expect_costs(sampler: Sampler, trials: list[Trial], trial: Trial) -> None:
+    if _has_costs(trial, _right_cost):
+        return
+    costs = {near.position: near.cost for near in trial.facts.neighbors}
+    view, cost = next(
+        (view, cost)
+        for view in trial.seen.neighbors
+        if not is_close(view.cost, cost := costs.get(view.position, trial.facts.cost + 1))
+    )
+    trials = [each for each in trials if not each.sample.walk and has_right_moves(each)]
+    if all(_has_costs(each, _right_cost) for each in trials):
+        mistake = built_wrongly(sampler)
+    else:
+        fits = (known for known, wrong in _WRONG_COSTS if all(_has_costs(t, wrong) for t in trials))
+        mistake = swapped_arguments(sampler) or next(fits, STEP_COST)
+    reason = f"get_neighbors gave {view.position} a dist_from_start of "
+    reason += f"{show_number(view.cost)}, not {show_number(cost)}."
+    raise sampler.failure(reason, trial.sample, mistake=mistake)

@@ -1,47 +1,96 @@
-"""Sample states, what the golden file says of them, and what the student's class said."""
+"""Sample states, what the rules say of them, and what the student's class said."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
+from autograder.judging.faults import TODO
 from autograder.judging.student import Student, events_of
-from autograder.problems import MultiGoalMaze, problem_from_json
+from autograder.problems import Ladder, MultiGoalMaze, Problem, problem_from_json
 from autograder.sandbox.job import Fault, Job
 
 Shape = TypeVar("Shape")
 
-
-class Facts(msgspec.Struct, omit_defaults=True):
-    """What is true of a state."""
-
-    position: str
-    h: float
-    goals: list[str] = []  # Those that are left, sorted; only in a maze with many.
-    is_goal: bool = False
-    distance: float | None = None  # To the goal, by the cheapest path.
-    mistaken: dict[str, float] = {}  # The h that each of some known mistakes would give, by id.
-    neighbors: "list[Facts]" = []  # In the order of creation.
+NOT_CALLED = Mistake(
+    "call_without_brackets", "a function is used as a value. To call it, add round brackets."
+)
+LEFTOVER_RAISE = Mistake(
+    "leftover_raise",
+    "your code answers for some states, and for others goes on to the template's `raise`. "
+    "Delete that line, and return an answer in every case.",
+)
 
 
 class Sample(msgspec.Struct, omit_defaults=True):
     """A state that is constructed at `start` with `goals`, and then taken along `walk`."""
 
     start: str
-    cost: int
-    facts: Facts
-    goals: list[str] = []
+    cost: int | float
+    goals: list[str] = []  # Only in a maze with many.
     walk: list[str] = []
 
 
 class ExpectedStates(Expected, kw_only=True):
     goal_sets: int = 0  # How many sets of goals the walk meets; only for the test of the cache.
-    samples: list[Sample]
+    samples: list[Sample]  # Made by hand, to be shown first.
+    battery: tuple[Sample, ...] = ()  # Drawn at random, smallest first.
 
 
-class View(msgspec.Struct):
+@dataclass(frozen=True)
+class Facts:
+    """What the rules say of a state."""
+
+    rules: Problem
+    identity: str
+    cost: float
+
+    @classmethod
+    def of(cls, problem: Problem, sample: Sample) -> "Facts":
+        identity = sample.start
+        if isinstance(problem, MultiGoalMaze):
+            problem = problem.with_goals(sample.goals)
+            identity = problem.identity_of(problem.cells[sample.start], problem.goals)
+        facts = cls(problem, identity, sample.cost)
+        for position in sample.walk:
+            facts = next(near for near in facts.neighbors if near.position == position)
+        return facts
+
+    @cached_property
+    def position(self) -> str:
+        return self.rules.position_of(self.identity)
+
+    @cached_property
+    def goals(self) -> list[str]:
+        return self.rules.goals_left(self.identity)
+
+    @cached_property
+    def h(self) -> float:
+        return self.rules.estimate(self.identity) or 0
+
+    @cached_property
+    def is_goal(self) -> bool:
+        return self.rules.is_goal(self.identity)
+
+    @cached_property
+    def neighbors(self) -> list["Facts"]:
+        """In the order of creation. A search never asks for those of a goal."""
+        moves = {} if self.is_goal else self.rules.moves(self.identity) or {}
+        return [Facts(self.rules, near, self.cost + step) for near, step in moves.items()]
+
+    @property
+    def sample(self) -> Sample:
+        """This state, constructed."""
+        return Sample(self.position, self.cost, self.goals)
+
+
+class View(NamedTuple):
     """A student's state. A value that is not a number is words instead."""
 
     position: str
@@ -50,15 +99,33 @@ class View(msgspec.Struct):
     h: float | str
     serial: float | str
 
+    def shows(self, facts: Facts) -> bool:
+        return self.position == facts.position and self.goals == sorted(facts.goals)
+
+
+_UNSEEN = View("", [], "", "", "")
+
 
 class Seen(msgspec.Struct):
     """A state before and after one call, and what the call returned."""
 
-    before: View
-    after: View
+    before: View = _UNSEEN
+    after: View = _UNSEEN
     neighbors: list[View] = []
-    is_goal: bool = False
+    is_goal: bool | None = None
     instead: str = ""  # What get_neighbors returned, if not states.
+    error: str = ""  # The type of the exception that the constructor, the walk or the call raised.
+
+    @property
+    def is_whole(self) -> bool:
+        """Did the walk arrive, and the call return?"""
+        return self.after != _UNSEEN
+
+
+class Trial(NamedTuple):
+    sample: Sample
+    facts: Facts
+    seen: Seen
 
 
 class Sampler:
@@ -67,72 +134,105 @@ class Sampler:
     def __init__(self, student: Student, case: Case) -> None:
         self.student, self.case = student, case
         self.problem = problem_from_json(case.problem)
+        if isinstance(self.problem, Ladder):
+            self.problem.words = student.assignment.provided("utils").english_words()
         self.name = str(self.problem.state_class)
-        self.samples = ExpectedStates.of(case).samples
+        self.expect = ExpectedStates.of(case)
+        self.samples = [*self.expect.samples, *self.expect.battery]
         self.constructed = [sample for sample in self.samples if not sample.walk]
+        self._facts: dict[bytes, Facts] = {}
 
-    def ask(
-        self,
-        probe: str,
-        samples: Sequence[Sample],
-        shape: type[Shape],
-        heuristic: bool,
-        **more: Any,
-    ) -> Shape:
-        recipes = [
-            {
-                "position": sample.start,
-                "cost": sample.cost,
-                "use_heuristic": heuristic,
-                "goals": sample.goals,
-                "walk": sample.walk,
-            }
-            for sample in samples
-        ]
-        arguments = {"problem": self.case.problem, "samples": recipes, **more}
-        self.job = Job(f"autograder.probes.states:{probe}", ("state",), self.name, arguments)
-        self.reply = self.student.ask(self.job)
-        begun = [number for number in events_of(self.reply, int) if number in range(len(samples))]
-        # The sample that a fault struck on, if one did.
-        self.struck = samples[begun[-1]] if begun and self.reply.fault else None
-        context = [self.draw(self.struck)] if self.struck else []
-        return self.student.read(self.job, self.reply, shape, *context)
+    def facts(self, sample: Sample) -> Facts:
+        key = msgspec.json.encode(sample)
+        if key not in self._facts:
+            self._facts[key] = Facts.of(self.problem, sample)
+        return self._facts[key]
 
-    def describe(
-        self, method: str, samples: Sequence[Sample], heuristic: bool
-    ) -> Iterator[tuple[Sample, Seen]]:
-        """Each sample with what was seen of it. A walk that went astray fails in its turn."""
-        answers = self.ask("describe", samples, list[Seen | None], heuristic, ask=method)
+    def job(self, probe: str, samples: Sequence[Sample], heuristic: bool, **more: Any) -> Job:
+        arguments = {"problem": self.case.problem, "samples": msgspec.to_builtins(samples)}
+        arguments |= {"heuristic": heuristic, **more}
+        return Job(f"autograder.probes.states:{probe}", ("state",), self.name, arguments)
+
+    def ask(self, job: Job, shape: type[Shape]) -> Shape:
+        """A fault fails the test, and is shown with the sample that it struck on."""
+        self._asked, reply = job, self.student.ask(job)
+        if reply.fault is None:
+            return self.student.read(job, reply, shape)
+        samples = msgspec.convert(job.arguments["samples"], list[Sample])
+        struck = [samples[at] for at in events_of(reply, int)[-1:] if at in range(len(samples))]
+        failure = self.student.failure(job, reply.fault, *map(self.draw, struck))
+        # Python itself says so, when it is asked to add, index or loop over a function.
+        if reply.fault.name == "TypeError" and re.search(
+            "'(method|function|builtin_function_or_method)'", reply.fault.message
+        ):
+            failure.mistake = failure.mistake or NOT_CALLED
+        raise failure
+
+    def investigate(self, job: Job, shape: type[Shape]) -> Shape | None:
+        """For an experiment that only helps to explain a failure. None if it has no answer."""
+        try:
+            return self.student.read(job, self.student.investigate(job), shape)
+        except Failure:
+            return None
+
+    def describe(self, method: str, samples: Sequence[Sample], heuristic: bool) -> list[Trial]:
+        answers = self.ask(self.job("describe", samples, heuristic, ask=method), list[Seen])
         self.expect_shape(len(answers) == len(samples))
+        return list(map(Trial, samples, map(self.facts, samples), answers))
 
-        def in_turn() -> Iterator[tuple[Sample, Seen]]:
-            for sample, seen in zip(samples, answers, strict=True):
-                if seen is None:
-                    raise self.lost(sample)
-                yield sample, seen
-
-        return in_turn()
+    def experiment(
+        self, method: str, samples: Sequence[Sample], heuristic: bool, **more: Any
+    ) -> list[Trial]:
+        """Like `describe`, to explain a failure. What could not be seen is not whole."""
+        job = self.job("describe", samples, heuristic, ask=method, **more)
+        answers = self.investigate(job, list[Seen]) or []
+        if len(answers) != len(samples):
+            answers = [Seen()] * len(samples)
+        return list(map(Trial, samples, map(self.facts, samples), answers))
 
     def expect_shape(self, as_asked: bool) -> None:
         if not as_asked:
-            raise self.student.failure(self.job, Fault("malformed"))
+            raise self.student.failure(self._asked, Fault("malformed"))
 
-    def lost(self, sample: Sample) -> Failure:
-        return self.failure("get_neighbors does not lead along this legal walk.", sample)
+    def unanswered(self, trials: Sequence[Trial], trial: Trial) -> Failure:
+        """The failure for one of the trials last described, which is not whole."""
+        if not trial.seen.error:
+            return self.failure("get_neighbors does not lead along this legal walk.", trial.sample)
+        # The same calls again, with the exception left to give its traceback.
+        asked, count = self._asked.arguments, trials.index(trial) + 1
+        samples = [each.sample for each in trials[:count]]
+        job = self.job("describe", samples, asked["heuristic"], ask=asked["ask"], catching=False)
+        try:
+            self.ask(job, list[Seen])
+        except Failure as failure:
+            # Only the method that was asked about is sure to have run on the other samples.
+            is_its_own = f"{self.name}.{asked['ask']}" in failure.reason
+            if failure.mistake is TODO and is_its_own and any(t.seen.is_whole for t in trials):
+                reason = f"{asked['ask']} raised NotImplementedError."
+                return self.failure(reason, trial.sample, *failure.details, mistake=LEFTOVER_RAISE)
+            return failure
+        return self.failure(f"{asked['ask']} raised {trial.seen.error}.", trial.sample)
 
     def failure(
         self, reason: str, sample: Sample, *details: str, mistake: Mistake | None = None
     ) -> Failure:
-        return Failure(f"{self.name}.{reason}", self.draw(sample), *details, mistake=mistake)
+        """`reason` begins with the name of the method. --debug will run this sample alone."""
+        asked = self._asked.arguments
+        if "ask" in asked and self._asked.probe.endswith("describe"):
+            job = self.job("describe", [sample], asked["heuristic"], ask=asked["ask"])
+            self.student.last_job = job
+        signature = f"{self.name} {mistake.id if mistake else reason.split()[0]}"
+        evidence = self.draw(sample), *details
+        return Failure(f"{self.name}.{reason}", *evidence, mistake=mistake, signature=signature)
 
     def draw(self, sample: Sample) -> str:
-        facts, problem = sample.facts, self.problem
-        heading = f"State: {self.label(facts)}, dist_from_start {sample.cost + len(sample.walk)}"
+        facts = self.facts(sample)
+        lines = [f"State: {self.label(facts)}, dist_from_start {show_number(facts.cost)}"]
         if sample.walk:
-            heading += f"\nReached through get_neighbors: {show_list([sample.start, *sample.walk])}"
-        if isinstance(problem, MultiGoalMaze):
-            return f"{heading}\n{problem.draw_state(facts.position, facts.goals)}"
-        return f"{heading}\n{problem.draw_position(facts.position) or problem.draw()}"
+            lines += [f"Reached through get_neighbors: {show_list([sample.start, *sample.walk])}"]
+        if not self._asked.arguments["heuristic"]:
+            lines += ["This test runs with the heuristic off: use_heuristic is False."]
+        return "\n".join([*lines, facts.rules.draw_state(facts.identity) or facts.rules.draw()])
 
     def label(self, state: Facts | View) -> str:
         if not isinstance(self.problem, MultiGoalMaze):
@@ -140,15 +240,51 @@ class Sampler:
         return f"{state.position} with goals left {show_list(state.goals)}"
 
 
-CHANGES_STATE = Mistake(
-    "changes_its_own_state",
-    "it edits the state's own data. Lists inside a list are shared unless each one is copied.",
-)
+def is_close(value: float | str, right: float) -> bool:
+    """Sums of the same floats, added in another order, differ in their last digits."""
+    return not isinstance(value, str) and math.isclose(value, right, rel_tol=0, abs_tol=1e-9)
 
 
-def expect_unchanged(sampler: Sampler, method: str, sample: Sample, seen: Seen) -> None:
-    before, after = seen.before, seen.after
-    if (before.position, before.goals, before.cost) != (after.position, after.goals, after.cost):
-        now = f"Afterwards: {sampler.label(after)}, dist_from_start {show_number(after.cost)}"
-        reason = f"{method} changed the state that it was called on."
-        raise sampler.failure(reason, sample, now, mistake=CHANGES_STATE)
+def expect_each(student: Student, cases: Sequence[Case], *checks: Callable[..., None]) -> None:
+    """Make every check on every case. If two of the checks fail, both failures are told."""
+    expect_all(student, *((check, cases) for check in checks))
+
+
+def expect_all(student: Student, *checks: tuple[Callable[..., None], Sequence[Case]]) -> None:
+    """Like `expect_each`, for checks that have cases of their own."""
+    failures: dict[str | None, Failure] = {}  # By signature.
+    job = None
+    for check, cases in checks:
+        try:
+            for case in cases:
+                check(student, case)
+        except Failure as failure:
+            job = job or student.last_job
+            for each in failure, *failure.also:
+                failures.setdefault(each.signature, each)
+    if failures:
+        first, *first.also = failures.values()
+        student.last_job = job
+        raise first
+
+
+def _changes_state(what: str) -> Mistake:
+    return Mistake("changes_its_own_state", what)
+
+
+def expect_unchanged(sampler: Sampler, method: str, trial: Trial, goals: bool = True) -> None:
+    before, after = trial.seen.before, trial.seen.after
+    if before.position != after.position:
+        mistake = _changes_state(
+            "it edits self.state, or a list that self.state shares. "
+            "Lists inside a list are shared unless each one is copied."
+        )
+    elif before.cost != after.cost:
+        mistake = _changes_state("it assigns to self.dist_from_start, which is the parent's cost.")
+    elif goals and before.goals != after.goals:
+        mistake = _changes_state("it edits self.goal, which are the parent's own goals.")
+    else:
+        return
+    now = f"Afterwards: {sampler.label(after)}, dist_from_start {show_number(after.cost)}"
+    reason = f"{method} changed the state that it was called on."
+    raise sampler.failure(reason, trial.sample, now, mistake=mistake)

@@ -9,8 +9,9 @@ from autograder.judging.search.checks import (
     expect_optimal_paths,
 )
 from autograder.judging.states.comparing import expect_equality, expect_order
+from autograder.judging.states.goal import expect_goal_test
 from autograder.judging.states.heuristic import expect_heuristic
-from autograder.judging.states.moves import expect_goal_test, expect_neighbors
+from autograder.judging.states.moves import expect_neighbors
 from autograder.judging.student import Student
 from autograder.rubric import HIDDEN, QUICK, graded
 

@@ -6,60 +6,81 @@ from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_number
 from autograder.judging.search.checks import expect_optimal_path
 from autograder.judging.search.run import Event, SearchRun, StateSnapshot, first_expansions
-from autograder.judging.states.heuristic import WRONG_DISTANCES
-from autograder.judging.states.moves import describe_neighbors
-from autograder.judging.states.samples import Sampler
+from autograder.judging.states.distances import WRONG_DISTANCES
+from autograder.judging.states.moves import (
+    NO_RETURN,
+    describe_neighbors,
+    expect_moves,
+    expect_neighbors,
+    has_right_moves,
+)
+from autograder.judging.states.samples import NOT_CALLED, Sampler, Trial, is_close
 from autograder.judging.student import Student
 from autograder.parts.eight_puzzle import mistakes
-from autograder.problems.puzzle import GOAL, draw_boards, is_board
+from autograder.problems.puzzle import BLANK_SHIFTS, GOAL, draw_boards, is_board
 from autograder.sandbox.job import Fault, Job
 
-# By how far the blank's index moves.
-_DIRECTIONS = {3: "below", -1: "left", -3: "above", 1: "right"}
+ALWAYS_ZERO = Mistake("distance_is_zero", "it gives 0 for every two cells.")
 
 
 class ExpectedDistances(Expected):
     distances: list[int]
-    mistaken: dict[str, list[int | float]]  # What each known mistake would give, by id.
 
 
 def expect_manhattan(student: Student, case: Case) -> None:
-    expect = ExpectedDistances.of(case)
+    pairs, distances = case.problem["pairs"], ExpectedDistances.of(case).distances
     job = Job("autograder.probes.states:measure", ("state",), "manhattan", case.problem)
     yours = student.answer(job, list[float | str])
-    if len(yours) != len(case.problem["pairs"]):
+    if len(yours) != len(pairs):
         raise student.failure(job, Fault("malformed"))
-    for (first, second), right, said in zip(
-        case.problem["pairs"], expect.distances, yours, strict=True
-    ):
+    for (first, second), right, said in zip(pairs, distances, yours, strict=True):
         if said != right:
-            rounded = [value if isinstance(value, str) else round(value, 9) for value in yours]
-            fits = [known for known in WRONG_DISTANCES if expect.mistaken[known.id] == rounded]
-            reason = (
-                f"manhattan({tuple(first)}, {tuple(second)}) gave {show_number(said)}, not {right}."
-            )
-            raise Failure(reason, mistake=next(iter(fits), None))
+            call = f"manhattan({tuple(first)}, {tuple(second)})"
+            reason = f"{call} gave {show_number(said)}, not {right}."
+            raise Failure(reason, mistake=_likely_distance(pairs, yours))
+
+
+def _likely_distance(pairs: list[list[list[int]]], yours: list[float | str]) -> Mistake | None:
+    if len(set(yours)) == 1:
+        constants = {"None": NO_RETURN, 0: ALWAYS_ZERO, "a value of type function": NOT_CALLED}
+        return constants.get(yours[0])
+    for mistake, distance in WRONG_DISTANCES:
+        if all(is_close(said, distance(*pair)) for pair, said in zip(pairs, yours, strict=True)):
+            return mistake
+    return None
+
+
+def expect_slides(student: Student, case: Case) -> None:
+    expect_neighbors(student, case, mistakes.diagnose_moves)
 
 
 def expect_move_order(student: Student, case: Case) -> None:
     sampler = Sampler(student, case)
+    trials = describe_neighbors(sampler)
     # The first sample has its blank in the middle, so it shows all four moves.
-    sample, seen = next(describe_neighbors(sampler))
-    blank = sample.facts.position.index("0")
+    if _directions(trials[0]) != list(BLANK_SHIFTS):
+        expect_moves(sampler, trials, trials[0], mistakes.diagnose_moves)
+    judged = [trials[0], *filter(has_right_moves, trials if sampler.expect.battery else [])]
+    for trial in judged:
+        yours = _directions(trial)
+        if yours != (right := [name for name in BLANK_SHIFTS if name in yours]):
+            by_tile = [-shift for shift in BLANK_SHIFTS.values()]
+            is_tile_order = [BLANK_SHIFTS[name] for name in _directions(trials[0])] == by_tile
+            raise sampler.failure(
+                "get_neighbors creates its states in the wrong order.",
+                trial.sample,
+                f"Yours moves the blank: {', '.join(yours)}",
+                f"The handout's order:   {', '.join(right)}",
+                mistake=mistakes.TILE_ORDER if is_tile_order else mistakes.MOVE_ORDER,
+            )
+
+
+def _directions(trial: Trial) -> list[str]:
+    """In the order in which the neighbours were created."""
     created = sorted(
-        seen.neighbors, key=lambda view: 0 if isinstance(view.serial, str) else view.serial
+        trial.seen.neighbors, key=lambda view: 0 if isinstance(view.serial, str) else view.serial
     )
-    yours = [_DIRECTIONS.get(view.position.find("0") - blank, "?") for view in created]
-    right = list(_DIRECTIONS.values())
-    if yours != right:
-        mistake = mistakes.TILE_ORDER if yours == right[2:] + right[:2] else mistakes.MOVE_ORDER
-        raise sampler.failure(
-            "get_neighbors creates its states in the wrong order.",
-            sample,
-            f"Yours moves the blank: {', '.join(yours) or 'nowhere'}",
-            f"The handout's order:   {', '.join(right)}",
-            mistake=mistake if sorted(yours) == sorted(right) else None,
-        )
+    return [mistakes.direction(trial.facts.position, view.position) for view in created]
 
 
 def expect_tie_order(run: SearchRun) -> None:

@@ -4,12 +4,14 @@ from autograder.golden import Golden
 from autograder.judging.search.astar import best_first_search
 from autograder.judging.search.checks import expect_optimal_path_and_effort, expect_optimal_paths
 from autograder.judging.states.comparing import expect_equality, expect_order
+from autograder.judging.states.goal import expect_goal_test
 from autograder.judging.states.heuristic import expect_heuristic, expect_heuristic_passed_on
-from autograder.judging.states.moves import expect_goal_test, expect_neighbors
+from autograder.judging.states.samples import expect_all, expect_each
 from autograder.judging.student import Student
 from autograder.parts.eight_puzzle.checks import (
     expect_manhattan,
     expect_move_order,
+    expect_slides,
     expect_tie_order,
 )
 from autograder.parts.eight_puzzle.mistakes import WRONG_HEURISTICS
@@ -26,9 +28,7 @@ def test_manhattan(student: Student, golden: Golden) -> None:
 @graded("IV.2", 3, QUICK, covers="EightPuzzleState.get_neighbors, EightPuzzleState.is_goal")
 def test_neighbors(student: Student, golden: Golden) -> None:
     """get_neighbors makes each legal move on a new board; is_goal still works."""
-    for case in golden["states"]:
-        expect_neighbors(student, case)
-        expect_goal_test(student, case)
+    expect_each(student, golden["states"], expect_slides, expect_goal_test)
 
 
 @graded("IV.3", 1, QUICK, covers="EightPuzzleState.get_neighbors")
@@ -43,16 +43,13 @@ def test_heuristic(student: Student, golden: Golden) -> None:
     """h is the sum of the tiles' Manhattan distances."""
     for case in golden["states"]:
         expect_heuristic(student, case, WRONG_HEURISTICS)
-        expect_heuristic_passed_on(student, case)
+        expect_heuristic_passed_on(student, case, WRONG_HEURISTICS)
 
 
 @graded("IV.5", 2, QUICK, covers="EightPuzzleState.__lt__, EightPuzzleState.__eq__")
 def test_order(student: Student, golden: Golden) -> None:
     """__lt__ puts lower f first, then lower tiebreak_idx; == and hash still work."""
-    for case in golden["order"]:
-        expect_order(student, case)
-    for case in golden["equality"]:
-        expect_equality(student, case)
+    expect_all(student, (expect_order, golden["order"]), (expect_equality, golden["equality"]))
 
 
 @graded("IV.6", 3)
@@ -79,7 +76,7 @@ def test_tie_order(student: Student, golden: Golden) -> None:
 def test_hidden_states(student: Student, golden: Golden) -> None:
     """Gives the right neighbours and h for hidden boards."""
     for case in golden["states"]:
-        expect_neighbors(student, case)
+        expect_slides(student, case)
         expect_heuristic(student, case, WRONG_HEURISTICS)
 
 

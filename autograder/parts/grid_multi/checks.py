@@ -1,75 +1,95 @@
 """The checks that only mazes with many goals have: the goals that are left, and the cache."""
 
-from typing import Any
+from collections.abc import Sequence
+
+import msgspec
 
 from autograder.golden import Case
-from autograder.judging.failure import Failure, Mistake, show_list
-from autograder.judging.states.samples import (
-    ExpectedStates,
-    Facts,
-    Sampler,
-    Seen,
-    View,
-    expect_unchanged,
-)
+from autograder.judging.failure import Mistake, show_list
+from autograder.judging.states.construction import built_wrongly, swapped_arguments
+from autograder.judging.states.moves import describe_neighbors, expect_moves, expect_neighbors
+from autograder.judging.states.samples import Facts, Sampler, Trial, View, expect_unchanged
 from autograder.judging.student import Student
 from autograder.parts.grid_multi import mistakes
+from autograder.problems.grid import cell_of
 
-_CacheUse: Any = tuple[int, bool] | None
+
+class _CacheUse(msgspec.Struct):
+    calls: int
+    entries: int
+    is_shared: bool = True
 
 
 def expect_goals_left(student: Student, case: Case) -> None:
     sampler = Sampler(student, case)
-    samples = [sample for sample in sampler.samples if sample.facts.neighbors]
-    for sample, seen in sampler.describe("get_neighbors", samples, heuristic=False):
-        expect_unchanged(sampler, "get_neighbors", sample, seen)
-        yours = {view.position: view for view in seen.neighbors}
-        for facts in sample.facts.neighbors:
-            if (view := yours.get(facts.position)) is None:
-                raise sampler.failure(f"get_neighbors does not give {facts.position}.", sample)
-            if view.goals != facts.goals:
-                failure = sampler.failure(
+    trials = describe_neighbors(sampler)
+    for trial in trials:
+        pairs = _pairs(trial)
+        if len(pairs) < len(trial.facts.neighbors):
+            expect_moves(sampler, trials, trial)
+        expect_unchanged(sampler, "get_neighbors", trial)
+        for facts, view in pairs:
+            if not view.shows(facts):
+                raise sampler.failure(
                     f"get_neighbors gave {view.position} the wrong goals.",
-                    sample,
-                    f"Yours: {show_list(view.goals)}\nRight: {show_list(facts.goals)}",
-                    mistake=_likely(facts, view, seen),
+                    trial.sample,
+                    f"Yours: {show_list(view.goals)}\nRight: {show_list(sorted(facts.goals))}",
+                    mistake=_likely(sampler, trials),
                 )
-                raise _on_its_own(failure)
 
 
 def expect_cached_mst(student: Student, case: Case) -> None:
     """Counted in calls, never in seconds."""
     sampler = Sampler(student, case)
-    [sample], goal_sets = sampler.samples, ExpectedStates.of(case).goal_sets
+    [sample], goal_sets = sampler.samples, sampler.expect.goal_sets
     most = goal_sets + 1  # The start's goals are a tuple, and its neighbours' may be a set.
-    answer = sampler.ask("count_mst_calls", [sample], _CacheUse, heuristic=True)
-    if answer is None:
-        raise sampler.lost(sample)
-    calls, cache_used = answer
-    if calls > most:
-        reason = f"compute_heuristic computed the MST {calls} times for {goal_sets} sets of goals."
-        raise _on_its_own(sampler.failure(reason, sample, mistake=mistakes.NO_CACHE))
-    if not calls and not cache_used:
-        raise sampler.failure(
-            "compute_heuristic uses neither compute_mst_cost nor mst_cache.", sample
+    use = sampler.ask(sampler.job("count_mst_calls", [sample], heuristic=True), _CacheUse | None)  # type: ignore[arg-type]
+    if use is None:
+        expect_neighbors(student, case)
+        raise sampler.failure("get_neighbors does not lead along this legal walk.", sample)
+    if use.calls > most:
+        reason = (
+            f"compute_heuristic computed the MST {use.calls} times for {goal_sets} sets of goals."
         )
-    student.remarks.append(f"{case.name}: {calls} calls of compute_mst_cost (limit {most})")
+        raise sampler.failure(reason, sample, mistake=_why_not_cached(use, most))
+    if not use.calls and not use.entries:
+        reason = "compute_heuristic uses neither compute_mst_cost nor mst_cache."
+        raise sampler.failure(reason, sample)
+    student.remarks.append(f"{case.name}: {use.calls} calls of compute_mst_cost (limit {most})")
 
 
-def _on_its_own(failure: Failure) -> Failure:
-    """No other fault of the class would explain it, so it never points back to one."""
-    failure.stands_alone = True
-    return failure
+def _why_not_cached(use: _CacheUse, most: int) -> Mistake:
+    if not use.entries:
+        return mistakes.CACHE_EMPTY
+    if not use.is_shared:
+        return mistakes.CACHE_NOT_SHARED
+    return mistakes.CACHE_KEY_TOO_FINE if use.entries > most else mistakes.CACHE_NOT_READ
 
 
-def _likely(facts: Facts, view: View, seen: Seen) -> Mistake | None:
-    extra, lacking = set(view.goals) - set(facts.goals), set(facts.goals) - set(view.goals)
-    if not lacking:
-        return mistakes.GOAL_KEPT if extra == {view.position} else None
-    if extra - {view.position}:
+def _pairs(trial: Trial) -> list[tuple[Facts, View]]:
+    yours = {view.position: view for view in trial.seen.neighbors}
+    return [
+        (near, yours[near.position]) for near in trial.facts.neighbors if near.position in yours
+    ]
+
+
+def _likely(sampler: Sampler, trials: Sequence[Trial]) -> Mistake | None:
+    seen = [(t, *pair) for t in trials if not t.sample.walk for pair in _pairs(t)]
+    if all(view.shows(facts) for _, facts, view in seen):
+        return built_wrongly(sampler)
+    if any(goal.startswith("<") for *_, view in seen for goal in view.goals):
+        return swapped_arguments(sampler) or mistakes.GOALS_UNREADABLE
+    if all(set(view.goals) == set(trial.facts.goals) for trial, _, view in seen):
+        return mistakes.GOAL_KEPT
+    if all(set(view.goals) == {view.position} & {*trial.facts.goals} for trial, _, view in seen):
+        return mistakes.KEEPS_ONLY_REACHED
+    if any(set(view.goals) - set(trial.facts.goals) for trial, _, view in seen):
         return None
-    return (
-        mistakes.GOAL_LEAKS
-        if lacking <= {near.position for near in seen.neighbors}
-        else mistakes.GOAL_LOST
-    )
+    lost = [(t, view, goal) for t, facts, view in seen for goal in {*facts.goals} - {*view.goals}]
+    if not lost:
+        return None
+    if all(goal in (near.position for near in t.facts.neighbors) for t, _, goal in lost):
+        return mistakes.GOAL_LEAKS
+    lines = (zip(cell_of(view.position), cell_of(goal), strict=True) for _, view, goal in lost)
+    in_line = all(any(mine == its for mine, its in line) for line in lines)
+    return mistakes.SAME_LINE if in_line else mistakes.GOAL_LOST

@@ -4,8 +4,9 @@ from autograder.golden import Golden
 from autograder.judging.search.astar import best_first_search
 from autograder.judging.search.checks import expect_optimal_path_and_effort, expect_optimal_paths
 from autograder.judging.states.comparing import expect_equality, expect_order
+from autograder.judging.states.goal import expect_goal_test
 from autograder.judging.states.heuristic import expect_heuristic, expect_heuristic_passed_on
-from autograder.judging.states.moves import expect_goal_test, expect_neighbors
+from autograder.judging.states.moves import expect_neighbors
 from autograder.judging.student import Student
 from autograder.parts.grid_multi.checks import expect_cached_mst, expect_goals_left
 from autograder.parts.grid_multi.mistakes import WRONG_HEURISTICS
@@ -45,7 +46,7 @@ def test_heuristic(student: Student, golden: Golden) -> None:
     """h is the distance to the nearest goal plus the MST of the goals left."""
     for case in golden["states"]:
         expect_heuristic(student, case, WRONG_HEURISTICS)
-        expect_heuristic_passed_on(student, case)
+        expect_heuristic_passed_on(student, case, WRONG_HEURISTICS)
 
 
 @graded("VI.6", 2, QUICK)

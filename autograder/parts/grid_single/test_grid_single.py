@@ -4,8 +4,10 @@ from autograder.golden import Golden
 from autograder.judging.search.astar import best_first_search
 from autograder.judging.search.checks import expect_optimal_path_and_effort, expect_optimal_paths
 from autograder.judging.states.comparing import expect_equality, expect_order
+from autograder.judging.states.goal import expect_goal_test
 from autograder.judging.states.heuristic import expect_heuristic, expect_heuristic_passed_on
-from autograder.judging.states.moves import expect_goal_test, expect_neighbors
+from autograder.judging.states.moves import expect_neighbors
+from autograder.judging.states.samples import expect_all
 from autograder.judging.student import Student
 from autograder.parts.grid_single.mistakes import WRONG_HEURISTICS
 from autograder.rubric import HIDDEN, QUICK, graded
@@ -30,16 +32,13 @@ def test_heuristic(student: Student, golden: Golden) -> None:
     """h is the Manhattan distance to the goal."""
     for case in golden["states"]:
         expect_heuristic(student, case, WRONG_HEURISTICS)
-        expect_heuristic_passed_on(student, case)
+        expect_heuristic_passed_on(student, case, WRONG_HEURISTICS)
 
 
 @graded("V.4", 2, QUICK, covers="SingleGoalGridState.__lt__, SingleGoalGridState.__eq__")
 def test_order(student: Student, golden: Golden) -> None:
     """__lt__ puts lower f first, then lower tiebreak_idx; == and hash still work."""
-    for case in golden["order"]:
-        expect_order(student, case)
-    for case in golden["equality"]:
-        expect_equality(student, case)
+    expect_all(student, (expect_order, golden["order"]), (expect_equality, golden["equality"]))
 
 
 @graded("V.5", 2)

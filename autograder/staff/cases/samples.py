@@ -1,90 +1,93 @@
-"""Cases for the state checks: sample states, and what a model says is true of them."""
+"""Cases for the state checks: samples made by hand, and a battery drawn at random."""
 
-import copy
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
+from random import Random
 
 from autograder.golden import Case
-from autograder.judging.failure import Mistake
-from autograder.judging.states import heuristic
 from autograder.judging.states.samples import ExpectedStates, Facts, Sample
 from autograder.problems import Problem
-from autograder.problems.grid import Cell
-from autograder.staff.models import MultiGoalModel, Node, model_of
-from autograder.staff.solver import solve
-
-Distance = Callable[[Cell, Cell], float]
-WrongHeuristics = Mapping[Mistake, Callable[[Node], float]]
 
 SAMPLE_COST = 7  # Not 0 or 1, so that a cost which starts again or stands still shows.
-WRONG_DISTANCES: dict[Mistake, Distance] = {
-    heuristic.STRAIGHT_LINE: lambda a, b: math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2),
-    heuristic.NO_ABS: lambda a, b: a[0] - b[0] + a[1] - b[1],
-    heuristic.LARGER_AXIS: lambda a, b: max(abs(a[0] - b[0]), abs(a[1] - b[1])),
-}
+_COSTS = 0, 0, 1, 2, 3, 12, 40, 300
+_LONGEST_WALK = 4
+
+
+def at(position: object, *goals: object, walk: Sequence[object] = ()) -> Sample:
+    """A sample made by hand."""
+    return Sample(str(position), SAMPLE_COST, list(map(str, goals)), list(map(str, walk)))
 
 
 class Samples:
-    """Makes the state cases for one problem."""
+    """Makes the state cases for one problem. Each takes samples, or the positions of some.
 
-    def __init__(self, name: str, problem: Problem, wrong: WrongHeuristics | None = None) -> None:
-        self.name, self.problem, self.model = name, problem, model_of(problem)
-        self.wrong = wrong or {}
+    `pool` holds the states that the battery is made of. Without it there is no battery.
+    """
 
-    def states(self, nodes: Sequence[Node], walks: Sequence[Sequence[Node]] = ()) -> list[Case]:
-        """Each node constructed; then each walk, from its first node through get_neighbors."""
-        samples = [self.sample([node]) for node in nodes] + [self.sample(walk) for walk in walks]
-        for sample, node in zip(samples, nodes, strict=False):
-            sample.facts.mistaken = {
-                mistake.id: _tidy(wrong(node)) for mistake, wrong in self.wrong.items()
-            }
-            from_here = copy.copy(self.model)
-            from_here.start = node
-            sample.facts.distance = solve(from_here).cost
-        return self.case(samples)
+    def __init__(self, name: str, problem: Problem, pool: Sequence[object] = ()) -> None:
+        self.name, self.problem = name, problem
+        self.pool = sorted(self._facts(pool), key=lambda facts: (len(facts.goals), facts.h))
+        self._random = Random(f"{name} {[facts.identity for facts in self.pool]}")
 
-    def order(self, nodes: Sequence[Node]) -> list[Case]:
-        """From three nodes of different h: ties in f both ways round, and near misses."""
-        low, middle, high = sorted(nodes, key=self.model.h)
-        tie = int(self.model.h(high)) + 2
+    def states(self, by_hand: Sequence[object], walks: int = 10) -> list[Case]:
+        """The battery constructs the whole pool, then takes walks, some of which reach a goal."""
+        battery = [_costing(facts, self._random.choice(_COSTS)) for facts in self.pool]
+        starts = [facts for facts in self.pool if facts.neighbors]
+        starts = starts[:3] + self._random.sample(starts[3:], max(min(walks, len(starts)) - 3, 0))
+        battery += [self._walk(facts, to_goal=number < 3) for number, facts in enumerate(starts)]
+        return self.case(list(map(_as_sample, by_hand)), battery)
+
+    def order(self, by_hand: Sequence[object]) -> list[Case]:
+        """From three states of different h: ties in f both ways round, and near misses."""
+        low, middle, high = sorted(self._facts(by_hand), key=lambda facts: facts.h)
+        tie = math.ceil(high.h) + 2
         f_values = [(middle, tie), (low, tie), (high, tie), (high, tie - 1), (low, tie + 1)]
-        f_values += [(low, tie - 1), (middle, tie), (low, int(self.model.h(low))), (high, 2 * tie)]
+        f_values += [(low, tie - 1), (middle, tie), (low, math.ceil(low.h)), (high, 2 * tie)]
         f_values += [(low, 300), (high, 300)]  # Past 256, equal ints are no longer the same object.
-        return self.case(
-            [self._bare(node, f_value - int(self.model.h(node))) for node, f_value in f_values]
-        )
+        drawn = self._random.choices(self.pool, k=14) if self.pool else []
+        battery = [_costing(facts, self._random.randrange(6)) for facts in drawn]
+        return self.case([_costing(facts, f - facts.h) for facts, f in f_values], battery)
 
-    def equality(self, nodes: Sequence[Node]) -> list[Case]:
-        """The first node at two costs, and the others, which all differ."""
-        return self.case([self._bare(nodes[0], 3), *(self._bare(node, 5) for node in nodes)])
+    def equality(self, by_hand: Sequence[object], look_alikes: Sequence[object] = ()) -> list[Case]:
+        """The first state at two costs, and the others, which all differ."""
+        first, *others = self._facts(by_hand)
+        samples = [_costing(first, 3), *(_costing(facts, 5) for facts in (first, *others))]
+        if not self.pool:
+            return self.case(samples)
+        battery = [_costing(facts, 5) for facts in (first, *self._facts(look_alikes))]
+        # What get_neighbors makes must be fit for a dictionary too. A state that a walk reaches
+        # may hold its data in other types than a constructed one, so it meets only its twin.
+        taken = [Facts.of(self.problem, sample) for sample in samples + battery]
+        for facts in reversed(self.pool):
+            ends = [near for near in facts.neighbors if near.goals == facts.goals]
+            if ends := [end for end in ends if all(end.position != t.position for t in taken)]:
+                walk = [ends[0].position]
+                battery += [Sample(facts.position, cost, facts.goals, walk) for cost in (2, 4)]
+                break
+        return self.case(samples, battery)
 
-    def sample(self, walk: Sequence[Node]) -> Sample:
-        model, facts = self.model, self.facts(walk[-1])
-        if not facts.is_goal:
-            facts.neighbors = [self.facts(node) for node, _ in model.moves(walk[-1])]
-        steps = [model.position(node) for node in walk[1:]]
-        return Sample(model.position(walk[0]), SAMPLE_COST, facts, self.facts(walk[0]).goals, steps)
-
-    def facts(self, node: Node) -> Facts:
-        model = self.model
-        goals = sorted(map(str, node[1])) if isinstance(model, MultiGoalModel) else []
-        return Facts(model.position(node), model.h(node), goals, model.is_goal(node))
-
-    def case(self, samples: list[Sample], goal_sets: int = 0) -> list[Case]:
-        expect = ExpectedStates(goal_sets=goal_sets, samples=samples)
+    def case(
+        self, samples: list[Sample], battery: Sequence[Sample] = (), goal_sets: int = 0
+    ) -> list[Case]:
+        expect = ExpectedStates(goal_sets=goal_sets, samples=samples, battery=tuple(battery))
         return [expect.case(self.name, self.problem.to_json())]
 
-    def walk(self, start: Node, positions: Sequence[object]) -> list[Node]:
-        nodes = [start]
-        for position in positions:
-            moves = {self.model.position(node): node for node, _ in self.model.moves(nodes[-1])}
-            nodes.append(moves[str(position)])
-        return nodes
+    def _facts(self, states: Sequence[object]) -> list[Facts]:
+        return [Facts.of(self.problem, _as_sample(state)) for state in states]
 
-    def _bare(self, node: Node, cost: int) -> Sample:
-        facts = self.facts(node)
-        return Sample(facts.position, cost, facts, facts.goals)
+    def _walk(self, facts: Facts, to_goal: bool) -> Sample:
+        sample = facts.sample
+        for _ in range(_LONGEST_WALK if to_goal else self._random.randint(1, _LONGEST_WALK)):
+            if facts.neighbors:
+                nearest = min(facts.neighbors, key=lambda near: near.h)
+                facts = nearest if to_goal else self._random.choice(facts.neighbors)
+                sample.walk.append(facts.position)
+        return sample
 
 
-def _tidy(value: float) -> float:
-    return int(value) if value % 1 == 0 else round(value, 12)
+def _as_sample(state: object) -> Sample:
+    return state if isinstance(state, Sample) else at(state)
+
+
+def _costing(facts: Facts, cost: float) -> Sample:
+    return Sample(facts.position, int(cost) if cost % 1 == 0 else cost, facts.goals)

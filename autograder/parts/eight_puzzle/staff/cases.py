@@ -1,22 +1,20 @@
 """The cases of Part IV."""
 
-import math
-from collections.abc import Callable
 from functools import partial
 from itertools import permutations
 from pathlib import Path
+from random import Random
 
 from autograder.errors import KitError
 from autograder.golden import Case, Golden
 from autograder.judging.search.astar import best_first_search
 from autograder.judging.search.run import ExpectedSearch
-from autograder.parts.eight_puzzle import mistakes
 from autograder.parts.eight_puzzle.checks import ExpectedDistances
 from autograder.problems import Puzzle
 from autograder.problems.puzzle import GOAL
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.faulty_searches import STYLES, SUBTLE, is_fair, simulate
-from autograder.staff.cases.samples import WRONG_DISTANCES, Distance, Samples, WrongHeuristics
+from autograder.staff.cases.samples import Samples, at
 from autograder.staff.cases.searches import search_case, search_cases, smallest_first
 from autograder.staff.models import BLANK_MOVES, PuzzleModel, taxicab
 from autograder.student.solvable import why_unsolvable
@@ -35,39 +33,29 @@ _OTHER_TIE_BREAKS = ("newest_on_tie", "low_h_on_tie", "high_h_on_tie", "no_tie_b
 _OTHER_ORDERS = list(permutations(BLANK_MOVES))[1:]
 
 
-def _summed(
-    distance: Distance, tiles: str = "12345678", goal: str = GOAL
-) -> Callable[[str], float]:
-    # fsum, because sum() rounds floats differently from Python 3.12 on.
-    return lambda board: math.fsum(
-        distance(divmod(board.index(tile), 3), divmod(goal.index(tile), 3)) for tile in tiles
-    )
-
-
-_WRONG: WrongHeuristics = {
-    mistakes.COUNTS_BLANK: _summed(taxicab, tiles=GOAL),
-    mistakes.MISPLACED: _summed(lambda here, home: here != home),
-    mistakes.OTHER_GOAL: _summed(taxicab, goal="123456780"),
-    mistakes.SKIPS_TILE: _summed(taxicab, tiles="1234567"),
-    **{mistake: _summed(distance) for mistake, distance in WRONG_DISTANCES.items()},
-}
+# Boards that a careless __eq__ takes for the first: the same blank, rows or columns.
+_UNEQUAL = ["142305678", "412305678", "142503678", "142305687"]
+_LOOK_ALIKES = ["124305678", "142305768", "642305178", "305142678", "136407258", "142350678"]
 
 
 def public(builder: Builder) -> Golden:
-    samples = Samples("sample boards", Puzzle(GOAL), _WRONG)
-    walks = [["142305678", "142375608"], ["142305678", "142035678", "042135678"]]
+    # A generator of its own, so that the size of the battery does not change the problems.
+    rng = Random("boards")
+    pool = {_scrambled(rng, moves).start: None for moves in [1, 2, 2, 3, *range(3, 45)]}
+    samples = Samples("sample boards", Puzzle(GOAL), list(pool))
+    walks = [at("142305678", walk=walk) for walk in (["142375608"], ["142035678", "042135678"])]
     return {
-        "manhattan": [_manhattan_case()],
-        "states": samples.states(_BOARDS, walks),
+        "manhattan": [_manhattan_case(rng)],
+        "states": samples.states(_BOARDS + walks),
         "order": samples.order(["102345678", "125340678", "724506831"]),
-        "equality": samples.equality(["142305678", "412305678", "142503678", "142305687"]),
+        "equality": samples.equality(_UNEQUAL, _LOOK_ALIKES),
         "problems": smallest_first(search_cases(builder, best_first_search, _listed(builder))),
         "tie_order": _tie_order_cases(builder),
     }
 
 
 def hidden(builder: Builder) -> Golden:
-    scramble = partial(_scrambled, builder)
+    scramble = partial(_scrambled, builder.random)
     drawn = [
         builder.draw(lambda: scramble(30), lambda new: is_fair(PuzzleModel(new), least, most))  # noqa: B023
         for least, most in ((60, 100), (350, 450))
@@ -75,19 +63,20 @@ def hidden(builder: Builder) -> Golden:
     puzzles = [(puzzle.start, puzzle) for puzzle in drawn] + _listed(builder)
     boards = ["142305678", *(scramble(moves).start for moves in range(9, 17))]
     return {
-        "states": Samples("hidden boards", Puzzle(GOAL), _WRONG).states(boards),
+        "states": Samples("hidden boards", Puzzle(GOAL)).states(boards),
         "problems": smallest_first(search_cases(builder, best_first_search, puzzles)),
         "tie_order": _tie_order_cases(builder),
     }
 
 
-def _manhattan_case() -> Case:
-    mistaken = {
-        mistake.id: [round(distance(*pair), 9) for pair in _CELL_PAIRS]
-        for mistake, distance in WRONG_DISTANCES.items()
-    }
-    expect = ExpectedDistances([taxicab(*pair) for pair in _CELL_PAIRS], mistaken)
-    return expect.case("pairs of cells", {"pairs": _CELL_PAIRS})
+def _manhattan_case(rng: Random) -> Case:
+    drawn = [
+        ((rng.randrange(size), rng.randrange(size)), (rng.randrange(size), rng.randrange(size)))
+        for size in [3] * 12 + [10] * 12 + [200] * 6
+    ]
+    pairs = _CELL_PAIRS + sorted(drawn, key=lambda pair: sum(pair[0] + pair[1]))
+    expect = ExpectedDistances([taxicab(*pair) for pair in pairs])
+    return expect.case("pairs of cells", {"pairs": pairs})
 
 
 def _listed(builder: Builder) -> list[tuple[str, Puzzle]]:
@@ -102,11 +91,11 @@ def _listed(builder: Builder) -> list[tuple[str, Puzzle]]:
     return puzzles
 
 
-def _scrambled(builder: Builder, moves: int) -> Puzzle:
+def _scrambled(rng: Random, moves: int) -> Puzzle:
     model, boards = PuzzleModel(Puzzle(GOAL)), [GOAL]
     for _ in range(moves):
         onward = [board for board, _ in model.moves(boards[-1]) if board not in boards[-2:]]
-        boards.append(builder.random.choice(onward))
+        boards.append(rng.choice(onward))
     return Puzzle(boards[-1])
 
 
@@ -132,7 +121,7 @@ def _tie_order_cases(builder: Builder) -> list[Case]:
     while unexposed:
         # Each must do a good share of the work, which keeps the cases few.
         puzzle = builder.draw(
-            lambda: _scrambled(builder, builder.random.randint(8, 14)),
+            lambda: _scrambled(builder.random, builder.random.randint(8, 14)),
             lambda new: len(exposed_by(new)) >= 0.75 * len(unexposed),
         )
         exposed = exposed_by(puzzle)

@@ -11,6 +11,7 @@ in_order = partial(swap, "state.py EightPuzzleState.__lt__")
 MOVES = "(row + 1, col), (row, col - 1), (row - 1, col), (row, col + 1)"
 TILE_DISTANCE = "manhattan((row, col), divmod(goal_tiles.index(tile), 3))"
 NEW_STATE = "EightPuzzleState(board, self.goal, cost, self.use_heuristic, [new_row, new_col])"
+LEFTOVER = 'raise NotImplementedError("TODO(IV): EightPuzzleState.get_neighbors")'
 TIE_ORDER = "IV.8 IV.11"
 ANY_AMOUNT = (3, 20)
 
@@ -207,5 +208,109 @@ ENTRIES = [
         ANY_AMOUNT,
         "IV",
         in_order("mine < theirs", "mine > theirs"),
+    ),
+    wrong("an empty get_neighbors", "returns_nothing", ANY_AMOUNT, "IV", body(NEIGHBORS, "pass")),
+    wrong(
+        "get_neighbors returns []", "no_neighbors", ANY_AMOUNT, "IV", body(NEIGHBORS, "return []")
+    ),
+    wrong(
+        "neighbours returned inside the loop",
+        "only_first_neighbor",
+        ANY_AMOUNT,
+        "IV",
+        in_neighbors("return neighbors", "    return neighbors"),
+    ),
+    wrong(
+        "the list is started again in the loop",
+        "only_last_neighbor",
+        ANY_AMOUNT,
+        "IV",
+        in_neighbors("neighbors.append(", "(neighbors := []).append("),
+    ),
+    wrong(
+        "the tile is overwritten",
+        "tiles_not_swapped",
+        ANY_AMOUNT,
+        "IV",
+        in_neighbors("= board[new_row][new_col], 0", "= 0, 0"),
+    ),
+    wrong(
+        "zero_loc read as col, row",
+        "row_and_col_swapped",
+        ANY_AMOUNT,
+        "IV",
+        in_neighbors("row, col = self", "col, row = self"),
+    ),
+    wrong(
+        "the cost and use_heuristic swapped",
+        "arguments_swapped",
+        ANY_AMOUNT,
+        "IV",
+        in_neighbors("cost, self.use_heuristic", "self.use_heuristic, cost"),
+    ),
+    wrong(
+        "boards of tuples",
+        "goal_not_recognised",
+        ANY_AMOUNT,
+        "IV",
+        in_neighbors("State(board,", "State(list(map(tuple, board)),"),
+        in_neighbors("tiles[:]", "list(tiles)"),
+    ),
+    wrong(
+        "a raise left after the moves at an edge",
+        "leftover_raise",
+        ANY_AMOUNT,
+        "IV",
+        in_neighbors("return neighbors", f"if row == 1: return neighbors\n        {LEFTOVER}"),
+    ),
+    wrong(
+        "h returned inside the loop",
+        "h_returns_early",
+        ANY_AMOUNT,
+        "IV",
+        in_heuristic("return distance", "    return distance"),
+    ),
+    wrong("h overwritten in the loop", "h_keeps_last", ANY_AMOUNT, "IV", in_heuristic("+=", "=")),
+    wrong(
+        "a row found with /",
+        "true_division",
+        ANY_AMOUNT,
+        "IV",
+        in_heuristic("divmod(goal_tiles.index(tile), 3)", "(tile / 3, tile % 3)"),
+    ),
+    wrong(
+        "a tile's place as col, row",
+        "row_and_col_swapped",
+        ANY_AMOUNT,
+        "IV",
+        in_heuristic("(row, col), divmod", "(col, row), divmod"),
+    ),
+    wrong(
+        "compute_heuristic without brackets",
+        "call_without_brackets",
+        ANY_AMOUNT,
+        "IV",
+        in_order("+ self.h,", "+ self.compute_heuristic,"),
+    ),
+    wrong(
+        "an empty __lt__",
+        "lt_never_true",
+        ANY_AMOUNT,
+        "IV",
+        body("state.py EightPuzzleState.__lt__", "pass"),
+    ),
+    wrong(
+        "__lt__ leaves out the other's h",
+        "lt_one_sided",
+        ANY_AMOUNT,
+        "IV",
+        in_order(" + other.h", ""),
+    ),
+    wrong(
+        "one abs round the sum",
+        "one_abs_round_the_sum",
+        (3, 45),
+        "IV V VI",
+        body("state.py manhattan", "return abs(a[0] - b[0] + a[1] - b[1])"),
     ),
 ]

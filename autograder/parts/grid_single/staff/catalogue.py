@@ -112,7 +112,9 @@ ENTRIES = [
         "V",
         heuristic(f"{GAPS}return max(rows, cols)"),
     ),
-    wrong("h by rows alone", "h_too_low", ANY_AMOUNT, "V", heuristic(f"{GAPS}return rows")),
+    wrong(
+        "h by rows alone", "distance_on_one_axis", ANY_AMOUNT, "V", heuristic(f"{GAPS}return rows")
+    ),
     wrong("h is the true distance", "h_too_high", (2, 3), "V.3 V.7", heuristic(TRUE_DISTANCE)),
     wrong(
         "h to the tuple of goals",
@@ -150,4 +152,52 @@ ENTRIES = [
         "V",
         heuristic("self.maze_neighbors.__self__.states_explored = 1\nreturn 0"),
     ),
+    right(
+        "neighbours that are GridStates",
+        in_neighbors("SingleGoalGridState(cell", "GridState(cell"),
+        swap("state.py GridState.is_goal", "== 0", "== 0 or self.goal == (self.state,)"),
+    ),
+    wrong(
+        "the cell and the goal swapped",
+        "arguments_swapped",
+        ANY_AMOUNT,
+        "V",
+        in_neighbors("cell, self.goal,", "self.goal, cell,"),
+    ),
+    wrong(
+        "neighbours are handed a bare goal",
+        "neighbor_built_wrongly",
+        ANY_AMOUNT,
+        "V",
+        in_neighbors("self.goal,", "self.goal[0],"),
+    ),
+    wrong(
+        "maze_neighbors is not called",
+        "call_without_brackets",
+        ANY_AMOUNT,
+        "V",
+        in_neighbors("(*self.state)", ""),
+    ),
+    wrong(
+        "the cost includes h",
+        "cost_includes_h",
+        ANY_AMOUNT,
+        "V",
+        in_neighbors("+ 1", "+ self.h + 1"),
+    ),
+    wrong(
+        "row 0 is taken for a wall",
+        "missing_move",
+        ANY_AMOUNT,
+        "V",
+        in_neighbors("(*self.state)", "(*self.state) if cell[0] > 0"),
+    ),
+    wrong(
+        "is_goal is inverted",
+        "goal_test_inverted",
+        ANY_AMOUNT,
+        "V",
+        goal_test("return self.state not in self.goal"),
+    ),
+    wrong("an empty is_goal", "returns_nothing", ANY_AMOUNT, "V", goal_test("pass")),
 ]
