@@ -93,6 +93,10 @@ class Problem(PathRules):
         """Only for a kind whose states differ in more than their position."""
         return []
 
+    def name_move(self, origin: str, target: str) -> str:
+        """As the handout calls it. `target` may be anything that a student's state holds."""
+        return target
+
     # For messages. Each is empty where it would add nothing.
 
     def draw_position(self, position: str) -> str:
@@ -102,7 +106,7 @@ class Problem(PathRules):
     def draw_state(self, identity: str) -> str:
         return self.draw_position(identity)
 
-    def draw_positions(self, positions: Sequence[str]) -> str:
+    def draw_positions(self, positions: Sequence[str], captions: Sequence[str] = ()) -> str:
         """Several positions, side by side."""
         return ""
 

@@ -49,8 +49,14 @@ class Puzzle(Problem):
     def draw_position(self, position: str) -> str:
         return draw_boards([position]) if is_board(position) else ""
 
-    def draw_positions(self, positions: Sequence[str]) -> str:
-        return draw_boards(positions[:8]) if positions and all(map(is_board, positions)) else ""
+    def draw_positions(self, positions: Sequence[str], captions: Sequence[str] = ()) -> str:
+        are_boards = positions and all(map(is_board, positions))
+        return draw_boards(positions[:8], captions) if are_boards else ""
+
+    def name_move(self, origin: str, target: str) -> str:
+        """Where the blank goes."""
+        shift = target.find("0") - origin.index("0")
+        return next((name for name, its in BLANK_SHIFTS.items() if its == shift), "?")
 
     def position(self, value: Any) -> str:
         return "".join([str(whole_number(tile)) for row in value for tile in row])

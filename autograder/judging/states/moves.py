@@ -51,6 +51,7 @@ KEPT_BETWEEN_CALLS = Mistake(
     "such as a list that all states share.",
 )
 ROW_COL = Mistake("row_and_col_swapped", "a cell is read as (col, row); cells are (row, col).")
+MOVE_ORDER = Mistake("move_order", "the moves are tried in another order.")
 
 COST_RESTARTS = Mistake("cost_not_accumulated", "a neighbour's cost leaves out its parent's.")
 COST_STANDS_STILL = Mistake("wrong_step_cost", "a neighbour has its parent's cost: none is added.")
@@ -78,6 +79,28 @@ def expect_neighbors(student: Student, case: Case, diagnose: MoveDiagnosis | Non
             _expect_costs(sampler, with_h, wrong[0])
 
 
+def expect_move_order(student: Student, case: Case, diagnose: MoveDiagnosis | None = None) -> None:
+    """The first sample has the most moves. Wrong moves in any other are for `expect_neighbors`."""
+    sampler = Sampler(student, case)
+    trials = describe_neighbors(sampler)
+    if _names(trials[0], as_created(trials[0])) != _names(trials[0], right(trials[0])):
+        expect_moves(sampler, trials, trials[0], diagnose)
+    judged = list(filter(has_right_moves, trials if sampler.expect.battery else trials[:1]))
+    for trial in judged:
+        if as_created(trial) != right(trial):
+            raise sampler.failure(
+                "get_neighbors creates its states in the wrong order.",
+                trial.sample,
+                f"Your order:          {_names(trial, as_created(trial))}",
+                f"The handout's order: {_names(trial, right(trial))}",
+                mistake=(diagnose and diagnose(judged)) or MOVE_ORDER,
+            )
+
+
+def _names(trial: Trial, positions: Sequence[str]) -> str:
+    return ", ".join(trial.facts.rules.name_move(trial.facts.position, to) for to in positions)
+
+
 def describe_neighbors(sampler: Sampler, heuristic: bool = False) -> list[Trial]:
     """By default without the heuristic, so that this works before compute_heuristic does."""
     samples = [sample for sample in sampler.samples if sampler.facts(sample).neighbors]
@@ -89,6 +112,13 @@ def yours(trial: Trial) -> list[str]:
     if isinstance(trial.facts.rules, Ladder):  # A word may be listed as its own neighbour.
         return sorted(set(positions) - {trial.facts.position})
     return positions
+
+
+def as_created(trial: Trial) -> list[str]:
+    """By tiebreak_idx, which is what a search goes by."""
+    views = trial.seen.neighbors
+    created = sorted(views, key=lambda view: 0 if isinstance(view.serial, str) else view.serial)
+    return [view.position for view in created]
 
 
 def right(trial: Trial) -> list[str]:

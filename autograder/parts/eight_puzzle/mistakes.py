@@ -116,11 +116,16 @@ BOARD_REUSED = Mistake(
     "only the first neighbour is right. Each later move is made on the board that the move before "
     "it left, not on a fresh copy of the parent's.",
 )
+TILE_ORDER = Mistake(
+    "move_order_of_tile", "the order is applied to where the tile goes; it is about the blank."
+)
 
 
 def diagnose_moves(trials: Sequence[Trial]) -> Mistake | None:
     """By the squares that the blank is on when get_neighbors goes wrong."""
     wrong = [trial for trial in trials if not moves.has_right_moves(trial)]
+    if not wrong:
+        return TILE_ORDER if all(map(_is_in_order_of_tile, trials)) else None
     if all(_leaves_the_board(trial) for trial in wrong):
         return OFF_BOARD
     if not all(trial.seen.is_whole for trial in trials):
@@ -138,10 +143,10 @@ def diagnose_moves(trials: Sequence[Trial]) -> Mistake | None:
     return _missing_direction(trials)
 
 
-def direction(origin: str, target: str) -> str:
-    """Where the blank went."""
-    shift = target.find("0") - origin.index("0")
-    return next((name for name, its in BLANK_SHIFTS.items() if its == shift), "?")
+def _is_in_order_of_tile(trial: Trial) -> bool:
+    blank = trial.facts.position.index("0")
+    shifts = [blank - board.index("0") for board in moves.as_created(trial)]
+    return shifts == [shift for shift in BLANK_SHIFTS.values() if shift in shifts]
 
 
 def _leaves_the_board(trial: Trial) -> bool:
@@ -159,7 +164,7 @@ def _missing_direction(trials: Sequence[Trial]) -> Mistake | None:
     missed = made.copy()
     for trial in trials:
         for board in moves.right(trial):
-            move = direction(trial.facts.position, board), board.index("0")
+            move = trial.facts.rules.name_move(trial.facts.position, board), board.index("0")
             (made if board in moves.yours(trial) else missed).add(move)
     names = [name for name in BLANK_SHIFTS if name in dict(missed)]
     if not missed or made & missed:
@@ -170,16 +175,3 @@ def _missing_direction(trials: Sequence[Trial]) -> Mistake | None:
         cause = f"a bound is too tight: the move {' or '.join(names)} is left out at an edge."
         return Mistake(moves.MISSING_MOVE.id, cause)
     return None
-
-
-MOVE_ORDER = Mistake("move_order", "the moves are tried in another order.")
-TILE_ORDER = Mistake(
-    "move_order_of_tile", "the order is applied to where the tile goes; it is about the blank."
-)
-SHARED_TIEBREAK = Mistake(
-    "shared_tiebreak_idx",
-    "neighbours are copies of their parent, so they never get a tiebreak_idx of their own.",
-)
-OWN_TIEBREAK = Mistake(
-    "search_breaks_ties", "the search settles ties in its own way, not by the states' __lt__."
-)

@@ -3,6 +3,7 @@
 from autograder.golden import Golden
 from autograder.judging.search.astar import best_first_search
 from autograder.judging.search.checks import expect_optimal_path_and_effort, expect_optimal_paths
+from autograder.judging.search.tie_order import expect_tie_order
 from autograder.judging.states.comparing import expect_equality, expect_order
 from autograder.judging.states.goal import expect_goal_test
 from autograder.judging.states.heuristic import expect_heuristic, expect_heuristic_passed_on
@@ -10,9 +11,8 @@ from autograder.judging.states.samples import expect_all, expect_each
 from autograder.judging.student import Student
 from autograder.parts.eight_puzzle.checks import (
     expect_manhattan,
-    expect_move_order,
+    expect_slide_order,
     expect_slides,
-    expect_tie_order,
 )
 from autograder.parts.eight_puzzle.mistakes import WRONG_HEURISTICS
 from autograder.rubric import HIDDEN, QUICK, graded
@@ -35,7 +35,7 @@ def test_neighbors(student: Student, golden: Golden) -> None:
 def test_move_order(student: Student, golden: Golden) -> None:
     """Neighbours are created in the order below, left, above, right."""
     for case in golden["states"]:
-        expect_move_order(student, case)
+        expect_slide_order(student, case)
 
 
 @graded("IV.4", 3, QUICK, covers="EightPuzzleState.compute_heuristic")

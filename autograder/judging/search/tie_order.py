@@ -1,0 +1,59 @@
+"""Does a search expand states in the one order that the handout's rules leave?"""
+
+from itertools import zip_longest
+
+from autograder.judging.failure import Failure, Mistake, show_number
+from autograder.judging.search.checks import expect_optimal_path
+from autograder.judging.search.run import Event, SearchRun, StateSnapshot, first_expansions
+
+SHARED_TIEBREAK = Mistake(
+    "shared_tiebreak_idx",
+    "neighbours are copies of their parent, so they never get a tiebreak_idx of their own.",
+)
+OWN_TIEBREAK = Mistake(
+    "search_breaks_ties", "the search settles ties in its own way, not by the states' __lt__."
+)
+
+
+def expect_tie_order(run: SearchRun) -> None:
+    """Distinct states are first expanded in exactly the recorded order."""
+    expect_optimal_path(run)
+    goal = run.answer.path and run.answer.path[-1]  # A search may expand it before it tests it.
+    yours = [state for state in first_expansions(run.events) if state.identity != goal]
+    for number, (state, right) in enumerate(zip_longest(yours, run.expect.sequence or []), 1):
+        if state is None or state.identity != right:
+            raise _out_of_order(run, number, state, right)
+    run.student.remarks.append(f"{run.case.name}: all {len(yours)} expansions in order")
+
+
+def _out_of_order(
+    run: SearchRun, number: int, state: StateSnapshot | None, right: str | None
+) -> Failure:
+    reason = f"Expansion number {number} is not the one that the handout's order leads to."
+    if state is None or right is None:
+        what = (
+            f"ends without expanding {right}" if state is None else f"goes on to {state.identity}"
+        )
+        return Failure(reason, run.drawn, f"Your search {what}.")
+    generated = {near.identity: near for event in reversed(run.events) for near in event.neighbors}
+    rival = generated.get(right)
+    captions = [f"yours{_f_value(state)}", f"right{_f_value(rival)}"]
+    drawn = run.problem.draw_positions([state.identity, right], captions)
+    drawn = drawn or f"{captions[0]}: {state.identity}\n{captions[1]}: {right}"
+    mistake = None
+    if rival and _f_value(rival) == _f_value(state) != "":
+        drawn += "\nThey tie on f, so the one that was created first should be expanded first."
+        mistake = _why_ties_differ(run.events[0])
+    return Failure(reason, run.drawn, drawn, mistake=mistake)
+
+
+def _why_ties_differ(first: Event) -> Mistake:
+    serials = [near.serial for near in first.neighbors]
+    shared = len(set(serials)) < len(serials)
+    return SHARED_TIEBREAK if shared else OWN_TIEBREAK
+
+
+def _f_value(state: StateSnapshot | None) -> str:
+    if state is None or isinstance(state.g, str) or isinstance(state.h, str):
+        return ""
+    return f", f = {show_number(state.g + state.h)}"
