@@ -144,7 +144,7 @@ class MultiGoalMaze(GridProblem):
 
     def state_at(self, state_class: Any, identity: str, cost: float, use_heuristic: bool) -> Any:
         position, left = self.split(identity)
-        arguments = _cell(position), tuple(sorted(left)), cost, use_heuristic
+        arguments = cell_of(position), tuple(sorted(left)), cost, use_heuristic
         return state_class(*arguments, self.maze.neighbors, self._mst_cache)
 
     @cached_property

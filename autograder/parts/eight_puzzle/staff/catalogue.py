@@ -258,7 +258,7 @@ ENTRIES = [
     ),
     wrong(
         "a raise left after the moves at an edge",
-        "leftover_raise",
+        "leftover_raise todo_not_done",
         ANY_AMOUNT,
         "IV",
         in_neighbors("return neighbors", f"if row == 1: return neighbors\n        {LEFTOVER}"),
