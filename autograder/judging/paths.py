@@ -1,5 +1,6 @@
 """The path checker: is a path legal, is it a cheapest one, and would a small repair mend it?"""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -50,7 +51,7 @@ class PathChecker:
             return PathFault("missing", "returned [], but there is a path.")
         if why := self.rules.path_fault(path):
             return PathFault("illegal", f"returned an illegal path: {why}.")
-        if self.lowest is None or self.cost(path) == self.cost(self.best):
+        if self.lowest is None or math.isclose(self.cost(path), self.cost(self.best)):
             return None
         yours, least = show_number(self.cost(path)), show_number(self.cost(self.best))
         if self.lowest == "steps":

@@ -71,6 +71,10 @@ class Problem(PathRules):
 
     # The handout's rules, on identities. A kind that cannot state one gives None.
 
+    @property
+    def start_identity(self) -> str:
+        return self.start
+
     def moves(self, identity: str) -> dict[str, float] | None:
         """The states that are one move away, in the handout's order, with what each move costs."""
         return None

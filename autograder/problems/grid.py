@@ -45,7 +45,11 @@ class GridProblem(Problem):
 
     def beside(self, cell: Sequence[int]) -> list[Cell]:
         around = ((cell[0] + down, cell[1] + right) for down, right in _DIRECTIONS)
-        return [near for near in around if str(near) in self.cells]
+        return [near for near in around if near in self._free]
+
+    @cached_property
+    def _free(self) -> set[Cell]:
+        return set(self.cells.values())
 
     def draw(self, path: Sequence[str] = ()) -> str:
         return self._draw({self.cells[step]: TRAIL for step in path if step in self.cells}, " ")
@@ -108,16 +112,17 @@ class MultiGoalMaze(GridProblem):
         return f"it never reaches the goal at {missed[0]}"
 
     def moves(self, identity: str) -> dict[str, float]:
-        position, left = self.split(identity)
-        return {
-            f"{cell} {''.join('01'[goal in left and goal != cell] for goal in self.goals)}": 1
-            for cell in self.beside(self.cells[position])
-        }
+        position, _, digits = identity.rpartition(" ")
+        moves: dict[str, float] = {}
+        for cell in self.beside(self.cells[position]):
+            at = self.goals.index(cell) if cell in self.goals else None
+            moves[f"{cell} {digits if at is None else f'{digits[:at]}0{digits[at + 1 :]}'}"] = 1
+        return moves
 
     def estimate(self, identity: str) -> float:
         position, left = self.split(identity)
-        gaps = (steps_between(cell_of(position), goal) for goal in left)
-        return min(gaps, default=0) + spanning_cost(left)
+        cell = cell_of(position)
+        return min((steps_between(cell, goal) for goal in left), default=0) + spanning_cost(left)
 
     def explain_estimate(self, identity: str) -> str:
         position, left = self.split(identity)
@@ -126,6 +131,10 @@ class MultiGoalMaze(GridProblem):
         gap, nearest = min((steps_between(cell_of(position), goal), goal) for goal in left)
         tree = spanning_cost(left)
         return f"To the nearest goal, {nearest}: {gap:g}. The MST of the goals left: {tree:g}."
+
+    @property
+    def start_identity(self) -> str:
+        return f"{self.start} {'1' * len(self.goals)}"
 
     def position_of(self, identity: str) -> str:
         return identity.rpartition(" ")[0]
@@ -140,7 +149,7 @@ class MultiGoalMaze(GridProblem):
         return maze
 
     def is_goal(self, identity: str) -> bool:
-        return not self.split(identity)[1]
+        return "1" not in identity.rpartition(" ")[2]
 
     def state_at(self, state_class: Any, identity: str, cost: float, use_heuristic: bool) -> Any:
         position, left = self.split(identity)

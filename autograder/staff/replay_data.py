@@ -9,7 +9,7 @@ from autograder.assignment import load_assignment
 from autograder.errors import KitError
 from autograder.problems import Ladder, MultiGoalMaze, Problem, Puzzle, SingleGoalMaze
 from autograder.problems.puzzle import GOAL
-from autograder.staff.models import PuzzleModel, model_of
+from autograder.staff.models import Model
 from autograder.staff.solver import TooLarge, solve
 from autograder.student import recorded
 
@@ -61,14 +61,14 @@ def _public_problems(root: Path) -> dict[str, Problem]:
 
 def _may_sets(problem: Problem) -> dict[str, Any]:
     """Every step costs 1, so BFS has the same set as A* without the heuristic."""
-    model = model_of(problem)
+    model = Model(problem)
     record: dict[str, Any] = {}
     with suppress(TooLarge):
         for mode, most_states in _MOST_STATES.items():
             solved = solve(model, mode, most_states)
             if solved.cost is None:
                 break
-            numbers = (recorded.state_number(problem, model.identity(node)) for node in solved.may)
+            numbers = (recorded.state_number(problem, node) for node in solved.may)
             record["moves"] = int(solved.cost)
             record[mode] = recorded.pack(number for number in numbers if number is not None)
     return record
@@ -76,10 +76,10 @@ def _may_sets(problem: Problem) -> dict[str, Any]:
 
 def _puzzle_distances() -> list[str]:
     """A digit for each solvable board, in the order of `recorded.board_number`."""
-    model, digits, layer = PuzzleModel(Puzzle(GOAL)), {}, {GOAL}
+    puzzle, digits, layer = Puzzle(GOAL), {}, {GOAL}
     for digit in recorded.DISTANCE_DIGITS:
         digits.update(dict.fromkeys(layer, digit))
-        layer = {after for board in layer for after, _ in model.moves(board) if after not in digits}
+        layer = {after for board in layer for after in puzzle.moves(board) if after not in digits}
     in_order = sorted(digits, key=lambda board: (board.index("0"), board))
     text = "".join(digits[board] for board in in_order)
     return [text[at : at + _DIGITS_IN_A_LINE] for at in range(0, len(text), _DIGITS_IN_A_LINE)]

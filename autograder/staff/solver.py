@@ -15,6 +15,7 @@ from autograder.errors import KitError
 from autograder.staff.models import Model, Node
 
 MOST_STATES = 400_000
+_ROUNDING = 1e-9  # Sums of floats that differ by less than this are taken to be equal.
 
 
 class TooLarge(KitError):
@@ -44,8 +45,8 @@ def solve(model: Model, mode: str = "heuristic", most_states: int = MOST_STATES)
     return Solved(
         cost,
         nx.dijkstra_path(graph, model.start, goal),
-        must=sum(value < sure_below for value in f_values.values()),
-        may=[node for node, value in f_values.items() if value <= cost],
+        must=sum(value < sure_below - _ROUNDING for value in f_values.values()),
+        may=[node for node, value in f_values.items() if value <= cost + _ROUNDING],
     )
 
 
@@ -61,7 +62,7 @@ def _explore(model: Model, mode: str, most_states: int) -> "nx.DiGraph[Node]":
 
     serial, bound, expanded = count(), math.inf, set()
     waiting: list[tuple[float, int, Node]] = [(estimate(model.start), next(serial), model.start)]
-    while waiting and waiting[0][0] <= bound:
+    while waiting and waiting[0][0] <= bound + _ROUNDING:
         f_value, _, node = heappop(waiting)
         if node in expanded:
             continue
@@ -74,7 +75,7 @@ def _explore(model: Model, mode: str, most_states: int) -> "nx.DiGraph[Node]":
         for target, cost in model.moves(node):
             weight = 1 if mode == "steps" else cost
             rise = weight + estimate(target) - estimate(node)
-            if rise < 0:
+            if rise < -_ROUNDING:
                 raise KitError(f"its heuristic is not consistent between {node} and {target}")
             graph.add_edge(node, target, weight=weight)
             heappush(waiting, (f_value + rise, next(serial), target))

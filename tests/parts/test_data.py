@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from autograder.problems import Ladder, MultiGoalMaze, Puzzle, SingleGoalMaze
-from autograder.staff.models import model_of
+from autograder.staff.models import Model
 from autograder.staff.solver import solve
 from autograder.student import recorded
 from autograder.student.solvable import why_unsolvable
@@ -38,13 +38,13 @@ def test_the_dictionary_is_clean_and_has_its_licence():
     [("head", "tail", 5), ("cold", "warm", 4), ("fool", "sage", 6), ("patties", "foaming", 25)],
 )
 def test_known_ladders_keep_their_length(start, goal, moves):
-    assert solve(model_of(Ladder(start, goal, WORDS))).cost == moves
+    assert solve(Model(Ladder(start, goal, WORDS))).cost == moves
 
 
 def test_every_public_ladder_can_be_solved():
     lines = (DATA / "word_ladder" / "ladder_problems.txt").read_text().splitlines()
     assert lines[:4] == ["cat dog", "cold warm", "head tail", "fool sage"]
-    assert all(solve(model_of(Ladder(*line.split(), WORDS))).cost for line in lines)
+    assert all(solve(Model(Ladder(*line.split(), WORDS))).cost for line in lines)
 
 
 def test_the_distance_table_has_the_known_values():
@@ -61,7 +61,7 @@ def test_there_are_ten_puzzles_at_each_distance(moves):
     assert len(set(boards)) == len(boards) == 10
     assert not any(why_unsolvable(Puzzle(board)) for board in boards)
     assert set(map(recorded.PuzzleDistances(ROOT).get, boards)) == {moves}
-    assert solve(model_of(Puzzle(boards[0])), most_states=2500).cost == moves
+    assert solve(Model(Puzzle(boards[0])), most_states=2500).cost == moves
 
 
 @pytest.mark.parametrize("file", sorted(DATA.glob("mazes/*/*")), ids=lambda file: file.name)
@@ -75,4 +75,4 @@ def test_every_maze_is_clean_and_can_be_solved(file):
 @pytest.mark.parametrize(("name", "most"), [("tiny", 60), ("small", 350), ("medium", 2750)])
 def test_graded_mazes_with_many_goals_stay_small(name, most):
     problem = MultiGoalMaze(Maze(DATA / "mazes" / "grid_multi" / name).rows)
-    assert len(solve(model_of(problem)).may) < most
+    assert len(solve(Model(problem)).may) < most

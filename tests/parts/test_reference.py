@@ -12,7 +12,7 @@ from autograder.probes.counting import watching_expansions
 from autograder.probes.graph_state import graph_state_class
 from autograder.problems import Graph, Ladder, MultiGoalMaze, Puzzle, SingleGoalMaze
 from autograder.problems.puzzle import GOAL
-from autograder.staff.models import PuzzleModel, model_of
+from autograder.staff.models import Model
 from autograder.staff.solver import solve
 from tests.support import ROOT
 
@@ -93,7 +93,7 @@ def random_maze(rng, kind, goals):
 def random_puzzle(rng):
     board = GOAL
     for _ in range(rng.randrange(25)):
-        board = rng.choice(list(PuzzleModel(Puzzle(GOAL)).moves(board)))[0]
+        board = rng.choice(list(Model(Puzzle(GOAL)).moves(board)))[0]
     return Puzzle(board)
 
 
@@ -117,7 +117,7 @@ MAKERS = [
 def test_agrees_with_the_solver_on_random_problems(code, make, function, mode):
     for seed in range(25):
         problem = make(random.Random(seed))
-        solved = solve(model_of(problem), mode)
+        solved = solve(Model(problem), mode)
         path, expanded = run(code, function, problem)
         assert solved.must <= expanded <= len(solved.may)
         if solved.cost is None:
@@ -133,4 +133,4 @@ def test_the_solvers_pruning_changes_no_answer():
         maze = random_maze(random.Random(seed), SingleGoalMaze, 1)
         whole = nx.grid_2d_graph(9, 11).subgraph(maze.cells.values())
         distances = nx.shortest_path_length(whole, maze.cells[maze.start])
-        assert solve(model_of(maze)).cost == distances.get(maze.goals[0])
+        assert solve(Model(maze)).cost == distances.get(maze.goals[0])

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.problems import Ladder, Puzzle, SingleGoalMaze
-from autograder.staff.models import model_of
+from autograder.staff.models import Model
 from autograder.staff.solver import solve
 from autograder.student import recorded
 from autograder.student.solvable import why_unsolvable
@@ -137,7 +137,7 @@ def test_a_stopped_run_of_50_000_expansions_keeps_the_page_small(replay, tmp_pat
 def test_a_recorded_set_is_exactly_the_solvers():
     problem = Puzzle("724506831")
     may_set = recorded.load_may_set(ROOT, problem, use_heuristic=True)
-    may = solve(model_of(problem)).may
+    may = solve(Model(problem)).may
     assert (may_set.fewest_moves, len(may_set.numbers)) == (26, len(may))
     assert all(board in may_set for board in may)
     assert "876041253" not in may_set and "<list>" not in may_set
@@ -158,4 +158,4 @@ def test_an_edited_problem_or_dictionary_gets_no_stale_set():
 @given(st.text("%  ", min_size=22, max_size=22).flatmap(lambda rest: st.permutations("P." + rest)))
 def test_a_maze_is_called_unsolvable_exactly_when_the_solver_finds_no_path(marks):
     problem = SingleGoalMaze(["".join(marks[at : at + 6]) for at in range(0, 24, 6)])
-    assert (why_unsolvable(problem) is None) == (solve(model_of(problem)).cost is not None)
+    assert (why_unsolvable(problem) is None) == (solve(Model(problem)).cost is not None)

@@ -61,7 +61,7 @@ def simulate(model: Model, slip: str = "", most: int = 5000) -> Simulated:
     start = _Entry(key(0, model.h(model.start), 0), model.start, 0, next(serials))
     frontier = [start]
     expanded: list[Node] = []
-    parents: dict[Node, Node] = {model.start: None}
+    parents: dict[Node, Any] = {model.start: None}
     best: dict[Node, float] = {model.start: 0}  # In steps, for "counts_steps".
 
     def ending_at(node: Node) -> Simulated:

@@ -11,7 +11,7 @@ import networkx as nx
 
 from autograder.problems import Graph
 from autograder.staff.cases.builder import Builder
-from autograder.staff.models import GraphModel
+from autograder.staff.models import Model
 
 Named = list[tuple[str, Graph]]
 _NAMES = "ABCDEFHIJKLMNPQRTUVWXYZ"
@@ -56,18 +56,19 @@ def renamed(rng: random.Random, original: Graph) -> Graph:
 def traps(
     builder: Builder,
     slips: Sequence[str],
-    exposes: Callable[[GraphModel, str], bool],
-    is_fair: Callable[[GraphModel], bool],
+    exposes: Callable[[Model, str], bool],
+    is_fair: Callable[[Model], bool],
 ) -> Named:
     """As few random graphs as happen to expose all of the slips between them."""
     found: Named = []
     remaining = list(slips)
     while remaining:
         model = builder.draw(
-            lambda: GraphModel(_random_graph(builder.random)),
+            lambda: Model(_random_graph(builder.random)),
             lambda model: exposes(model, remaining[0]) and is_fair(model),
         )
-        found.append((f"random graph {len(found) + 1}", model.graph))
+        assert isinstance(model.problem, Graph)
+        found.append((f"random graph {len(found) + 1}", model.problem))
         remaining[:] = [slip for slip in remaining if not exposes(model, slip)]
     return found
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from autograder.errors import KitError
 from autograder.problems import Ladder
 from autograder.staff.cases.builder import Builder
-from autograder.staff.models import LadderModel
+from autograder.staff.models import Model
 
 _WALK = 12
 
@@ -28,7 +28,7 @@ def listed_ladders(builder: Builder) -> list[tuple[str, Ladder]]:
 
 
 def drawn_ladders(
-    builder: Builder, how_many: int, suits: Callable[[LadderModel], bool]
+    builder: Builder, how_many: int, suits: Callable[[Model], bool]
 ) -> list[tuple[str, Ladder]]:
     """Ladders of four-letter words whose ends are joined by a random walk."""
     words = builder.assignment.provided("utils").english_words()
@@ -36,10 +36,10 @@ def drawn_ladders(
 
     def make() -> Ladder:
         start = goal = builder.random.choice(starts)
-        model = LadderModel(Ladder(start, start, words))
+        model = Model(Ladder(start, start, words))
         for _ in range(_WALK):
             goal = builder.random.choice([word for word, _ in model.moves(goal)] or [goal])
         return Ladder(start, goal, words)
 
-    drawn = [builder.draw(make, lambda new: suits(LadderModel(new))) for _ in range(how_many)]
+    drawn = [builder.draw(make, lambda new: suits(Model(new))) for _ in range(how_many)]
     return [(f"{problem.start}-{problem.goal}", problem) for problem in drawn]

@@ -6,7 +6,7 @@ from autograder.errors import KitError
 from autograder.problems.grid import GOAL, START, WALL, GridProblem, SingleGoalMaze
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.faulty_searches import is_fair
-from autograder.staff.models import model_of
+from autograder.staff.models import Model
 
 Kind = TypeVar("Kind", bound=GridProblem)
 _WALL_SHARE = 0.24  # Scattered walls leave rooms and loops as well as dead ends.
@@ -38,6 +38,4 @@ def drawn_maze(
         border = WALL * (width + 2)
         return kind([border, *(WALL + "".join(row) + WALL for row in inside), border])
 
-    return builder.draw(
-        make, lambda maze: is_fair(model_of(maze), expansions.start, expansions.stop)
-    )
+    return builder.draw(make, lambda maze: is_fair(Model(maze), expansions.start, expansions.stop))

@@ -11,7 +11,7 @@ from autograder.probes.stand_ins import record_steps
 from autograder.problems import Problem
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.faulty_searches import simulate
-from autograder.staff.models import Model, model_of
+from autograder.staff.models import Model
 from autograder.staff.solver import solve
 
 _MOST_GRADED_STATES = 100_000
@@ -20,7 +20,7 @@ _MOST_GRADED_STATES = 100_000
 def search_case(
     builder: Builder, search: Search, name: str, problem: Problem, with_sequence: bool = False
 ) -> Case:
-    model = model_of(problem)
+    model = Model(problem)
     try:
         solved = solve(model, "steps" if search.counts_steps else "heuristic", _MOST_GRADED_STATES)
     except KitError as error:

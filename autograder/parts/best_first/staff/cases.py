@@ -11,7 +11,7 @@ from autograder.staff.cases.graphs import Named, graph
 from autograder.staff.cases.ladders import drawn_ladders, ladder, listed_ladders
 from autograder.staff.cases.samples import Samples
 from autograder.staff.cases.searches import search_cases, smallest_first
-from autograder.staff.models import GraphModel
+from autograder.staff.models import Model
 
 _DEAD_END = "ABCDEFHIJK"
 LOWEST_F: Named = [
@@ -81,11 +81,11 @@ def hidden(builder: Builder) -> Golden:
     }
 
 
-def _spares_right_styles(model: GraphModel) -> bool:
+def _spares_right_styles(model: Model) -> bool:
     usual = len(simulate(model).expanded)
     return all(len(simulate(model, style).expanded) <= usual + 1 for style in STYLES)
 
 
-def _spares_subtle_slips(model: GraphModel) -> bool:
+def _spares_subtle_slips(model: Model) -> bool:
     spared = not any(exposes(model, slip) for slip in (*SUBTLE, "counts_steps"))
     return spared and _spares_right_styles(model)

@@ -10,7 +10,7 @@ from autograder.staff.cases.faulty_searches import simulate
 from autograder.staff.cases.graphs import Named, graph
 from autograder.staff.cases.ladders import drawn_ladders, listed_ladders
 from autograder.staff.cases.searches import search_cases, smallest_first
-from autograder.staff.models import GraphModel, LadderModel
+from autograder.staff.models import Model
 from autograder.staff.solver import TooLarge, solve
 
 FEWEST_STEPS: Named = [
@@ -63,11 +63,11 @@ def hidden(builder: Builder) -> Golden:
     return {"graphs": cases(random_graphs + fixed), "problems": smallest_first(cases(ladders))}
 
 
-def _takes_more_steps(model: GraphModel, slip: str) -> bool:
+def _takes_more_steps(model: Model, slip: str) -> bool:
     return len(simulate(model, slip).path) > len(solve(model, "steps").path)
 
 
-def _is_modest(model: LadderModel) -> bool:
+def _is_modest(model: Model) -> bool:
     try:
         return len(solve(model, "steps", most_states=450).may) >= 350
     except TooLarge:

@@ -11,12 +11,13 @@ from autograder.judging.search.astar import best_first_search
 from autograder.judging.search.run import ExpectedSearch
 from autograder.parts.eight_puzzle.checks import ExpectedDistances
 from autograder.problems import Puzzle
-from autograder.problems.puzzle import GOAL
+from autograder.problems.base import steps_between
+from autograder.problems.puzzle import BLANK_SHIFTS, GOAL
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.faulty_searches import STYLES, SUBTLE, is_fair, simulate
 from autograder.staff.cases.samples import Samples, at
 from autograder.staff.cases.searches import search_case, search_cases, smallest_first
-from autograder.staff.models import BLANK_MOVES, PuzzleModel, taxicab
+from autograder.staff.models import Model, Moves
 from autograder.student.solvable import why_unsolvable
 
 _CELL_PAIRS = [
@@ -30,7 +31,7 @@ _CELL_PAIRS = [
 _BOARDS = ["142305678", GOAL, "102345678", "120345678", "312045678", "125340678", "312645078"]
 _BOARDS += ["142375608", "125348670", "724506831"]
 _OTHER_TIE_BREAKS = ("newest_on_tie", "low_h_on_tie", "high_h_on_tie", "no_tie_break")
-_OTHER_ORDERS = list(permutations(BLANK_MOVES))[1:]
+_OTHER_ORDERS = list(permutations(BLANK_SHIFTS))[1:]
 
 
 # Boards that a careless __eq__ takes for the first: the same blank, rows or columns.
@@ -57,7 +58,7 @@ def public(builder: Builder) -> Golden:
 def hidden(builder: Builder) -> Golden:
     scramble = partial(_scrambled, builder.random)
     drawn = [
-        builder.draw(lambda: scramble(30), lambda new: is_fair(PuzzleModel(new), least, most))  # noqa: B023
+        builder.draw(lambda: scramble(30), lambda new: is_fair(Model(new), least, most))  # noqa: B023
         for least, most in ((60, 100), (350, 450))
     ]
     puzzles = [(puzzle.start, puzzle) for puzzle in drawn] + _listed(builder)
@@ -75,7 +76,7 @@ def _manhattan_case(rng: Random) -> Case:
         for size in [3] * 12 + [10] * 12 + [200] * 6
     ]
     pairs = _CELL_PAIRS + sorted(drawn, key=lambda pair: sum(pair[0] + pair[1]))
-    expect = ExpectedDistances([taxicab(*pair) for pair in pairs])
+    expect = ExpectedDistances([int(steps_between(*pair)) for pair in pairs])
     return expect.case("pairs of cells", {"pairs": pairs})
 
 
@@ -92,21 +93,31 @@ def _listed(builder: Builder) -> list[tuple[str, Puzzle]]:
 
 
 def _scrambled(rng: Random, moves: int) -> Puzzle:
-    model, boards = PuzzleModel(Puzzle(GOAL)), [GOAL]
+    model, boards = Model(Puzzle(GOAL)), [GOAL]
     for _ in range(moves):
         onward = [board for board, _ in model.moves(boards[-1]) if board not in boards[-2:]]
         boards.append(rng.choice(onward))
     return Puzzle(boards[-1])
 
 
+class _Reordered(Model):
+    def __init__(self, puzzle: Puzzle, order: tuple[str, ...]) -> None:
+        super().__init__(puzzle)
+        self._order = order
+
+    def moves(self, node: str) -> Moves:
+        named = {self.problem.name_move(node, move[0]): move for move in super().moves(node)}
+        return [named[name] for name in self._order if name in named]
+
+
 def _tie_order_cases(builder: Builder) -> list[Case]:
     """Puzzles that between them expose every other move order and tie-break, and nothing else."""
     unexposed = [(order, "") for order in _OTHER_ORDERS]
-    unexposed += [(tuple(BLANK_MOVES), slip) for slip in _OTHER_TIE_BREAKS]
+    unexposed += [(tuple(BLANK_SHIFTS), slip) for slip in _OTHER_TIE_BREAKS]
 
     def exposed_by(puzzle: Puzzle) -> list[tuple[tuple[str, ...], str]]:
-        right = simulate(PuzzleModel(puzzle), most=60)
-        runs = (simulate(PuzzleModel(puzzle), slip) for slip in SUBTLE + STYLES)
+        right = simulate(Model(puzzle), most=60)
+        runs = (simulate(Model(puzzle), slip) for slip in SUBTLE + STYLES)
         if not right.path or any(
             (run.sequence, len(run.path)) != (right.sequence, len(right.path)) for run in runs
         ):
@@ -114,7 +125,7 @@ def _tie_order_cases(builder: Builder) -> list[Case]:
         return [
             (order, slip)
             for order, slip in unexposed
-            if simulate(PuzzleModel(puzzle, order), slip).sequence != right.sequence
+            if simulate(_Reordered(puzzle, order), slip).sequence != right.sequence
         ]
 
     cases = []
@@ -127,7 +138,7 @@ def _tie_order_cases(builder: Builder) -> list[Case]:
         exposed = exposed_by(puzzle)
         unexposed[:] = [variation for variation in unexposed if variation not in exposed]
         case = search_case(builder, best_first_search, puzzle.start, puzzle, with_sequence=True)
-        if ExpectedSearch.of(case).sequence != simulate(PuzzleModel(puzzle)).sequence:
+        if ExpectedSearch.of(case).sequence != simulate(Model(puzzle)).sequence:
             raise builder.disagreement(puzzle.start, "It does not break ties as the handout says.")
         cases.append(case)
     return smallest_first(cases)
