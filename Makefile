@@ -54,7 +54,7 @@ new-term: .venv/.staff ## [SEED=text] - archive this term and draw new hidden pr
 
 check: lint test ## - all that CI runs: lint, the tests, the generated files and the audits
 	$(SEARCHLAB) template --check
-	$(SEARCHLAB) golden --check
+	$(SEARCHLAB) golden --check --parts all
 	$(SEARCHLAB) audit
 	for unit in $(UNITS); do $(SEARCHLAB) audit --parts $$unit || exit; done
 

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from autograder.golden import Case, Golden
     from autograder.judging.failure import Failure, Mistake, show_list, show_number
+    from autograder.judging.search.checks import find_path
     from autograder.judging.student import Student
     from autograder.part import Part
     from autograder.probes.plain import read_number
+    from autograder.problems import Graph, Ladder, MultiGoalMaze, Puzzle, SingleGoalMaze
     from autograder.rubric import HIDDEN, graded
     from autograder.sandbox.job import Job
     from autograder.sandbox.meter import Meter, load_student_object
@@ -26,6 +28,8 @@ _NAMES = {
     "golden": "Case Golden",
     "judging.failure": "Failure Mistake show_list show_number",
     "judging.student": "Student",
+    "judging.search.checks": "find_path",
+    "problems": "Graph Ladder MultiGoalMaze Puzzle SingleGoalMaze",
     "rubric": "HIDDEN graded",
     "sandbox.job": "Job",
     # In probes

@@ -9,7 +9,6 @@ from types import ModuleType
 
 import msgspec
 
-from autograder import __version__
 from autograder.errors import KitError
 from autograder.part import Part, discover_parts
 from autograder.settings import Settings, read_settings
@@ -19,6 +18,9 @@ SETTINGS_FILE = "assignment.toml"
 # a handout lacks the hidden files that the version sums up. A handout's settings are there too.
 GRADESCOPE_FOLDER, HANDOUT_FOLDER = "provided", "autograder"
 VERSION_FILE = "VERSION"
+KIT = Path(__file__).resolve().parent
+GRADER_FOLDERS = ("judging", "probes", "problems", "report", "sandbox", "uploads")
+_CODE = (".py", ".html", ".css", ".js", ".json")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,12 @@ class Assignment:
     settings: Settings
     parts: tuple[Part, ...]
     points: dict[str, float]  # By part id.
+    # Parts that are off, but hold code that the others need. Students bring their own earlier
+    # work for it, so they are among `parts`, for no points.
+    brought: frozenset[str] = frozenset()
+    moved_points: tuple[
+        str, ...
+    ] = ()  # A sentence for each part whose points have gone to another.
 
     @property
     def settings_file(self) -> Path:
@@ -66,17 +74,31 @@ class Assignment:
         if self.is_packed:
             return (self.provided_folder / VERSION_FILE).read_text("utf-8").strip()
         settings = self.settings
-        rules = [__version__, self.points, settings.weights, settings.grading, settings.limits]
-        digest = hashlib.sha256(msgspec.json.encode(rules, order="sorted"))
+        parts = {part.id: settings.parts[part.id] for part in self.parts}
+        rules = msgspec.structs.replace(settings, title="", version="", seed=None, parts=parts)
+        digest = hashlib.sha256(msgspec.json.encode([rules, self.points], order="sorted"))
         files = [self.golden_file(part, hidden) for part in self.parts for hidden in (False, True)]
         files += [self.provided_folder / "utils.py", self.provided_folder / "maze.py"]
-        for path in [*files, *sorted(self.root.glob("parts/*/*.py"))]:
+        files += grader_code(KIT, "*") + grader_code(KIT / "gradescope")
+        for folder in GRADER_FOLDERS:
+            files += grader_code(KIT / folder)
+        for part in self.parts:
+            files += [*grader_code(part.folder), *part.additions(self.root)]
+            files += [self.root / name for name in part.inputs]
+        for path in files:
             digest.update(file_digest(path).encode() if path.is_file() else b"")
         return f"{settings.version}+{digest.hexdigest()[:7]}"
 
     def __setstate__(self, state: dict[str, object]) -> None:
         self.__dict__.update(state)
         discover_parts(self.root)  # A worker process must find a course's own parts too.
+
+
+def grader_code(folder: Path, pattern: str = "**/*") -> list[Path]:
+    """The files that a zip holds of a folder of code. Staff's are left out."""
+    found = sorted(path for path in folder.glob(pattern) if path.suffix in _CODE)
+    names = ((path, path.relative_to(folder).parts) for path in found)
+    return [path for path, name in names if not any(n == "staff" or n[0] == "." for n in name)]
 
 
 def settings_path(root: Path) -> Path:
@@ -92,12 +114,14 @@ def default_root() -> Path:
 
 
 def packaged_root() -> Path:
-    package = Path(__file__).resolve().parent
-    return package / "packaged" if (package / "packaged").is_dir() else package.parent
+    return KIT / "packaged" if (KIT / "packaged").is_dir() else KIT.parent
 
 
-def load_assignment(root: Path, parts: str | None = None) -> Assignment:
-    """`parts` is "all" or ids with commas between, and replaces the `enabled` settings."""
+def load_assignment(root: Path, parts: str | None = None, whole: bool = False) -> Assignment:
+    """`parts` is "all" or ids with commas between, and replaces the `enabled` settings.
+
+    They are a selection from the assignment, unless they are said to be the `whole` of it.
+    """
     root = root.resolve()
     path = settings_path(root)
     settings, known = read_settings(path), discover_parts(root)
@@ -105,17 +129,33 @@ def load_assignment(root: Path, parts: str | None = None) -> Assignment:
         if part_id not in known:
             raise KitError(f"{path}: parts.{part_id}: no such part. There are: {', '.join(known)}.")
 
+        if settings.parts[part_id].provided and settings.parts[part_id].enabled:
+            raise KitError(f"{path}: parts.{part_id}: provided = true needs enabled = false.")
     enabled = {part_id for part_id, part in settings.parts.items() if part.enabled}
     chosen = enabled if parts is None else _choose(parts, settings, path)
     if not chosen:
         raise KitError(f"{path}: parts: no part is switched on.")
     points = {part_id: settings.parts[part_id].points for part_id in known if part_id in chosen}
+    moved = []
     for part_id in sorted(settings.parts.keys() - chosen):
         # Grading only a few of the parts switches nothing off, so their points stay as they are.
         switched_off = part_id not in enabled or enabled - {part_id} <= chosen
         if switched_off and (receiver := known[part_id].points_go_to) in points:
-            points[receiver] += settings.parts[part_id].points
-    return Assignment(root, settings, tuple(known[part_id] for part_id in points), points)
+            points[receiver] += (amount := settings.parts[part_id].points)
+            moved.append(
+                f"Part {known[part_id].numeral} is off, so its {amount:g} points go to Part "
+                f"{known[receiver].numeral}, which is now worth {points[receiver]:g}."
+            )
+    needed = {piece for id in chosen for piece in known[id].needs if parts is None or whole}
+    brought = frozenset(
+        id
+        for id, part in settings.parts.items()
+        if id not in chosen and not part.provided and not needed.isdisjoint(known[id].offers)
+    )
+    points = {id: points.get(id, 0) for id in known if id in points or id in brought}
+    return Assignment(
+        root, settings, tuple(map(known.__getitem__, points)), points, brought, tuple(moved)
+    )
 
 
 def file_digest(path: Path) -> str:

@@ -27,6 +27,8 @@ class Part:
     warm_up: tuple[str, ...] = ()  # "module:function", called once before children are forked.
     inputs: tuple[str, ...] = ()  # Files, besides its problems, that its golden values rest on.
     command: str | None = None  # A module that adds problem types to main.py.
+    needs: tuple[str, ...] = ()  # Pieces of other parts that it uses, such as "manhattan".
+    offers: tuple[str, ...] = ()  # Its own pieces that other parts may need.
     heir: str | None = None  # The name that points_go_to had in the first release.
     points_go_to: str | None = None  # The part that gets its points when it is switched off.
 
@@ -42,6 +44,10 @@ class Part:
     def folder(self) -> Path:
         return Path(self.module().__path__[0])
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.folder.resolve().parent == BUILT_IN_PARTS
+
     def module(self, name: str = "") -> ModuleType:
         """Import the part's package, or a module in it such as "staff.cases"."""
         module = f"autograder.parts.{self.id}.{name}".rstrip(".")
@@ -53,14 +59,28 @@ class Part:
             raise KitError(f"{self.folder}: has no {name.replace('.', '/')}.py.") from error
 
     def test_files(self, root: Path) -> list[Path]:
-        """test_<id>.py, then any others in its folder."""
+        """test_<id>.py and any others in its folder; then those that the course adds."""
         first = self.folder / f"test_{self.id}.py"
         if not first.is_file():
             raise KitError(f"{self.folder}: has no {first.name}.")
         files = [first, *sorted(self.folder.glob("test_*.py"))]
+        files += [file for file in self.additions(root) if file.name.startswith("test_")]
         return list(dict.fromkeys(file.resolve() for file in files))
 
+    def additions(self, root: Path) -> list[Path]:
+        """The modules in a course's parts/<id>/, when this part is the kit's."""
+        folder = root / "parts" / self.id
+        if folder.resolve() == self.folder.resolve():
+            return []
+        added = sorted(folder.glob("[!.]*.py"))
+        for file in added:
+            if (self.folder / file.name).exists():
+                raise KitError(f"{file}: the kit's part has a file of this name. Choose another.")
+        return added
+
     def import_file(self, file: Path) -> ModuleType:
+        if str(file.parent) not in (folders := self.module().__path__):
+            folders.append(str(file.parent))
         return self.module(file.stem)
 
 
@@ -85,7 +105,14 @@ def discover_parts(root: Path) -> dict[str, Part]:
             if name == other.id or part.numeral == other.numeral:
                 raise KitError(
                     f"{marker}: a part needs a name and a numeral of its own, "
-                    f"but Part {other.numeral} is already {other.id}."
+                    f"but Part {other.numeral} is already {other.id}. "
+                    "To add tests to that part, delete this file and keep only the tests."
                 )
         parts.append(part)
+    for file in sorted(root.glob("parts/*/test_*.py")):
+        if file.parent.name not in (names := [part.id for part in parts]):
+            raise KitError(
+                f"{file}: is in the folder of no part. There are: {', '.join(names)}. "
+                "A new part needs an __init__.py."
+            )
     return {part.id: part for part in sorted(parts, key=lambda part: (part.order, part.id))}

@@ -256,8 +256,12 @@ def run_tests(grader: Grader) -> None:
     """Run pytest in this process, silently, and deaf to any configuration around it."""
     files = list(dict.fromkeys(test.file for test in grader.grading.waiting()))
     parts = {test.part.id: test.part for test in grader.grading.waiting()}.values()
+    root = grader.grading.assignment.root
     conftests = [
-        part.import_file(path) for part in parts for path in part.folder.glob("conftest.py")
+        part.import_file(path)
+        for part in parts
+        for path in [*part.folder.glob("conftest.py"), *part.additions(root)]
+        if path.name == "conftest.py"
     ]
 
     class Collector:
@@ -362,8 +366,9 @@ class CommandLine:
         """A part that is switched off is tested only if the command names its folder."""
         usual = load_assignment(self._root)
         named = {self._part_of(path) or self._part_of(path / "test") for path in self._named}
-        chosen = [id for id in discover_parts(self._root) if id in named or id in usual.points]
-        return load_assignment(self._root, ",".join(chosen))
+        is_on = usual.points.keys() - usual.brought
+        chosen = [id for id in discover_parts(self._root) if id in named or id in is_on]
+        return load_assignment(self._root, ",".join(chosen), whole=True)
 
     def _part_of(self, file: Path) -> str | None:
         folder = file.resolve().parent

@@ -78,6 +78,9 @@ def read_rubric(assignment: Assignment) -> list[RubricItem]:
     for part in assignment.parts:
         tests = [test for test in tests_of(assignment, part) if chosen.get(test.id) != 0]
         weights = [chosen.get(test.id, test.weight) for test in tests]
+        if part.id in assignment.brought:
+            rubric += [test for test in tests if _is_needed(test, assignment)]
+            continue
         if not any(weights):
             raise KitError(
                 f"{assignment.settings_file}: weights: every test of {part.id} is voided or has "
@@ -93,6 +96,12 @@ def read_rubric(assignment: Assignment) -> list[RubricItem]:
                 f"{test.id} is already the id of {owner.name} in {owner.file.name}."
             )
     return rubric
+
+
+def _is_needed(test: RubricItem, assignment: Assignment) -> bool:
+    """Does this test, of a part that is off, check something that the other parts use?"""
+    needs = tuple(piece for part in assignment.parts for piece in part.needs)
+    return not test.hidden and any(piece.endswith(needs) for piece in test.covers)
 
 
 def default_weights(assignment: Assignment) -> dict[str, float]:

@@ -8,7 +8,7 @@ import msgspec
 
 from autograder.errors import KitError
 
-FORMAT = 1
+FORMAT = 2  # A course of format 1 is graded without the batteries, until it is upgraded.
 
 _LARGE = 1_000_000  # An upper bound also keeps out TOML's inf.
 Amount = Annotated[float, msgspec.Meta(ge=0, le=_LARGE)]
@@ -63,6 +63,7 @@ class SubmissionLimit(_Table, frozen=True):
 class PartSettings(_Table, frozen=True):
     points: Amount
     enabled: bool = True
+    provided: bool = False  # While it is off, students are given what other parts need of it.
     problems: tuple[str, ...] = ()
     hidden_problems: tuple[str, ...] = ()
 
@@ -90,8 +91,10 @@ def read_settings(path: Path) -> Settings:
     except msgspec.DecodeError as error:
         raise KitError(f"{path}: is not valid TOML: {error}") from error
 
-    if table.get("format", FORMAT) != FORMAT:
-        raise KitError(f"{path}: format: this searchlab reads {FORMAT}, not {table['format']!r}.")
+    if table.get("format", FORMAT) not in (1, FORMAT):
+        raise KitError(
+            f"{path}: format: this searchlab reads 1 and {FORMAT}, not {table['format']!r}."
+        )
     if isinstance(table.get("weights"), dict):
         table["weights"] = _join_dotted_keys(table["weights"])
     # msgspec's messages leave out the keys of a dict, so these entries are checked one by one.

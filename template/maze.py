@@ -5,6 +5,9 @@
     %   .%     goals G or E; there, a dot is a free cell. Nothing can leave the grid, so the
     %%%%%%     border may have openings.
 
+In a Pacman layout, ghosts (G) and capsules (o) are free cells. A MovingAI .map has no start or
+goal. They come from the last line of NAME.map.scen, or else are its first and last free cells.
+
 You do not need to change this file, and you do not submit it.
 """
 
@@ -24,6 +27,8 @@ MAX_SIDE = 1000
 _MAX_BYTES = 10_000_000
 _WALL_MARKS = "%#\u2588"
 _GOAL_MARKS = {"P": ".", "A": "B", "S": "GE"}  # by the mark of the start
+_MAP_HEADER = re.compile(r"\s*type\s+\w+\s+(?:(?:height|width)\s+\d+\s+){2}map[ \t]*\n")
+_MAP_MARKS = str.maketrans(dict.fromkeys("@OTW", WALL) | dict.fromkeys(".GS", FREE))
 _INVISIBLE = re.compile("[\x1a\u200b-\u200f\u2060\ufeff]")
 _WINDOWS_LINE_END = re.compile("\r+\n")
 
@@ -41,7 +46,13 @@ class Maze:
     """A grid of walls and free cells, with a `start` and the goals (`waypoints`) to visit."""
 
     def __init__(self, path: str | Path) -> None:
-        self._load(_read(path), str(path))
+        text = _read(path)
+        if _MAP_HEADER.match(_tidied(text)):
+            scenarios = Path(f"{path}.scen")
+            text = _from_map(
+                _tidied(text), _read(scenarios) if scenarios.exists() else "", str(path)
+            )
+        self._load(text, str(path))
 
     @classmethod
     def from_text(cls, text: str, name: str = "maze") -> "Maze":
@@ -134,6 +145,23 @@ def _tidied(text: str) -> str:
     return "\n".join(_WINDOWS_LINE_END.sub("\n", visible).splitlines())
 
 
+def _from_map(text: str, scenarios: str, name: str) -> str:
+    """A MovingAI map in this file's marks. Empty lines stand for its header, for line numbers."""
+    header: str = _MAP_HEADER.findall(text)[0]
+    grid = [list(line.translate(_MAP_MARKS)) for line in text[len(header) :].split()]
+    free = [(y, x) for y, marks in enumerate(grid) for x, mark in enumerate(marks) if mark == FREE]
+    ends = free[:1] + free[-1:]
+    if scenarios.strip():
+        fields = scenarios.split()[-5:-1]  # The start's x and y, then the goal's.
+        numbers = [int(field) for field in fields if field.isdecimal()]
+        ends = list(zip(numbers[1::2], numbers[::2], strict=False))
+    if len(set(ends).intersection(free)) != 2:
+        raise MazeError(f"{name}{'.scen' if scenarios else ''}: gives no free start and goal")
+    for (row, col), mark in zip(ends, (START, GOAL), strict=True):
+        grid[row][col] = mark
+    return "\n" * header.count("\n") + "\n".join(map("".join, grid))
+
+
 def _grid_lines(text: str, name: str) -> dict[int, str]:
     """The maze's rows by line number, all of one length, without the blank space around them."""
     if "\0" in text or text.startswith("{\\rtf"):
@@ -179,6 +207,7 @@ def _in_standard_marks(lines: dict[int, str], name: str) -> tuple[str, ...]:
     start_mark = starts[0][1] if starts else START
     goal_marks = _GOAL_MARKS[start_mark] if starts else "".join(_GOAL_MARKS.values())
     meanings = {FREE: FREE, ".": FREE, start_mark: START}
+    meanings |= dict.fromkeys("Go" if start_mark == START else "", FREE)
     meanings |= dict.fromkeys(_WALL_MARKS, WALL) | dict.fromkeys(goal_marks, GOAL)
     for number, line in lines.items():
         if unknown := set(line).difference(meanings, _GOAL_MARKS):

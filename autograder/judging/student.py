@@ -13,6 +13,7 @@ from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Fault, Job, Reply
 
 Shape = TypeVar("Shape")
+PLAIN = "autograder.probes.plain"
 STAND_INS = "autograder.probes.stand_ins"
 
 
@@ -86,6 +87,12 @@ class Student:
             self._replies[key] = self._run(job, self._deadline, self._has_run_a_job)
             self._has_run_a_job = True
         return self._replies[key]
+
+    def call(self, module: str, function: str, *arguments: Any) -> Any:
+        """What the student's function returns for these plain arguments, with tuples as lists."""
+        asked = {"module": module, "function": function, "arguments": repr(arguments)}
+        shown = f"Call: {function}({', '.join(map(repr, arguments))})"
+        return self.answer(Job(f"{PLAIN}:call", (module,), function, asked), object, shown)
 
     def answer(self, job: Job, shape: type[Shape], *context: str) -> Shape:
         """The job's value, checked to have this shape. A fault fails the test."""

@@ -1,11 +1,13 @@
 """Turning what student code returns into plain data, which cannot claim to equal anything."""
 
+import ast
 import math
 from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
 from autograder.problems import Problem
+from autograder.sandbox.meter import Meter, load_student_object
 
 LONGEST_PATH = 20_000
 _LONGEST_TEXT = 60
@@ -50,3 +52,8 @@ def read_path(problem: Problem, answer: Any, longest: int = LONGEST_PATH) -> dic
         "bare": read_position(problem, strangers[0])[:1] != "<",
         "none_first": items[0] is None and len(strangers) == 1,
     }
+
+
+def call(_meter: Meter, module: str, function: str, arguments: str) -> Any:
+    """The arguments come as Python text, which keeps tuples apart from lists."""
+    return load_student_object(module, function)(*ast.literal_eval(arguments))

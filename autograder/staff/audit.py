@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations, islice, permutations
@@ -11,12 +11,13 @@ import msgspec
 from rich.console import Console
 from rich.progress import track
 
-from autograder.assignment import Assignment
+from autograder.assignment import Assignment, load_assignment, packaged_root
 from autograder.errors import KitError
 from autograder.grading import find_upload
 from autograder.part import Part
 from autograder.results import Report, Result
 from autograder.rubric import default_weights
+from autograder.settings import FORMAT
 from autograder.staff.catalogue import Entry
 from autograder.staff.pool import grade_many
 from autograder.uploads.finder import Upload
@@ -98,6 +99,15 @@ def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Ve
 
     Then grade up to `pairs` submissions that have two of those mistakes, from different parts.
     """
+    if not any(_entries(assignment.parts, only)):
+        raise KitError(f"--only: no entry has {only!r} in its part or name.")
+    if assignment.settings.format < FORMAT:  # The entries count on today's tests.
+        from autograder.staff.course import redrawn
+
+        ids = ",".join(assignment.points)
+        with redrawn(assignment.root, assignment.settings.seed or "", ids, format=FORMAT) as draft:
+            return audit(load_assignment(draft, ids), only, pairs)
+
     settings = assignment.settings
     # The entries' ranges count on carrying forward, and on the tests that the course has voided.
     settings = msgspec.structs.replace(
@@ -106,24 +116,32 @@ def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Ve
         limits=msgspec.structs.replace(settings.limits, stall_seconds=_STALL_SECONDS),
         weights={},
     )
-    assignment = replace(assignment, settings=settings)
-    entries = [
-        (part, entry)
-        for part in assignment.parts
-        for entry in part.module("staff.catalogue").ENTRIES
-        if only in f"{part.id} {entry.name}"
-    ]
-    if not entries:
-        raise KitError(f"--only: no entry has {only!r} in its part or name.")
-    verdicts = _grade(assignment, entries)
-    chosen = list(islice(_pairs(assignment, verdicts), pairs))
-    both = _grade(assignment, [(one.part, _both(one, other)) for one, other in chosen])
-    return verdicts + [replace(pair, halves=two) for pair, two in zip(both, chosen, strict=True)]
+    parts = [part for part in assignment.parts if part.id not in assignment.brought]
+    kits = tuple(part for part in parts if part.is_built_in)
+    verdicts = []
+    # The kit's entries edit the kit's reference, which has no code for a course's own parts.
+    for authors, graded in (kits, kits), ([part for part in parts if part not in kits], parts):
+        if entries := list(_entries(authors, only)):
+            whole = replace(assignment, settings=settings, parts=tuple(graded))
+            alone = _grade(whole, entries)
+            chosen = list(islice(_pairs(whole, alone), pairs))
+            both = _grade(whole, [(one.part, _both(one, other)) for one, other in chosen])
+            verdicts += alone + [
+                replace(v, halves=two) for v, two in zip(both, chosen, strict=True)
+            ]
+    return verdicts
+
+
+def _entries(parts: Iterable[Part], only: str) -> Iterator[tuple[Part, Entry]]:
+    for part in parts:
+        for entry in part.module("staff.catalogue").ENTRIES:
+            if only in f"{part.id} {entry.name}":
+                yield part, entry
 
 
 def _grade(assignment: Assignment, entries: Sequence[tuple[Part, Entry]]) -> list[Verdict]:
     weights, verdicts = default_weights(assignment), {}
-    graded = grade_many(assignment, enumerate(upload_of(assignment, entry) for _, entry in entries))
+    graded = grade_many(assignment, enumerate(upload_of(assignment, *entry) for entry in entries))
     progress = Console(stderr=True)
     shown = {"console": progress, "transient": True, "disable": not progress.is_terminal}
     for index, report in track(graded, "Auditing", len(entries), **shown):  # type: ignore[arg-type]
@@ -142,7 +160,7 @@ def _pairs(
     for one, other in candidates:
         if {result.part for result in one.failed}.isdisjoint(r.part for r in other.failed):
             with suppress(KitError, SyntaxError):  # They edit the same lines.
-                upload_of(assignment, _both(one, other))
+                upload_of(assignment, one.part, _both(one, other))
                 yield one, other
 
 
@@ -156,15 +174,17 @@ def _both(first: Verdict, second: Verdict) -> Entry:
     return Entry(name, edits, (least, most), one.causes + other.causes, tuple(parts))
 
 
-def upload_of(assignment: Assignment, entry: Entry) -> Upload:
-    reference = find_upload(assignment, assignment.root / "solution")
+def upload_of(assignment: Assignment, part: Part, entry: Entry) -> Upload:
+    """The kit's entries edit the kit's reference, so a course may write its own in any style."""
+    root = packaged_root() if part.is_built_in else assignment.root
+    reference = find_upload(assignment, root / "solution")
     sources = entry.sources({name: source.decode() for name, source in reference.sources.items()})
     return replace(reference, sources={name: text.encode() for name, text in sources.items()})
 
 
 def matrix(verdicts: Sequence[Verdict]) -> str:
     """A row for each entry and a column for each test, with the test numbers written downwards."""
-    report = verdicts[0].report
+    report = verdicts[-1].report  # A course's own entries come last, and are graded on all.
     columns = [report.of_part(part) for part in report.part_titles]
     numerals = " ".join(f"{tests[0].id.partition('.')[0]:{len(tests)}}" for tests in columns)
     lines = [f"{'':{_NAME_WIDTH}} {numerals}"]
@@ -176,7 +196,11 @@ def matrix(verdicts: Sequence[Verdict]) -> str:
         lines.append(f"{'':{_NAME_WIDTH}} {' '.join(digits)}")
     lines[-1] += " score  cause named"
     for verdict in verdicts:
-        marks = ("".join(map(_mark, verdict.report.of_part(part))) for part in report.part_titles)
+        rows = (verdict.report.of_part(tests[0].part) for tests in columns)
+        marks = (
+            "".join(map(_mark, row)).ljust(len(tests))
+            for row, tests in zip(rows, columns, strict=True)
+        )
         causes = dict.fromkeys(result.diagnosis for result in verdict.failed if result.diagnosis)
         name = f"{verdict.part.numeral} {verdict.entry.name}"[:_NAME_WIDTH]
         lines.append(

@@ -9,7 +9,9 @@ from autograder import __version__
 from autograder.assignment import Assignment, default_root, load_assignment
 from autograder.errors import KitError
 from autograder.sandbox.job import SandboxError
+from autograder.settings import FORMAT
 from autograder.staff.batch import command as batch
+from autograder.staff.folders import roll_back
 from autograder.terminal import accept_any_text, ignoring_closed_pipes
 
 Command = Callable[[Assignment, argparse.Namespace], int]
@@ -17,6 +19,7 @@ Command = Callable[[Assignment, argparse.Namespace], int]
 _STAFF_LIBRARIES = (
     "jinja2",
     "markdown_it",
+    "merge3",
     "networkx",
     "rich",
     "tomlkit",
@@ -58,12 +61,10 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"searchlab {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def add(
-        name: str, run: Command, purpose: str, parts: str | None = None
-    ) -> argparse.ArgumentParser:
+    def add(name: str, run: Command, purpose: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose)
-        command.set_defaults(run=lambda options: run(_assignment(options), options))
-        command.add_argument("--parts", default=parts, metavar="ID,...|all", help="use these parts")
+        command.set_defaults(run=lambda options: run(_assignment(name, options), options))
+        command.add_argument("--parts", metavar="ID,...|all", help="use these parts")
         return command
 
     command = add("grade", _grade, "grade one submission")
@@ -74,8 +75,9 @@ def _parser() -> argparse.ArgumentParser:
     batch.add_arguments(add("batch", batch.run, "grade a class"))
 
     for command in (
-        add("golden", _golden, "regenerate the golden files of every part", parts="all"),
+        add("golden", _golden, "regenerate the golden files"),
         add("template", _template, "regenerate the template from the solution"),
+        add("upgrade", _upgrade, "bring a course made by an earlier release up to date"),
     ):
         command.add_argument("--check", action="store_true", help="write nothing; exit 1 if stale")
 
@@ -108,11 +110,28 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _assignment(options: argparse.Namespace) -> Assignment:
-    assignment = load_assignment(default_root(), options.parts)
+def _assignment(command: str, options: argparse.Namespace) -> Assignment:
+    root = default_root()
+    if roll_back(root):
+        _tell("An earlier command was stopped while it was writing. Its changes have been undone.")
+    builds = command in ("handout", "gradescope", "template", "golden", "new-term")
+    assignment = load_assignment(root, options.parts, whole=builds and command != "golden")
     if assignment.is_handout:
         raise KitError(f"{assignment.root}: is a handout. Run searchlab in your course's folder.")
+    if assignment.settings.format < FORMAT and command != "upgrade":
+        _tell(
+            "An earlier release made this course, and it is graded to that release's rules. "
+            "`searchlab upgrade` would bring stricter tests, a clearer handout and more formats."
+        )
+    for sentence in (
+        assignment.moved_points if builds and (command != "golden" or not options.parts) else ()
+    ):
+        print(sentence)
     return assignment
+
+
+def _tell(sentence: str) -> None:
+    print(f"searchlab: {sentence}", file=sys.stderr)
 
 
 def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
@@ -130,12 +149,19 @@ def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
 
 def _golden(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.staff.folders import refresh
-    from autograder.staff.golden import describe_changes, golden_files
+    from autograder.staff.golden import describe_changes, golden_files, hint_files
 
     _refuse_to_edit_the_kit(assignment, options)
-    return refresh(
-        golden_files(assignment), assignment.root, "golden", options.check, describe_changes
-    )
+    files = golden_files(assignment)
+    if options.parts in (None, "all"):
+        files |= hint_files(assignment)
+    return refresh(files, assignment.root, "golden", options.check, describe_changes)
+
+
+def _upgrade(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.staff.upgrade import upgrade
+
+    return upgrade(assignment, options.check)
 
 
 def _template(assignment: Assignment, options: argparse.Namespace) -> int:

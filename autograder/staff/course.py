@@ -19,23 +19,52 @@ from autograder.files import scratch_folder
 from autograder.golden import read_golden
 from autograder.settings import Grading
 from autograder.staff import audit
-from autograder.staff.folders import Files, read_files, write_all
-from autograder.staff.golden import graded_files
+from autograder.staff.folders import Files, read_files, roll_back, write_all
+from autograder.staff.golden import golden_files
 
 PUBLIC_SEED = "searchlab-public-seed"
 # The settings come last: a folder is not a course until it has them.
 _CONTENTS = ("main.py", "solution", "template", "handout", "parts", "data", SETTINGS_FILE)
+RECEIVED_FILE = "template/received.json"
+_KITS_OWN = ("main.py", "template/utils.py", "template/maze.py", "template/README.md")
+_IGNORED = (
+    "__pycache__/\n.venv/\n.pytest_cache/\n.searchlab-undo.json\n*.zip\n*-trials/\ndist/\ngrades/\n"
+)
 
-FORMAT = 1  # Of an archive's term.json.
+FORMAT = 1  # Of an archive's term.json, and of RECEIVED_FILE.
+
+
+class Received(msgspec.Struct):
+    """The kit's own files as a course received them, for `searchlab upgrade`."""
+
+    format: int
+    version: str
+    files: dict[str, str]
+
+
+def kit_files() -> Files:
+    return read_files(packaged_root(), _KITS_OWN)
+
+
+def kit_attachments() -> Files:
+    """The pictures of the handout's frame."""
+    return read_files(packaged_root(), packaged_root().glob("template/*.png"))
+
+
+def kit_record() -> bytes:
+    files = {name: content.decode() for name, content in kit_files().items()}
+    return msgspec.json.encode(Received(FORMAT, autograder.__version__, files)) + b"\n"
 
 
 def init(folder: Path) -> None:
     """`folder` may hold other things, such as a git repository, but none of a course's."""
+    roll_back(folder)
     _refuse_to_overwrite(folder)
     print("Drawing hidden problems from a new secret seed. This can take a minute.", flush=True)
     with redrawn(packaged_root(), fresh_seed()) as draft:
         _refuse_to_overwrite(folder)
-        write_all(folder, course_files(draft))
+        ignored = {} if (folder / ".gitignore").exists() else {".gitignore": _IGNORED.encode()}
+        write_all(folder, {**ignored, RECEIVED_FILE: kit_record(), **course_files(draft)})
     print(
         f"Made {folder}. It holds the reference and the seed: keep it private.\n"
         "Next, in that folder: edit assignment.toml, then run\n"
@@ -53,20 +82,32 @@ def course_files(root: Path) -> Files:
 
 
 @contextmanager
-def redrawn(root: Path, seed: str, parts: str | None = "all") -> Iterator[Path]:
-    """A scratch copy of the course with this seed, and these parts' golden files made for it."""
-    files = course_files(root)
-    settings = tomlkit.parse(files[SETTINGS_FILE].decode("utf-8-sig"))
-    settings["seed"] = seed
-    files[SETTINGS_FILE] = settings.as_string().encode()
+def draft_of(root: Path, files: Files) -> Iterator[Path]:
+    """A scratch folder with these files, in place of the course in `root`."""
     with scratch_folder() as draft:
         write_all(draft, files)
         try:
-            golden = graded_files(load_assignment(draft, parts))
+            yield draft
         except KitError as error:  # Its reader can mend only the original.
             raise KitError(str(error).replace(str(draft), str(root))) from error
+
+
+@contextmanager
+def redrawn(root: Path, seed: str, parts: str | None = None, **changes: int) -> Iterator[Path]:
+    """A scratch copy of the course with this seed, and golden files for these parts or for all."""
+    files = course_files(root)
+    settings = tomlkit.parse(files[SETTINGS_FILE].decode("utf-8-sig"))
+    settings.update(seed=seed, **changes)
+    files[SETTINGS_FILE] = settings.as_string().encode()
+    with draft_of(root, files) as draft:
+        golden = golden_files(load_assignment(draft, parts), other_parts=parts is None)
         write_all(draft, {str(path): text.encode() for path, text in golden.items()})
         yield draft
+
+
+def refuse_if_edited(root: Path, files: Files) -> None:
+    if course_files(root) != files:
+        raise KitError(f"{root}: was edited meanwhile, so nothing was changed. Run this again.")
 
 
 def _refuse_to_overwrite(folder: Path) -> None:
@@ -95,7 +136,7 @@ def new_term(assignment: Assignment, seed: str | None) -> int:
     print("Drawing new hidden problems...", flush=True)
     with redrawn(root, seed or fresh_seed()) as draft:
         print("Auditing them...", flush=True)
-        drawn = load_assignment(draft, ",".join(assignment.points))
+        drawn = load_assignment(draft, ",".join(assignment.points.keys() - assignment.brought))
         # This judges the seed, not the course's choice of tolerance or packages.
         usual = msgspec.structs.replace(drawn.settings, grading=Grading())
         verdicts = audit.audit(replace(drawn, settings=usual))
@@ -105,8 +146,7 @@ def new_term(assignment: Assignment, seed: str | None) -> int:
     if misgrades:
         print("Nothing was changed. If `searchlab audit` passes as things are, try another seed.")
         return 1
-    if course_files(root) != old:
-        raise KitError(f"{root}: was edited meanwhile, so nothing was changed. Run this again.")
+    refuse_if_edited(root, old)
 
     folder = _next_archive(root)
     archive = {**old, **_kit(), "term.json": _record(load_assignment(root))}

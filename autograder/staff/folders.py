@@ -1,16 +1,28 @@
 """Reading a course's files, writing many as one step, and keeping generated ones up to date."""
 
+import glob
+import os
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
+
+import msgspec
 
 from autograder.errors import KitError
 from autograder.files import write_atomically
 
 Files = dict[str, bytes]  # Contents by relative path, with / between folders.
+Changes = dict[str, bytes | None]  # The same, with None for a file that is absent.
 
 _DEBRIS = (".*", "__pycache__", "__MACOSX", "*~", "#*#", "*.bak", "*.orig", "Thumbs.db")
+_JOURNAL = ".searchlab-undo.json"
+
+
+class _Journal(msgspec.Struct):
+    old: Changes
+    folders: list[str]  # Those that are new.
+    format: int = 1
 
 
 def files_in(path: Path) -> list[Path]:
@@ -38,30 +50,47 @@ def read_files(root: Path, names: Iterable[str | Path]) -> Files:
     return {path.relative_to(root).as_posix(): read_file(path) for path in paths}
 
 
-def write_all(root: Path, files: Mapping[str, bytes]) -> None:
-    """Write them in order. If one fails or is interrupted, put everything back as it was."""
-    with ExitStack() as undo:
-        for name, content in files.items():
-            path = root / name
-            for folder in reversed(path.parents):
-                if not folder.exists():
-                    undo.callback(_remove, folder)
-            if path.is_file():
-                undo.callback(_restore, path, read_file(path))
-            elif not path.exists():
-                undo.callback(_remove, path)
-            write_atomically(path, content)
-        undo.pop_all()
+def write_all(root: Path, changes: Mapping[str, bytes | None]) -> None:
+    """Make all these changes or none. None removes a file.
+
+    The old contents are saved first. If the process is killed, `roll_back` finds them.
+    """
+    folders = {at for name in changes for at in (root / name).parents if not at.exists()}
+    old = {name: read_file(root / name) if (root / name).is_file() else None for name in changes}
+    made = sorted(os.path.relpath(folder, root) for folder in folders)
+    write_atomically(root / _JOURNAL, msgspec.json.encode(_Journal(old, made)))
+    try:
+        for name, content in changes.items():
+            _put(root / name, content)
+    except BaseException:
+        roll_back(root)
+        raise
+    (root / _JOURNAL).unlink()
 
 
-def _restore(path: Path, content: bytes) -> None:
-    if read_file(path) != content:
+def roll_back(root: Path) -> bool:
+    """Undo a `write_all` that did not finish. Returns whether there was one."""
+    if not (root / _JOURNAL).is_file():
+        return False
+    journal = msgspec.json.decode(read_file(root / _JOURNAL), type=_Journal)
+    for name, content in journal.old.items():
+        path = root / name
+        for draft in path.parent.glob(f".{glob.escape(path.name)}.*.tmp"):
+            draft.unlink()
+        if content != (read_file(path) if path.is_file() else None):
+            _put(path, content)
+    (root / _JOURNAL).unlink()
+    for folder in sorted(journal.folders, key=lambda name: -len((root / name).resolve().parts)):
+        with suppress(OSError):  # It may never have been made.
+            (root / folder).resolve().rmdir()
+    return True
+
+
+def _put(path: Path, content: bytes | None) -> None:
+    if content is None:
+        path.unlink(missing_ok=True)
+    else:
         write_atomically(path, content)
-
-
-def _remove(path: Path) -> None:
-    with suppress(OSError):  # It may never have been made.
-        path.rmdir() if path.is_dir() else path.unlink()
 
 
 def stale_files(files: Mapping[Path, str]) -> dict[Path, str]:

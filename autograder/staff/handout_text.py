@@ -23,17 +23,23 @@ from autograder.staff.folders import Files, files_in, read_file
 
 SECTIONS = "handout"  # In the course's folder.
 ATTACHMENTS = "data/handout"  # In the download.
+_BRING = (
+    "The other parts need some code that you wrote earlier. Copy it into its TODOs. These tests "
+    "earn no points, but if they fail, the other parts may fail too. The rules follow.\n\n"
+)
 _HTML_LINK = re.compile(r"""\b(?:src|href)=["']([^"']+)""")
 
 
 def handout_pages(assignment: Assignment, others: Files) -> Files:
     """README.md and the files that go with it. `others` is the rest of the download."""
     tests = read_rubric(assignment)
+    points = {id: f"{n:g}" for id, n in assignment.points.items() if id not in assignment.brought}
     facts = {
         "settings": assignment.settings,
         "version": assignment.version,
-        "parts": assignment.parts,
-        "points": {part: f"{points:g}" for part, points in assignment.points.items()},
+        "parts": [part for part in assignment.parts if part.id in points],
+        "brought": assignment.brought,
+        "points": points,
         "total": f"{total(test.points for test in tests):g}",
         "hidden_total": f"{total(test.points for test in tests if test.hidden):g}",
         "file_names": assignment.student_files,
@@ -52,7 +58,8 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
         return _with_attachments(_render(path, {**facts, **more}), path, assignment, files, others)
 
     sections = [
-        f"## {part.heading} ({assignment.points[part.id]:g} points)\n\n"
+        f"## {part.heading} ({f'{points[part.id]} points' if part.id in points else 'no points'})"
+        f"\n\n{'' if part.id in points else _BRING}"
         f"{page(section_file(assignment, part))}\n"
         f"{_table([test for test in tests if test.part == part])}"
         for part in assignment.parts

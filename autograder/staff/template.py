@@ -5,18 +5,22 @@
     the reference's code
     # END SOLUTION
 
-becomes a TODO that carries the first of those numerals whose part is switched on. If none of them
-is, the whole function or class is left out.
+becomes a TODO. The first numeral is that of the part that it belongs to, and the others are those
+of parts that need it. If none of them is switched on, the whole function or class is left out.
+Otherwise the first that is on, brought or provided decides: a provided part's code is left in.
 """
 
 import ast
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
+from autograder.part import discover_parts
+
+Role = Literal["on", "brought", "provided"]
 
 _BEGIN = re.compile(r"( *)# BEGIN SOLUTION\(([\w, ]+)\): (.*)")
 _END = "# END SOLUTION"
@@ -32,12 +36,21 @@ class _Region(NamedTuple):
 
 
 def template_files(assignment: Assignment) -> dict[str, str]:
-    numerals = [part.numeral for part in assignment.parts]
+    known = discover_parts(assignment.root)
+    roles: dict[str, Role] = {
+        known[id].numeral: "provided"
+        for id, part in assignment.settings.parts.items()
+        if part.provided
+    }
+    roles |= {
+        p.numeral: "brought" if p.id in assignment.brought else "on" for p in assignment.parts
+    }
     solution = assignment.root / "solution"
-    return {name: without_solutions(solution / name, numerals) for name in assignment.student_files}
+    return {name: without_solutions(solution / name, roles) for name in assignment.student_files}
 
 
-def without_solutions(path: Path, numerals: Collection[str]) -> str:
+def without_solutions(path: Path, roles: Mapping[str, Role]) -> str:
+    """`roles` is by numeral."""
     try:
         source = path.read_text(encoding="utf-8-sig")
         tree = ast.parse(source)
@@ -49,11 +62,22 @@ def without_solutions(path: Path, numerals: Collection[str]) -> str:
         owners = _owners(tree, region)
         if not owners:
             raise KitError(f"{path}, line {region.first}: a solution must lie within a function.")
+        numerals = [numeral for numeral in region.numerals if numeral in roles]
+        is_needed = any(roles[numeral] == "on" for numeral in numerals)
+        if is_needed and roles[numerals[0]] == "provided":
+            for number in [
+                *range(region.first, region.first + len(region.instructions)),
+                region.last,
+            ]:
+                lines.pop(number, None)
+            continue
         for number in range(region.first, region.last + 1):
             lines.pop(number, None)
-        if numeral := next((numeral for numeral in region.numerals if numeral in numerals), None):
+        if is_needed:
+            if roles[numerals[0]] == "brought":
+                region.instructions.append("#   You wrote this earlier. Copy your own code here.")
             name = ".".join(owner.name for owner in owners)
-            lines[region.first] = _todo(region, numeral, name)
+            lines[region.first] = _todo(region, numerals[0], name)
         else:
             for number in range(owners[0].lineno, (owners[0].end_lineno or 0) + 1):
                 lines.pop(number, None)

@@ -3,8 +3,13 @@
 from collections.abc import Sequence
 
 from autograder.judging.failure import Failure, Mistake
-from autograder.judging.search.run import SearchRun
+from autograder.judging.search.run import ReturnedPath, SearchRun
+from autograder.judging.student import Student
+from autograder.problems import Ladder, Problem
 from autograder.problems.grid import GridProblem
+from autograder.sandbox.job import Job
+
+_MOST_STEPS = 200_000
 
 UNCOUNTED = Mistake(
     "bypasses_get_neighbors", "the search gets its states from somewhere other than get_neighbors."
@@ -50,3 +55,19 @@ def expect_optimal_path_and_effort(run: SearchRun) -> None:
 def _failure(run: SearchRun, did: str, *evidence: str) -> Failure:
     step, mistake = run.diagnose()
     return run.failure(did, *evidence, step, mistake=mistake)
+
+
+def find_path(student: Student, problem: Problem, function: str = "best_first_search") -> list[str]:
+    """For a course's own test: the positions on the search's path. An illegal path fails."""
+    arguments = {"function": function, "problem": problem.to_json(), "use_heuristic": True}
+    arguments |= {"traced": False, "after": None}
+    modules = ("search", "state") if problem.state_class else ("search",)
+    job = Job("autograder.probes.search:run_search", modules, function, arguments, _MOST_STEPS)
+    answer = student.answer(job, ReturnedPath, problem.draw())
+    if answer.path is None:
+        raise Failure(f"{function} returned {answer.instead}; it should return a list of states.")
+    if isinstance(problem, Ladder):
+        problem.words = student.assignment.provided("utils").english_words()
+    if answer.path and (why := problem.path_fault(answer.path)):
+        raise Failure(f"{function} returned an illegal path: {why}.", problem.draw(answer.path))
+    return answer.path

@@ -7,6 +7,7 @@ PART = Part(
     order=3,
     files=("search.py", "state.py"),
     data=("data/word_ladder",),
+    offers=("best_first_search",),
     probes=("autograder.probes.search", "autograder.probes.states"),
     warm_up=("utils:english_words",),
     inputs=("data/word_ladder/dictionary.txt",),

@@ -7,5 +7,7 @@ PART = Part(
     order=4,
     files=("search.py", "state.py"),
     data=("data/eight_puzzle",),
+    needs=("best_first_search",),
+    offers=("manhattan",),
     probes=("autograder.probes.search", "autograder.probes.states"),
 )

@@ -7,5 +7,6 @@ PART = Part(
     order=6,
     files=("search.py", "state.py"),
     data=("data/mazes/grid_multi",),
+    needs=("best_first_search", "manhattan"),
     probes=("autograder.probes.search", "autograder.probes.states"),
 )

@@ -1,6 +1,7 @@
 """Cases for a search: the independent solver's answers, and the reference's count."""
 
 import math
+import sys
 from collections.abc import Iterable
 
 from autograder.errors import KitError
@@ -14,7 +15,8 @@ from autograder.staff.cases.faulty_searches import simulate
 from autograder.staff.models import Model
 from autograder.staff.solver import solve
 
-_MOST_GRADED_STATES = 100_000
+_MOST_GRADED_STATES = 400_000
+_MANY_STATES = 50_000
 
 
 def search_case(
@@ -27,6 +29,12 @@ def search_case(
         raise KitError(f"{name}: cannot be graded: {error}.") from error
     path = [model.position(node) for node in solved.path]
     may = len(solved.may)
+    if may > _MANY_STATES:
+        print(
+            f"Warning: {name} takes up to {may:,} expansions. Grading will be slow, and a right "
+            "but slow solution may run out of time or memory. Raise [limits] if you need to.",
+            file=sys.stderr,
+        )
     expect = ExpectedSearch(solved.cost, expanded=may, must=solved.must, may=may, path=path)
     run = search(builder.reference, expect.case(name, problem.to_json()))
     with builder.checking(name):

@@ -7,13 +7,15 @@ from pathlib import Path
 import msgspec
 import tomlkit
 
-import autograder
 from autograder.assignment import (
+    GRADER_FOLDERS,
     GRADESCOPE_FOLDER,
     HANDOUT_FOLDER,
+    KIT,
     SETTINGS_FILE,
     VERSION_FILE,
     Assignment,
+    grader_code,
 )
 from autograder.errors import KitError
 from autograder.golden import read_golden, split_problem_entry
@@ -21,9 +23,6 @@ from autograder.grading import PROVIDED_FILES
 from autograder.rubric import default_weights, read_rubric
 from autograder.staff.folders import Files, files_in, read_file
 
-_KIT = Path(autograder.__file__).parent
-_GRADER_FOLDERS = ("judging", "probes", "problems", "report", "sandbox", "uploads")
-_CODE = (".py", ".html", ".css", ".js")
 _PRIVATE = ("data/hidden", "data/golden/hidden", "solution", "archive", SETTINGS_FILE)
 
 
@@ -50,7 +49,7 @@ def common_files(assignment: Assignment, *, hidden: bool) -> Files:
 
 def kit_code(folder: str) -> Files:
     """One folder of the `autograder` package."""
-    return _code(_KIT / folder, f"autograder/{folder}")
+    return _code(KIT / folder, f"autograder/{folder}")
 
 
 def as_lines(lines: Iterable[str]) -> bytes:
@@ -64,7 +63,8 @@ def _settings(assignment: Assignment, hidden: bool) -> bytes:
     tests = default_weights(assignment)
     table["weights"] = {test: weight for test, weight in table["weights"].items() if test in tests}
     table["parts"] = {
-        part_id: table["parts"][part_id] | {"enabled": True, "points": points}
+        part_id: table["parts"][part_id]
+        | {"enabled": part_id not in assignment.brought, "provided": False, "points": points}
         for part_id, points in assignment.points.items()
     }
     if not hidden:
@@ -74,20 +74,21 @@ def _settings(assignment: Assignment, hidden: bool) -> bytes:
 
 
 def _grader(assignment: Assignment) -> Files:
-    modules = [*_KIT.glob("[!.]*.py"), _KIT / "parts/__init__.py"]
-    files = {path.relative_to(_KIT.parent).as_posix(): read_file(path) for path in modules}
-    for folder in _GRADER_FOLDERS:
+    modules = [*KIT.glob("[!.]*.py"), KIT / "parts/__init__.py"]
+    files = {path.relative_to(KIT.parent).as_posix(): read_file(path) for path in modules}
+    for folder in GRADER_FOLDERS:
         files |= kit_code(folder)
     for part in assignment.parts:
         files |= _code(part.folder, f"autograder/parts/{part.id}")
+        for path in part.additions(assignment.root):
+            files[f"autograder/parts/{part.id}/{path.name}"] = read_file(path)
     return files
 
 
 def _code(folder: Path, name_in_zip: str) -> Files:
     return {
         f"{name_in_zip}/{path.relative_to(folder).as_posix()}": read_file(path)
-        for path in files_in(folder)
-        if path.suffix in _CODE and "staff" not in path.relative_to(folder).parts
+        for path in grader_code(folder)
     }
 
 

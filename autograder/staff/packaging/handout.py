@@ -6,9 +6,10 @@ from pathlib import Path
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
-from autograder.grading import PROVIDED_FILES
+from autograder.grading import PROVIDED_FILES, find_upload, grade
 from autograder.rubric import RubricItem, tests_of
 from autograder.staff.folders import read_file, read_files
+from autograder.staff.golden import demand_full_marks
 from autograder.staff.handout_text import handout_pages
 from autograder.staff.packaging.archive import check_destination, write_zip
 from autograder.staff.packaging.contents import as_lines, common_files, kit_code
@@ -36,6 +37,8 @@ def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
             files[name] = _without_code(files[name], test)
     templates = {name: text.encode() for name, text in template_files(assignment).items()}
     files |= handout_pages(assignment, files | templates) | ({} if update else templates)
+    report = grade(assignment, find_upload(assignment, root / "solution"))
+    demand_full_marks(assignment, report, "so no zip was written")
     write_zip(out, files)
     without = f", without {', '.join(assignment.student_files)}" if update else ""
     print(f"Wrote {out}: version {assignment.version}{without}.")

@@ -1,0 +1,130 @@
+"""`searchlab upgrade`: bring a course's provided files, handout frame and golden files up to date.
+
+A course records the kit's files as it received them, so that its own edits can be told from the
+kit's. Courses of the first release have no such record, so the kit carries theirs.
+"""
+
+import gzip
+from pathlib import Path
+
+import msgspec
+import tomlkit
+from merge3 import Merge3
+
+from autograder import __version__
+from autograder.assignment import SETTINGS_FILE, Assignment, load_assignment, packaged_root
+from autograder.errors import KitError
+from autograder.golden import GoldenFile
+from autograder.settings import FORMAT
+from autograder.staff import course
+from autograder.staff.folders import Changes, Files, read_file, write_all
+from autograder.staff.golden import describe_changes, golden_files, golden_text, hint_files
+from autograder.staff.template import template_files
+
+_FIRST_RELEASE = Path(__file__).parent / "releases" / "1.0.0.json.gz"
+
+
+def upgrade(assignment: Assignment, check: bool) -> int:
+    """Everything is made in a scratch copy first. Returns the exit status."""
+    root = assignment.root
+    if root == packaged_root():
+        raise KitError(f"{root}: is the kit itself. Run this in a course's folder.")
+    old = course.course_files(root)
+    new, notes = _merged(old, _received(root), course.kit_files())
+    new[course.RECEIVED_FILE] = course.kit_record()
+    settings = tomlkit.parse(old[SETTINGS_FILE].decode("utf-8-sig"))
+    if settings["format"] != FORMAT:
+        settings["format"] = FORMAT
+        new[SETTINGS_FILE] = settings.as_string().encode()
+        notes[SETTINGS_FILE] = [f"format = {FORMAT}, so the golden files gain the batteries"]
+
+    print("Making the golden files again, from the same seed...", flush=True)
+    with course.draft_of(root, new) as draft:
+        upgraded = load_assignment(draft)
+        for path, text in (golden_files(upgraded, other_parts=True) | hint_files(upgraded)).items():
+            name = path.relative_to(draft).as_posix()
+            if path.parent.name == "hidden" and name in old:
+                text = _with_same_problems(old[name], text)
+            new[name], notes[name] = text.encode(), describe_changes(root / name, text)[:3]
+        new |= {
+            f"template/{name}": text.encode() for name, text in template_files(upgraded).items()
+        }
+
+    changes: Changes = {name: new.get(name) for name in {**old, **new} if _differs(name, old, new)}
+    for name, content in changes.items():
+        print(f"{'Remove' if content is None else 'Change' if name in old else 'Add'}: {name}")
+        print("".join(f"    {note}\n" for note in notes.get(name, ())), end="")
+    if not changes:
+        print(f"This course is up to date with searchlab {__version__}.")
+    elif check:
+        print("Nothing was changed. Run `searchlab upgrade` to make these changes.")
+    else:
+        course.refuse_if_edited(root, old)
+        write_all(root, changes)
+        print(f"Upgraded to version {load_assignment(root).version}. Build both zips again.")
+        if not assignment.settings.grading.carry_forward:
+            print("To charge each mistake only once, set carry_forward = true under [grading].")
+    return 1 if check and changes else 0
+
+
+def _received(root: Path) -> Files:
+    path = root / course.RECEIVED_FILE
+    data = read_file(path) if path.exists() else gzip.decompress(read_file(_FIRST_RELEASE))
+    try:
+        record = msgspec.json.decode(data, type=course.Received)
+    except msgspec.DecodeError as error:
+        raise KitError(f"{path}: is damaged: {error}. Restore it from a backup.") from error
+    if record.format != course.FORMAT:
+        raise KitError(
+            f"{path}: was written by searchlab {record.version}. Install that, or later."
+        )
+    return {name: text.encode() for name, text in record.files.items()}
+
+
+def _merged(own: Files, received: Files, kit: Files) -> tuple[Files, dict[str, list[str]]]:
+    """The course's files with the kit's changes, and what there is to say about each."""
+    files, notes = dict(own), {}
+    for name in {**received, **kit}:
+        base, ours, theirs = (_lines(side.get(name)) for side in (received, own, kit))
+        if base == theirs or ours == theirs:
+            continue
+        if name not in kit:
+            if ours == base:
+                del files[name]
+            continue
+        merge = Merge3(base, ours, theirs)
+        if name not in own or ours == base:
+            files[name] = kit[name]
+        elif any(region[0] == "conflict" for region in merge.merge_regions()):
+            files[f"{name}.new"] = kit[name]
+            notes[f"{name}.new"] = [
+                f"You and the kit changed the same lines, so your {name} is kept as it is.",
+                "Copy what you want from this file, then delete it.",
+            ]
+        else:
+            files[name], notes[name] = b"".join(merge.merge_lines()), ["your own edits are kept"]
+    for name in course.kit_attachments().keys() - own.keys():
+        files[name] = course.kit_attachments()[name]
+    return files, notes
+
+
+def _with_same_problems(old_file: bytes, new_text: str) -> str:
+    """Where today's kit would draw other hidden problems from the seed, this term's are kept."""
+    old, new = (msgspec.json.decode(data, type=GoldenFile) for data in (old_file, new_text))
+    if old.inputs != new.inputs:
+        return new_text  # It was stale, so it held no term's problems.
+    for group, cases in old.groups.items():
+        drawn = [case.problem for case in new.groups.get(group, ())]
+        if any(case.problem not in drawn for case in cases):
+            new.groups[group] = cases
+    return golden_text(new)
+
+
+def _differs(name: str, old: Files, new: Files) -> bool:
+    return (name in old) != (name in new) or _lines(old[name]) != _lines(new[name])
+
+
+def _lines(content: bytes | None) -> list[bytes]:
+    """Whichever line ends git or an editor has given it."""
+    plain = (content or b"").removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return plain.splitlines(keepends=True)
