@@ -1,13 +1,14 @@
 """A course made by an earlier release opens whole, and grades to the same scores."""
 
 import json
+import shutil
 import sys
 import zipfile
 
 import pytest
 
 from tests.support import ROOT
-from tests.support.courses import run, searchlab
+from tests.support.courses import replace_in, run, searchlab, settings_of
 
 pytestmark = pytest.mark.slow
 
@@ -35,3 +36,33 @@ def test_its_handout_builds_and_checks(release):
         archive.extractall(release / "handout")
     command = [sys.executable, "main.py", "--check", "--code", release / "submissions/reference"]
     assert "Total: 81/81" in run(command, release / "handout")
+
+
+def hidden_problems(course):
+    files = (course / "data/golden/hidden").glob("*.json")
+    groups = ((file.name, json.loads(file.read_text())["groups"]) for file in files)
+    return {
+        (name, group, json.dumps(case["problem"]))
+        for name, cases_by_group in groups
+        for group, cases in cases_by_group.items()
+        for case in cases
+    }
+
+
+def test_it_upgrades_with_its_own_edits_and_hidden_problems(release, tmp_path):
+    course = shutil.copytree(release / "course", tmp_path / "course")
+    replace_in(course / "template/utils.py", "def is_english_word", "OURS = 1\ndef is_english_word")
+    replace_in(course / "template/README.md", "You write the missing", "You fill in the missing")
+    assert "searchlab upgrade" in searchlab(course, "grade", "solution", "--parts", "coins")
+    problems = hidden_problems(course)
+
+    said = searchlab(course, "upgrade")
+    assert "Remove: template/viewer.py" in said and "Add: template/README.md.new" in said
+    utils = (course / "template/utils.py").read_text()
+    assert utils.replace("OURS = 1\n", "") == (ROOT / "template/utils.py").read_text() != utils
+    assert "You fill in the missing" in (course / "template/README.md").read_text()
+    assert problems <= hidden_problems(course)
+    assert "carry_forward" not in settings_of(course)["grading"]
+    graded = searchlab(course, "grade", "solution")
+    assert graded.endswith("Total: 108/108\n") and "searchlab upgrade" not in graded
+    assert "are up to date" in searchlab(course, "golden", "--check")

@@ -25,13 +25,6 @@ from tests.support.courses import (
 MAZE = "%%%%%%\n%P  .%\n%%%%%%\n"
 
 
-@pytest.fixture(scope="module")
-def made(tmp_path_factory):
-    folder = write_files(tmp_path_factory.mktemp("home") / "my course", {"notes.txt": "mine"})
-    searchlab(folder.parent, "init", folder.name)
-    return folder
-
-
 @pytest.fixture
 def course(made, tmp_path):
     """A copy of the new course with one quick part switched on."""

@@ -198,3 +198,19 @@ def test_mst_cost_agrees_with_networkx_and_leaves_its_input_alone(cells):
     for objectives in cells, frozenset(cells), iter(cells):
         assert utils["compute_mst_cost"](objectives, taxicab) == expected
     assert cells == before
+
+
+def test_pacmans_ghosts_and_capsules_are_free_cells():
+    assert maze.Maze.from_text("%%%%%\n%PoG.\n%%%%%").rows[1] == "%P  ."
+
+
+@pytest.mark.parametrize(
+    ("scenarios", "ends"),
+    [(None, ((0, 1), (1, 3))), ("version 1\n0\ta.map\t4\t2\t3\t0\t0\t1\t4.0\n", ((0, 3), (1, 0)))],
+)
+def test_reads_a_movingai_map(tmp_path, scenarios, ends):
+    (tmp_path / "a.map").write_text("type octile\r\nheight 2\r\nwidth 4\r\nmap\r\n@.T.\r\nG.S.\r\n")
+    if scenarios:
+        (tmp_path / "a.map.scen").write_text(scenarios)
+    read = maze.Maze(tmp_path / "a.map")
+    assert (read.start, *read.waypoints) == ends and not read.navigable(0, 2)
