@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.errors import KitError
 
-_DRAFT = ".searchlab-draft"
+DRAFT_SUFFIX = ".searchlab-draft"
 _ABANDONED_SECONDS = 60  # A draft is written and renamed in far less.
 _CLEANER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
 
@@ -18,7 +18,7 @@ _CLEANER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ign
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Replace `path` with `content` (text as UTF-8, line ends untouched), making its folder."""
     data = content.encode("utf-8") if isinstance(content, str) else content
-    draft = path.with_name(f".{path.name}.{os.getpid()}{_DRAFT}")
+    draft = path.with_name(f".{path.name}.{os.getpid()}{DRAFT_SUFFIX}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _remove_abandoned_drafts(path.parent.absolute())
@@ -33,7 +33,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 @cache  # Once for each folder is enough.
 def _remove_abandoned_drafts(folder: Path) -> None:
-    for draft in folder.glob(f".*{_DRAFT}"):
+    for draft in folder.glob(f".*{DRAFT_SUFFIX}"):
         with suppress(OSError):
             if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
                 draft.unlink()

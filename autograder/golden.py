@@ -48,7 +48,8 @@ class GoldenFile(msgspec.Struct, frozen=True):
 def read_golden(assignment: Assignment, part: Part, hidden: bool) -> Golden:
     """Raises KitError rather than return cases that are stale for their problems."""
     path = assignment.golden_file(part, hidden)
-    advice = "Staff: run `searchlab golden`."
+    only = "" if assignment.settings.parts[part.id].enabled else f" --parts {part.id}"
+    advice = f"Staff: run `searchlab golden{only}`."
     try:
         stored = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=GoldenFile)
     except OSError as error:

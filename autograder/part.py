@@ -70,7 +70,7 @@ class Part:
     def additions(self, root: Path) -> list[Path]:
         """The modules in a course's parts/<id>/, when this part is the kit's."""
         folder = root / "parts" / self.id
-        if folder.resolve() == self.folder.resolve():
+        if not self.is_built_in:
             return []
         added = sorted(folder.glob("[!.]*.py"))
         for file in added:

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from autograder.errors import KitError
-from autograder.files import write_atomically
+from autograder.files import DRAFT_SUFFIX, write_atomically
 
 Files = dict[str, bytes]  # Contents by relative path, with / between folders.
 Changes = dict[str, bytes | None]  # The same, with None for a file that is absent.
@@ -75,7 +75,7 @@ def roll_back(root: Path) -> bool:
     journal = msgspec.json.decode(read_file(root / _JOURNAL), type=_Journal)
     for name, content in journal.old.items():
         path = root / name
-        for draft in path.parent.glob(f".{glob.escape(path.name)}.*.tmp"):
+        for draft in path.parent.glob(f".{glob.escape(path.name)}.*{DRAFT_SUFFIX}"):
             draft.unlink()
         if content != (read_file(path) if path.is_file() else None):
             _put(path, content)

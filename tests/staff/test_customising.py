@@ -45,9 +45,7 @@ def only(course, *parts):
 
 def handout(course, status=0):
     said = searchlab(course, "handout", "--out", "handout.zip", status=status)
-    return (
-        said if status else {name: data for name, data in contents(course / "handout.zip").items()}
-    )
+    return said if status else contents(course / "handout.zip")
 
 
 def test_init_writes_a_gitignore_and_needs_no_upgrade(new_course):
@@ -177,7 +175,8 @@ def die_later(*arguments):
         os._exit(9)
     done.append(rename(*arguments))
 pathlib.Path.replace = die_later
-write_all(pathlib.Path.cwd(), {{"archive/term-1/x": b"", "main.py": None, "data/README.md": b"", "assignment.toml": b""}})
+changes = dict.fromkeys(["archive/term-1/x", "data/README.md", "assignment.toml"], b"")
+write_all(pathlib.Path.cwd(), {{"main.py": None, **changes}})
 """
     assert subprocess.run([sys.executable, "-c", killed], cwd=new_course).returncode == 9
     assert "have been undone" in searchlab(new_course, "template", "--check")

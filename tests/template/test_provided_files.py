@@ -201,7 +201,7 @@ def test_mst_cost_agrees_with_networkx_and_leaves_its_input_alone(cells):
 
 
 def test_pacmans_ghosts_and_capsules_are_free_cells():
-    assert maze.Maze.from_text("%%%%%\n%PoG.\n%%%%%").rows[1] == "%P  ."
+    assert maze["Maze"].from_text("%%%%%\n%PoG.\n%%%%%").rows[1] == "%P  ."
 
 
 @pytest.mark.parametrize(
@@ -212,5 +212,5 @@ def test_reads_a_movingai_map(tmp_path, scenarios, ends):
     (tmp_path / "a.map").write_text("type octile\r\nheight 2\r\nwidth 4\r\nmap\r\n@.T.\r\nG.S.\r\n")
     if scenarios:
         (tmp_path / "a.map.scen").write_text(scenarios)
-    read = maze.Maze(tmp_path / "a.map")
+    read = maze["Maze"](tmp_path / "a.map")
     assert (read.start, *read.waypoints) == ends and not read.navigable(0, 2)

@@ -164,8 +164,8 @@ def _fifteen_puzzle(text: str) -> Tiles:
     inversions = sum(early > late > 0 for early, late in combinations(board, 2))
     if (inversions + board.index(0) // 4) % 2 == 0:
         raise KitError(
-            f"--puzzle: no slides lead from {text!r} to the goal, so IDA* would never end; "
-            "swap two tiles"
+            f"--puzzle: no slides lead from {text!r} to the goal, which is 1 to 15 in order and "
+            "then the blank, so IDA* would never end; swap two tiles"
         )
     return Tiles(board, [*range(1, 16), 0])
 

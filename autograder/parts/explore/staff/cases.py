@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from autograder.errors import KitError
 from autograder.golden import Case, Golden
 from autograder.parts.explore.checks import (
     ExpectedDistance,
@@ -24,6 +25,9 @@ EIGHT_GOAL = tuple(range(9))
 
 def public(builder: Builder) -> Golden:
     cases, trips = partial(_cases, builder), _listed_trips(builder)
+    words = builder.assignment.provided("utils").english_words()
+    if absent := [word for ends in LADDERS for word in ends if word not in words]:
+        raise KitError(f"{builder.part.inputs[0]}: lacks {absent[0]!r}, which explore needs.")
     ladders = [problems.ladder_trap(*ends) for ends in LADDERS]
     puzzles = [
         problems.fifteen_puzzle(builder, 14, 300),
