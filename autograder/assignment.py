@@ -11,6 +11,7 @@ import msgspec
 
 from autograder.errors import KitError
 from autograder.part import Part, discover_parts
+from autograder.rules import Rules
 from autograder.settings import Settings, read_settings
 
 SETTINGS_FILE = "assignment.toml"
@@ -39,6 +40,10 @@ class Assignment:
     @property
     def settings_file(self) -> Path:
         return settings_path(self.root)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.settings.rules.move_order, self.settings.rules.tie_break)
 
     @property
     def student_files(self) -> list[str]:

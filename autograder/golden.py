@@ -9,6 +9,7 @@ import msgspec
 from autograder.assignment import Assignment, file_digest
 from autograder.errors import KitError
 from autograder.part import Part
+from autograder.rules import Rules
 
 FORMAT = 2  # Format 1 is the same without the batteries and the recordings for stand-ins.
 
@@ -78,6 +79,8 @@ def golden_inputs(assignment: Assignment, part: Part, hidden: bool) -> dict[str,
                 f"{assignment.settings_file}: {problems_key(part, hidden)}: {path} is not a file."
             )
         inputs[entry] = file_digest(path)
+    if part.follows_rules and assignment.rules != Rules():
+        inputs["[rules]"] = str(assignment.rules)
     if hidden:
         if not assignment.settings.seed:
             raise KitError(f"{assignment.settings_file}: seed: is missing.")

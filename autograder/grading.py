@@ -14,6 +14,7 @@ from autograder.judging.student import STAND_INS, Student
 from autograder.judging.verdicts import Outcome, write_up
 from autograder.results import Report
 from autograder.rubric import RubricItem, default_weights, read_rubric
+from autograder.rules import use_rules
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Job, Reply
 from autograder.sandbox.session import Sandbox
@@ -127,6 +128,9 @@ def _load_pytest() -> None:
 
 def open_sandbox(assignment: Assignment, upload: Upload) -> Sandbox:
     parts, root = assignment.parts, assignment.root
+    rules = assignment.rules.tie_break, *assignment.rules.move_order
+    use_rules(*rules)
+    warm_up = [f"autograder.rules:use_rules {' '.join(rules)}"]
     provided = {name: assignment.provided_folder / name for name in PROVIDED_FILES}
     provided |= {folder: root / folder for part in parts for folder in part.data}
     return Sandbox(
@@ -135,7 +139,7 @@ def open_sandbox(assignment: Assignment, upload: Upload) -> Sandbox:
         student_files=assignment.student_files,
         aliases=upload.aliases,
         preload=[STAND_INS, *dict.fromkeys(probe for part in parts for probe in part.probes)],
-        warm_up=list(dict.fromkeys(call for part in parts for call in part.warm_up)),
+        warm_up=warm_up + list(dict.fromkeys(call for part in parts for call in part.warm_up)),
         extra_parts_dir=root / "parts" if (root / "parts").is_dir() else None,
         packages=assignment.settings.grading.packages,
         limits=assignment.settings.limits,

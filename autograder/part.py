@@ -45,6 +45,11 @@ class Part:
         return Path(self.module().__path__[0])
 
     @property
+    def follows_rules(self) -> bool:
+        """Do its golden values depend on the course's [rules]? They do if it involves A*."""
+        return "best_first_search" in (*self.needs, *self.offers)
+
+    @property
     def is_built_in(self) -> bool:
         return self.folder.resolve().parent == BUILT_IN_PARTS
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from autograder.errors import KitError
+from autograder.rules import Move, Rules, TieBreak
 
 FORMAT = 2  # A course of format 1 is graded without the batteries, until it is upgraded.
 
@@ -36,6 +37,15 @@ class Grading(_Table, frozen=True):
         """The most work that passes where a right search may do `usual`; "exact" counts as 1."""
         factor = 1 if self.effort_factor == "exact" else self.effort_factor
         return int(round(factor * usual, 6)) + self.effort_slack
+
+
+class RuleSettings(_Table, frozen=True):
+    move_order: tuple[Move, ...] = Rules().move_order
+    tie_break: TieBreak = Rules().tie_break
+
+    def __post_init__(self) -> None:
+        if sorted(self.move_order) != sorted(Rules().move_order):
+            raise ValueError("move_order must name each of the four moves once")
 
 
 class Limits(_Table, frozen=True):
@@ -75,6 +85,7 @@ class Settings(_Table, frozen=True):
     parts: dict[str, PartSettings]
     seed: str | None = None  # Neither zip holds it.
     weights: dict[str, Amount] = {}
+    rules: RuleSettings = RuleSettings()
     grading: Grading = Grading()
     limits: Limits = Limits()
     late_penalty: LatePenalty = LatePenalty()

@@ -9,6 +9,7 @@ from itertools import count
 from typing import Any
 
 from autograder.problems import Graph
+from autograder.rules import current_rules
 
 
 @total_ordering
@@ -38,8 +39,8 @@ class GraphState:
     def compute_heuristic(self) -> float:
         return self.graph.h.get(self.state, 0)
 
-    def _rank(self) -> tuple[float, int]:
-        return sum((self.dist_from_start, self.h)), self.tiebreak_idx
+    def _rank(self) -> tuple[float, ...]:
+        return current_rules().rank(sum((self.dist_from_start, self.h)), self.h, self.tiebreak_idx)
 
     def __lt__(self, other: "GraphState") -> bool:
         return self._rank() < other._rank()

@@ -13,6 +13,7 @@ from typing import Any
 from autograder.probes.plain import read_position
 from autograder.problems import Problem, problem_from_json
 from autograder.problems.base import steps_between
+from autograder.rules import current_rules
 from autograder.sandbox.meter import Meter, load_function, load_student_object
 
 _TOLERANCE = 1e-9
@@ -125,8 +126,8 @@ def _check_order(problem: Problem, first: Any, second: Any, check_ties: bool) ->
         raise Derailed(f"{_place(problem, first)} does not come before {_place(problem, second)}")
 
 
-def _rank(state: Any) -> tuple[float, int]:
-    return sum((state.dist_from_start, state.h)), state.tiebreak_idx
+def _rank(state: Any) -> tuple[float, ...]:
+    return current_rules().rank(sum((state.dist_from_start, state.h)), state.h, state.tiebreak_idx)
 
 
 def _place(problem: Problem, state: Any) -> str:

@@ -13,7 +13,7 @@ from types import FrameType
 from typing import Any
 
 from autograder.probes.plain import kind_of, read_number, read_position
-from autograder.problems import MultiGoalMaze, problem_from_json
+from autograder.problems import MultiGoalMaze, Puzzle, problem_from_json
 from autograder.sandbox.meter import Meter, load_student_object
 
 Sample = dict[str, Any]
@@ -227,3 +227,12 @@ def _texts(state: Any) -> dict[str, str]:
         return repr(value)[:_LONGEST_TEXT]
 
     return {name[:_LONGEST_TEXT]: text(value) for name, value in vars(state).items()}
+
+
+def show_rules(_meter: Meter, board: str) -> tuple[list[str], list[bool]]:
+    """The boards in the order of their creation, and whether an older state wins two ties."""
+    puzzle, state_class = Puzzle(board), load_student_object("state", "EightPuzzleState")
+    older, twin = (puzzle.start_state(state_class) for _ in range(2))
+    solved = puzzle.new_state(state_class, "012345678", older.h, True)
+    created = sorted(older.get_neighbors(), key=lambda state: state.tiebreak_idx)
+    return [puzzle.identity(state) for state in created], [bool(older < twin), bool(older < solved)]

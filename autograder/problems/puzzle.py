@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from autograder.problems.base import Problem, steps_between, whole_number
+from autograder.rules import current_rules
 
 GOAL = "012345678"
 BLANK_SHIFTS = {"below": 3, "left": -1, "above": -3, "right": 1}  # Of its index in a position.
@@ -32,7 +33,7 @@ class Puzzle(Problem):
 
     def moves(self, identity: str) -> dict[str, float]:
         blank = identity.index("0")
-        squares = (blank + shift for shift in BLANK_SHIFTS.values())
+        squares = (blank + BLANK_SHIFTS[move] for move in current_rules().move_order)
         tiles = (identity[at] for at in squares if (min(at, blank), max(at, blank)) in _BORDERS)
         return {identity.translate(str.maketrans("0" + tile, tile + "0")): 1 for tile in tiles}
 

@@ -46,7 +46,7 @@ class Sandbox:
         provided         the files and folders to copy beside them, by their names there
         aliases          other names under which the student's modules can be imported
         preload          the probes' modules: no other module of ours can be imported in a job
-        warm_up          each "module:function" is called once, before any student code runs
+        warm_up          each "module:function words" is called once, before any student code runs
         extra_parts_dir  a course's own folder of parts, added to `autograder.parts`
         packages         the distributions that the student may import
         """

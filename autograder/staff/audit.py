@@ -18,7 +18,7 @@ from autograder.part import Part
 from autograder.results import Report, Result
 from autograder.rubric import default_weights
 from autograder.settings import FORMAT
-from autograder.staff.catalogue import Entry
+from autograder.staff.catalogue import Entry, under_rules
 from autograder.staff.pool import grade_many
 from autograder.uploads.finder import Upload
 
@@ -179,6 +179,8 @@ def upload_of(assignment: Assignment, part: Part, entry: Entry) -> Upload:
     root = packaged_root() if part.is_built_in else assignment.root
     reference = find_upload(assignment, root / "solution")
     sources = entry.sources({name: source.decode() for name, source in reference.sources.items()})
+    if part.is_built_in:
+        sources = under_rules(sources, assignment.rules)
     return replace(reference, sources={name: text.encode() for name, text in sources.items()})
 
 

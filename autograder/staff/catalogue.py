@@ -4,14 +4,25 @@ A part lists its own in `staff/catalogue.py`, as `ENTRIES`.
 """
 
 import ast
+import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from autograder.errors import KitError
+from autograder.rules import Rules
 
 Sources = dict[str, str]  # By file name.
 Edit = Callable[[Sources], None]
+
+_CORE = {"search.py", "state.py"}
+_MOVES = {
+    "below": "(row + 1, col)",
+    "left": "(row, col - 1)",
+    "above": "(row - 1, col)",
+    "right": "(row, col + 1)",
+}
+_TIE_KEYS = {"older": "{1}", "newer": "-{1}", "lower_h": "({0}.h, {1})"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,24 @@ class Entry:
         except LookupError as error:
             raise KitError(f'the entry "{self.name}" does not fit the solution: {error}') from error
         return sources
+
+
+def under_rules(sources: Sources, rules: Rules) -> Sources:
+    """Carry an entry of the kit's, which is written for the usual rules, over to a course's."""
+    usual = [_MOVES[move] for move in Rules().move_order]
+    moves = dict(zip(usual, (_MOVES[move] for move in rules.move_order), strict=True))
+    move = "|".join(map(re.escape, moves))
+    key = _TIE_KEYS[rules.tie_break].format
+
+    def reordered(listed: re.Match[str]) -> str:
+        return re.sub(move, lambda found: moves[found[0]], listed[0])
+
+    def adapted(code: str) -> str:
+        code = re.sub(", ".join([f"(?:{move})"] * 4), reordered, code)
+        code = re.sub(r"\b(self|other)\.tiebreak_idx(?! =[^=])", lambda at: key(at[1], at[0]), code)
+        return code.replace(", next(serial), near", f", {key('near', 'next(serial)')}, near")
+
+    return {**sources, **{name: adapted(sources[name]) for name in _CORE & sources.keys()}}
 
 
 def right(name: str, *edits: Edit) -> Entry:

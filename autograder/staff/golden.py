@@ -12,14 +12,25 @@ from autograder.assignment import Assignment, load_assignment
 from autograder.errors import KitError
 from autograder.golden import FORMAT, Golden, GoldenFile, golden_inputs
 from autograder.grading import Grading, find_upload, open_sandbox
+from autograder.judging.failure import Failure
 from autograder.judging.student import Student
+from autograder.problems import Puzzle
 from autograder.report.text import first_to_fix, result_block
 from autograder.results import Report
 from autograder.rubric import read_rubric
+from autograder.rules import Rules, TieBreak
+from autograder.sandbox.job import Job
 from autograder.staff.cases.builder import Builder
 from autograder.staff.replay_data import recorded_files
 from autograder.student.recorded import FOLDER as RECORDED_FOLDER
 
+STATE_PROBES = "autograder.probes.states"
+# Whether the older of two states comes first: with the same h, and with the higher h.
+_TIES: dict[tuple[bool, ...], TieBreak] = {
+    (True, True): "older",
+    (False, False): "newer",
+    (True, False): "lower_h",
+}
 _LINE_WIDTH = 100
 
 _LONGEST_VALUE_SHOWN = 30
@@ -60,6 +71,43 @@ def golden_text(golden: GoldenFile) -> str:
 
 def graded_files(assignment: Assignment) -> dict[Path, str]:
     """The parts' own golden files, without the extras, which no seed changes."""
+    try:
+        return _proved_files(assignment)
+    except KitError as error:
+        raise KitError(f"{error}{_rules_advice(assignment)}") from error
+
+
+def _rules_advice(assignment: Assignment) -> str:
+    """If the reference follows other rules than the settings, name both."""
+    if not any(STATE_PROBES in part.probes for part in assignment.parts):
+        return ""
+    reference = find_upload(assignment, assignment.root / "solution")
+    with open_sandbox(assignment, reference) as sandbox:
+        student = Student(assignment, sandbox.run, reference.problems)
+        student.begin_test(sandbox.clock() + assignment.settings.limits.run_seconds)
+        followed = _rules_followed(student)
+    if followed == assignment.rules:
+        return ""
+    return (
+        f"\n\n{assignment.settings_file}: [rules] has {assignment.rules}, but "
+        f"{assignment.root / 'solution' / 'state.py'} follows {followed}. Change one of the two."
+    )
+
+
+def _rules_followed(student: Student) -> Rules:
+    """What the reference's 8-puzzle does. Where that fits no rule, the settings' own is given."""
+    rules, puzzle = student.assignment.rules, Puzzle("142305678")
+    job = Job(f"{STATE_PROBES}:show_rules", ("state",), "EightPuzzleState", {"board": puzzle.start})
+    try:
+        boards, ties = student.answer(job, tuple[list[str], list[bool]])
+    except Failure:
+        return rules
+    moves: Any = tuple(puzzle.name_move(puzzle.start, board) for board in boards)
+    is_order = sorted(moves) == sorted(rules.move_order)
+    return Rules(moves if is_order else rules.move_order, _TIES.get(tuple(ties), rules.tie_break))
+
+
+def _proved_files(assignment: Assignment) -> dict[Path, str]:
     reference = find_upload(assignment, assignment.root / "solution")
     keys = [(part, hidden) for part in assignment.parts for hidden in (False, True)]
     inputs = {(part, hidden): golden_inputs(assignment, part, hidden) for part, hidden in keys}

@@ -36,6 +36,7 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
     points = {id: f"{n:g}" for id, n in assignment.points.items() if id not in assignment.brought}
     facts = {
         "settings": assignment.settings,
+        "rules": assignment.rules,
         "version": assignment.version,
         "parts": [part for part in assignment.parts if part.id in points],
         "brought": assignment.brought,
@@ -55,7 +56,14 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
     }
 
     def page(path: Path, **more: str | list[str]) -> str:
-        return _with_attachments(_render(path, {**facts, **more}), path, assignment, files, others)
+        text = _render(path, {**facts, **more})
+        for line in text.splitlines():
+            if (right := assignment.rules.reword(line)) != line:
+                raise KitError(
+                    f"{path}: contradicts [rules] in {assignment.settings_file}.\n"
+                    f"It says:        {line}\nThe rules mean: {right}"
+                )
+        return _with_attachments(text, path, assignment, files, others)
 
     sections = [
         f"## {part.heading} ({f'{points[part.id]} points' if part.id in points else 'no points'})"

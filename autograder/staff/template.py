@@ -46,7 +46,10 @@ def template_files(assignment: Assignment) -> dict[str, str]:
         p.numeral: "brought" if p.id in assignment.brought else "on" for p in assignment.parts
     }
     solution = assignment.root / "solution"
-    return {name: without_solutions(solution / name, roles) for name in assignment.student_files}
+    return {
+        name: assignment.rules.reword(without_solutions(solution / name, roles))
+        for name in assignment.student_files
+    }
 
 
 def without_solutions(path: Path, roles: Mapping[str, Role]) -> str:

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from autograder.assignment import load_assignment
-from autograder.staff.catalogue import swap
+from autograder.staff.catalogue import swap, under_rules
 from tests.support.courses import (
     Graded,
     contents,
@@ -181,3 +181,30 @@ write_all(pathlib.Path.cwd(), {{"main.py": None, **changes}})
     assert subprocess.run([sys.executable, "-c", killed], cwd=new_course).returncode == 9
     assert "have been undone" in searchlab(new_course, "template", "--check")
     assert snapshot(new_course) == before
+
+
+@pytest.mark.parametrize(
+    ("tie_break", "order", "words"),
+    [
+        ("newer", ["below", "left", "above", "right"], "higher tiebreak_idx"),
+        ("lower_h", ["right", "above", "below", "left"], "lower h, then lower tiebreak_idx"),
+    ],
+)
+def test_everything_follows_the_courses_rules(new_course, tie_break, order, words):
+    only(new_course, "best_first", "eight_puzzle")
+    edit_settings(new_course, rules={"tie_break": tie_break, "move_order": order})
+    assert "[rules] has changed" in handout(new_course, status=2)
+    said = searchlab(new_course, "golden", "--parts", "best_first,eight_puzzle", status=2)
+    assert f'tie_break = "{tie_break}", but' in said and 'tie_break = "older". Change one' in said
+
+    state = new_course / "solution/state.py"
+    rules = load_assignment(new_course).rules
+    state.write_text(under_rules({"state.py": state.read_text()}, rules)["state.py"])
+    searchlab(new_course, "golden", "--parts", "best_first,eight_puzzle")
+    files = handout(new_course)
+    readme, template = files["README.md"].decode(), files["state.py"].decode()
+    assert f"on a tie, {words}." in template and f"order {', '.join(order)}." in template
+    assert f"then {words};" in readme and f"1. {order[0]}" in readme
+    assert " 0 misgrades" in searchlab(new_course, "audit", "--only", "tie", "--pairs", "0")
+    write_files(new_course, {"handout/eight_puzzle.md": "Ties go to the lower `tiebreak_idx`."})
+    assert "contradicts [rules]" in handout(new_course, status=2)

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from autograder.judging.failure import Failure, Mistake, show_number
 from autograder.judging.search.checks import expect_optimal_path
 from autograder.judging.search.run import Event, SearchRun, StateSnapshot, first_expansions
+from autograder.rules import current_rules
 
 SHARED_TIEBREAK = Mistake(
     "shared_tiebreak_idx",
@@ -42,7 +43,8 @@ def _out_of_order(
     drawn = drawn or f"{captions[0]}: {state.identity}\n{captions[1]}: {right}"
     mistake = None
     if rival and _f_value(rival) == _f_value(state) != "":
-        drawn += "\nThey tie on f, so the one that was created first should be expanded first."
+        tie = "They tie on f, so the one that was created first should be expanded first."
+        drawn += f"\n{current_rules().reword(tie)}"
         mistake = _why_ties_differ(run.events[0])
     return Failure(reason, run.drawn, drawn, mistake=mistake)
 

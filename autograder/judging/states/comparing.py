@@ -11,6 +11,7 @@ from autograder.judging.failure import Failure, Mistake, show_number
 from autograder.judging.states.construction import wrong_class
 from autograder.judging.states.samples import Facts, Sampler, View, expect_each, is_close
 from autograder.judging.student import Student
+from autograder.rules import current_rules
 
 NEVER_LESS = Mistake(
     "lt_never_true", "it is never true: it is not written yet, or does not return its answer."
@@ -18,11 +19,11 @@ NEVER_LESS = Mistake(
 ALWAYS_LESS = Mistake("lt_always_true", "what it returns counts as true for every two states.")
 NOT_AN_ORDER = Mistake(
     "lt_is_not_an_ordering",
-    "a lower tiebreak_idx wins even against a lower f. Only a tie needs the tie-break.",
+    "the tie-break wins even against a lower f. Only a tie needs it.",
 )
 NEEDS_BOTH = Mistake(
     "lt_is_not_an_ordering",
-    "a lower f wins only together with a lower tiebreak_idx. Only a tie needs the tie-break.",
+    "a lower f wins only if the tie-break agrees. Only a tie needs it.",
 )
 BACKWARDS = Mistake("lt_reversed", "the comparison is the wrong way round.")
 NO_H = Mistake("lt_ignores_h", "the comparison leaves out h, or has the same h on both sides.")
@@ -33,7 +34,7 @@ NO_F = Mistake("lt_ignores_f", "tiebreak_idx decides, whatever f is.")
 ONE_SIDED = Mistake("lt_one_sided", "only one side of the comparison is dist_from_start + h.")
 NOT_A_SUM = Mistake("lt_does_not_add", "dist_from_start and h are not added together to make f.")
 NO_TIE_BREAK = Mistake("lt_without_tiebreak", "a tie in f is not settled by tiebreak_idx.")
-WRONG_TIE_BREAK = Mistake("lt_wrong_tiebreak", "a tie in f does not go to the lower tiebreak_idx.")
+WRONG_TIE_BREAK = Mistake("lt_wrong_tiebreak", "a tie in f is not settled as the handout says.")
 
 UNHASHABLE = Mistake("unhashable", "__hash__ is missing, or hashes a list or set, not a tuple.")
 HASH_NOT_A_NUMBER = Mistake("unhashable", "__hash__ does not return a whole number.")
@@ -92,7 +93,7 @@ _WRONG_LEADS: list[tuple[Mistake, Callable[[_Ranked, _Ranked], float]]] = [
     (BACKWARDS, lambda a, b: a.f - b.f),
     (NO_H, lambda a, b: b.g - a.g),
     (NO_G, lambda a, b: b.h - a.h),
-    (NO_F, lambda a, b: b.age - a.age),
+    (NO_F, lambda a, b: 1 if _wins_tie(a, b) else -1),
     (ONE_SIDED, lambda a, b: b.g - a.f),
     (ONE_SIDED, lambda a, b: b.h - a.f),
     (ONE_SIDED, lambda a, b: b.f - a.g),
@@ -102,8 +103,8 @@ _WRONG_LEADS: list[tuple[Mistake, Callable[[_Ranked, _Ranked], float]]] = [
     (NOT_A_SUM, lambda a, b: (b.g - b.h) - (a.g - a.h)),
     (NOT_A_SUM, lambda a, b: b.g * b.h - a.g * a.h),
     (NOT_A_SUM, lambda a, b: 1 if a.g < b.g and a.h < b.h else -1),
-    (NOT_AN_ORDER, lambda a, b: 1 if a.f < b.f or a.age < b.age else -1),
-    (NEEDS_BOTH, lambda a, b: 1 if a.f < b.f and a.age < b.age else -1),
+    (NOT_AN_ORDER, lambda a, b: 1 if a.f < b.f or _wins_tie(a, b) else -1),
+    (NEEDS_BOTH, lambda a, b: 1 if a.f < b.f and _wins_tie(a, b) else -1),
 ]
 
 
@@ -160,15 +161,19 @@ def _likely_order(said: _Said, wrong: list[tuple[_Ranked, _Ranked]]) -> Mistake 
     # A class may settle a tie in f before it comes to its mistake.
     untied = {pair: verdict for pair, verdict in said.items() if not _tied(*pair)}
     for mistake, lead in _WRONG_LEADS:
-        level = {(a.age < b.age, verdict) for (a, b), verdict in untied.items() if not lead(a, b)}
+        level = {(_wins_tie(a, b), verdict) for (a, b), verdict in untied.items() if not lead(a, b)}
         decided = [verdict == (lead(*pair) > 0) for pair, verdict in untied.items() if lead(*pair)]
         if decided and all(decided) and len(level) == len(dict(level)):
             return mistake
     return None
 
 
-def _turn(state: _Ranked) -> tuple[float, int]:
-    return state.f, state.age
+def _turn(state: _Ranked) -> tuple[float, ...]:
+    return current_rules().rank(state.f, state.h, state.age)
+
+
+def _wins_tie(one: _Ranked, other: _Ranked) -> bool:
+    return _turn(one)[1:] < _turn(other)[1:]
 
 
 def _tied(one: _Ranked, other: _Ranked) -> bool:

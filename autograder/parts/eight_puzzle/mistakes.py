@@ -10,6 +10,7 @@ from autograder.judging.states.heuristic import WrongHeuristics
 from autograder.judging.states.samples import Facts, Trial
 from autograder.problems.base import steps_between
 from autograder.problems.puzzle import BLANK_SHIFTS
+from autograder.rules import current_rules
 
 COUNTS_BLANK = Mistake("h_counts_blank", "the blank is counted as if it were a tile.")
 MISPLACED = Mistake("h_misplaced_tiles", "h counts the tiles that are out of place, not how far.")
@@ -146,7 +147,8 @@ def diagnose_moves(trials: Sequence[Trial]) -> Mistake | None:
 def _is_in_order_of_tile(trial: Trial) -> bool:
     blank = trial.facts.position.index("0")
     shifts = [blank - board.index("0") for board in moves.as_created(trial)]
-    return shifts == [shift for shift in BLANK_SHIFTS.values() if shift in shifts]
+    in_order = (BLANK_SHIFTS[move] for move in current_rules().move_order)
+    return shifts == [shift for shift in in_order if shift in shifts]
 
 
 def _leaves_the_board(trial: Trial) -> bool:

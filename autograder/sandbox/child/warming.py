@@ -37,8 +37,8 @@ def warm(setup: Setup) -> list[str]:
     sys.dont_write_bytecode = True
     for module in setup["provided_modules"]:
         importlib.import_module(module)
-    for reference in setup["warm_up"]:
-        load_function(reference)()
+    for reference, *words in map(str.split, setup["warm_up"]):
+        load_function(reference)(*words)
     sys.path[:] = [setup["scratch"], *standard_path]
     return package_paths
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from itertools import count, pairwise
 from typing import Any, NamedTuple
 
+from autograder.rules import current_rules
 from autograder.staff.models import Model, Node
 
 # Slips that Part III charges for. Problems of the other parts are chosen not to charge again.
@@ -27,7 +28,8 @@ STYLES = ("expands_stale", "decrease_key")
 
 # How a frontier is ordered, from (g, h, serial number).
 _KEYS: dict[str, Callable[[float, float, int], Any]] = {
-    "": lambda g, h, serial: (g + h, serial),
+    "": lambda g, h, serial: current_rules().rank(g + h, h, serial),
+    "oldest_on_tie": lambda g, h, serial: (g + h, serial),
     "ignores_h": lambda g, h, serial: (g, serial),
     "greedy": lambda g, h, serial: (h, serial),
     "queue": lambda g, h, serial: serial,

@@ -30,8 +30,7 @@ _CELL_PAIRS = [
 # The blank in the middle first; then the goal, the blank on every other square, and a far board.
 _BOARDS = ["142305678", GOAL, "102345678", "120345678", "312045678", "125340678", "312645078"]
 _BOARDS += ["142375608", "125348670", "724506831"]
-_OTHER_TIE_BREAKS = ("newest_on_tie", "low_h_on_tie", "high_h_on_tie", "no_tie_break")
-_OTHER_ORDERS = list(permutations(BLANK_SHIFTS))[1:]
+_TIE_BREAKS = {"older": "oldest_on_tie", "newer": "newest_on_tie", "lower_h": "low_h_on_tie"}
 
 
 # Boards that a careless __eq__ takes for the first: the same blank, rows or columns.
@@ -112,8 +111,10 @@ class _Reordered(Model):
 
 def _tie_order_cases(builder: Builder) -> list[Case]:
     """Puzzles that between them expose every other move order and tie-break, and nothing else."""
-    unexposed = [(order, "") for order in _OTHER_ORDERS]
-    unexposed += [(tuple(BLANK_SHIFTS), slip) for slip in _OTHER_TIE_BREAKS]
+    rules = builder.assignment.rules
+    others = [slip for name, slip in _TIE_BREAKS.items() if name != rules.tie_break]
+    unexposed = [(order, "") for order in permutations(BLANK_SHIFTS) if order != rules.move_order]
+    unexposed += [(rules.move_order, slip) for slip in (*others, "high_h_on_tie", "no_tie_break")]
 
     def exposed_by(puzzle: Puzzle) -> list[tuple[tuple[str, ...], str]]:
         right = simulate(Model(puzzle), most=60)
@@ -139,6 +140,8 @@ def _tie_order_cases(builder: Builder) -> list[Case]:
         unexposed[:] = [variation for variation in unexposed if variation not in exposed]
         case = search_case(builder, best_first_search, puzzle.start, puzzle, with_sequence=True)
         if ExpectedSearch.of(case).sequence != simulate(Model(puzzle)).sequence:
-            raise builder.disagreement(puzzle.start, "It does not break ties as the handout says.")
+            raise builder.disagreement(
+                puzzle.start, "It expands states in another order than the rules."
+            )
         cases.append(case)
     return smallest_first(cases)

@@ -76,19 +76,19 @@ ENTRIES = [
         swap(
             "search.py",
             "(frontier, neighbor)",
-            "(frontier, ((neighbor.dist_from_start + neighbor.h, neighbor.h), neighbor))",
+            "(frontier, ((neighbor.dist_from_start + neighbor.h, -neighbor.h), neighbor))",
         ),
     ),
     wrong(
         "the maze's move order",
-        "move_order",
+        "move_order move_order_of_tile",  # Under other [rules], either may be the tile's order.
         (6, 6),
         f"IV.3 {TIE_ORDER}",
         in_neighbors(MOVES, "(row + 1, col), (row - 1, col), (row, col + 1), (row, col - 1)"),
     ),
     wrong(
         "the order of the tile, not the blank",
-        "move_order_of_tile",
+        "move_order_of_tile move_order",
         (6, 6),
         f"IV.3 {TIE_ORDER}",
         in_neighbors(MOVES, "(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)"),
