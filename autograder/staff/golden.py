@@ -19,6 +19,7 @@ from autograder.report.text import first_to_fix, result_block
 from autograder.results import Report
 from autograder.rubric import read_rubric
 from autograder.rules import Rules, TieBreak
+from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Job
 from autograder.staff.cases.builder import Builder
 from autograder.staff.replay_data import recorded_files
@@ -84,7 +85,7 @@ def _rules_advice(assignment: Assignment) -> str:
     reference = find_upload(assignment, assignment.root / "solution")
     with open_sandbox(assignment, reference) as sandbox:
         student = Student(assignment, sandbox.run, reference.problems)
-        student.begin_test(sandbox.clock() + assignment.settings.limits.run_seconds)
+        student.begin_test(clock() + assignment.settings.limits.run_seconds)
         followed = _rules_followed(student)
     if followed == assignment.rules:
         return ""

@@ -19,6 +19,7 @@ from autograder.part import Part
 from autograder.report.text import listed
 from autograder.results import total
 from autograder.rubric import RubricItem, read_rubric
+from autograder.rules import Rules
 from autograder.staff.folders import Files, files_in, read_file
 
 SECTIONS = "handout"  # In the course's folder.
@@ -57,7 +58,12 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
 
     def page(path: Path, **more: str | list[str]) -> str:
         text = _render(path, {**facts, **more})
-        for line in text.splitlines():
+        # A course of format 1 was written before there were [rules] to contradict.
+        for line in (
+            text.splitlines()
+            if assignment.settings.format > 1 or assignment.rules != Rules()
+            else ()
+        ):
             if (right := assignment.rules.reword(line)) != line:
                 raise KitError(
                     f"{path}: contradicts [rules] in {assignment.settings_file}.\n"
