@@ -100,6 +100,9 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--out", type=Path, required=True, metavar="ZIP", help="where it goes")
     handout.add_argument("--update", action="store_true", help="leave out what students edit")
 
+    command = add("section", _section, "copy a part's section of the handout, to edit it")
+    command.add_argument("part", metavar="ID", help="such as bfs")
+
     purpose = "make a course's own copy of the assignment, with a secret seed"
     command = commands.add_parser("init", help=purpose, description=purpose)
     command.add_argument("folder", type=Path, metavar="DIR", help="where it goes")
@@ -197,6 +200,14 @@ def _gradescope(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.staff.packaging.gradescope import build_gradescope
 
     build_gradescope(assignment, options.out)
+    return 0
+
+
+def _section(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.staff.handout_text import copy_section
+
+    _refuse_to_edit_the_kit(assignment, options)
+    print(f"Wrote {copy_section(assignment, options.part)}. The handout now uses it.")
     return 0
 
 

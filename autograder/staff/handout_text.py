@@ -15,7 +15,8 @@ from markdown_it import MarkdownIt
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
-from autograder.part import Part
+from autograder.files import write_atomically
+from autograder.part import Part, discover_parts
 from autograder.report.text import listed
 from autograder.results import total
 from autograder.rubric import RubricItem, read_rubric
@@ -89,6 +90,16 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
 def section_file(assignment: Assignment, part: Part) -> Path:
     own = assignment.root / SECTIONS / f"{part.id}.md"
     return own if own.is_file() else part.folder / "staff" / "handout.md"
+
+
+def copy_section(assignment: Assignment, part_id: str) -> Path:
+    parts, copy = discover_parts(assignment.root), assignment.root / SECTIONS / f"{part_id}.md"
+    if part_id not in parts:
+        raise KitError(f"There is no part {part_id!r}, only {', '.join(parts)}.")
+    if copy.exists():
+        raise KitError(f"{copy}: exists already, so it was left alone.")
+    write_atomically(copy, read_file(section_file(assignment, parts[part_id])))
+    return copy
 
 
 def _refuse_misnamed_sections(assignment: Assignment) -> None:

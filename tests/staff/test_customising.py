@@ -124,6 +124,8 @@ def test_every_command_that_builds_says_where_points_move(new_course):
 def test_the_handout_takes_the_courses_own_section_files_and_policies(new_course):
     only(new_course, "bfs")
     edit_settings(new_course, late_penalty__percent_per_day=10, submission_limit__count=3)
+    searchlab(new_course, "section", "bfs")
+    assert "Breadth-first search (BFS)" in (new_course / "handout/bfs.md").read_text()
     section = (
         "Ours, for {{ points.bfs }}. ![A map](<pictures/a map.png>) [Words](data/word_ladder)\n"
     )
