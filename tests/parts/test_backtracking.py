@@ -113,3 +113,39 @@ def test_a_listed_sudoku_with_too_many_ties_is_graded_without_a_limit(tmp_path):
 def test_the_handout_has_the_unit_only_when_it_is_on():
     assert "1.3 times what the rules above need, plus 5" in handout_readme(ASSIGNMENT)
     assert "backtracking.py" not in handout_readme(load_assignment(ROOT))
+
+
+def failures_of(tmp_path, *changes, more=""):
+    source = REFERENCE
+    for old, new in changes:
+        assert old in source
+        source = source.replace(old, new)
+    report = graded(submission(tmp_path, source + more))
+    return {result.id: result for result in report.results if not result.is_fine}
+
+
+@pytest.mark.slow
+def test_a_second_mistake_is_not_put_down_to_the_first(tmp_path):
+    failed = failures_of(tmp_path, ("partial.pop()", "pass"), ("col == new_col or ", ""))
+    assert failed["VIII.6"].diagnosis == "queens_columns_ignored"
+    assert "follows from VIII.1 and VIII.6" in failed["VIII.10"].output
+    assert failed["VIII.11"].output.endswith("follows from VIII.1.")
+
+
+@pytest.mark.slow
+def test_wrong_candidates_hide_no_mistake_in_the_choice_of_a_cell(tmp_path):
+    failed = failures_of(tmp_path, (", in_box)", ")"), ("min(empty", "max(empty"))
+    assert failed["VIII.8"].diagnosis == "sudoku_box_ignored"
+    assert (failed["VIII.9"].diagnosis, failed["VIII.9"].follows) == (
+        "sudoku_most_candidates",
+        None,
+    )
+
+
+@pytest.mark.slow
+def test_what_is_kept_between_calls_costs_only_its_own_test(tmp_path):
+    once = "if tuple(partial) not in SEEN: SEEN.add(tuple(partial)); yield list(partial)"
+    failed = failures_of(tmp_path, ("yield list(partial)", once), more="SEEN = set()")
+    assert {id: result.diagnosis for id, result in failed.items()} == {
+        "VIII.5": "state_kept_between_calls"
+    }

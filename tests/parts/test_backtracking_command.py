@@ -48,6 +48,7 @@ def test_main_stops_at_the_most_solutions_asked_for(tmp_path):
     ("text", "encoding"),
     [
         (PUZZLES[0].replace(".", "0"), "utf-8-sig"),
+        ("\n".join(["Grid 01", *ROWS[:9], "Puzzle no. 2 (hard)", *ROWS[:9]]), "utf-8"),
         ("\r\n".join(", ".join(row) for row in ROWS[:9]), "utf-16"),
         ("\n---+---+---\n".join(f"{row[:3]}|{row[3:6]}|{row[6:]}" for row in ROWS[:9]), "utf-8"),
     ],

@@ -11,14 +11,15 @@ from hypothesis import strategies as st
 
 from autograder.assignment import load_assignment
 from autograder.errors import KitError
+from autograder.golden import read_golden
 from autograder.grading import find_upload, grade, open_sandbox
 from autograder.judging.student import Student
+from autograder.parts.games import battery
 from autograder.parts.games.probes import WatchedGame, run_search
 from autograder.parts.games.problems import ConnectFour, IllegalMove, TicTacToe, game_of, question
 from autograder.parts.games.staff import cases
 from autograder.parts.games.staff.catalogue import ENTRIES
 from autograder.parts.games.staff.models import FAULTY_SEARCHES, Model, brute_force
-from autograder.parts.games.staff.problems import exposes
 from autograder.staff.cases.builder import Builder
 from autograder.staff.golden import golden_files
 from autograder.staff.template import template_files
@@ -193,14 +194,42 @@ def test_the_golden_files_are_current(assignment):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", ["one", "two", "three"])
-def test_any_seed_gives_hidden_trees_that_expose_every_mistake(assignment, seed):
+@pytest.mark.parametrize("seed", ["one", "two"])
+def test_any_seed_gives_a_battery_that_tells_every_mistake_apart(assignment, seed):
     golden = made_by(cases.hidden, with_settings(assignment, seed=seed))
-    for function, faulty_searches in FAULTY_SEARCHES.items():
-        trees = [case.problem for case in golden[function] if case.problem["game"] == "GameTree"]
-        assert [
-            faulty for faulty in faulty_searches if not any(exposes(tree, faulty) for tree in trees)
-        ] == []
+    for function, ways in FAULTY_SEARCHES.items():
+        [stored] = golden[f"{function}_battery"]
+        assert set(stored.expect["causes"].values()) == {way.mistake.id for way in ways}
+
+
+def test_a_repeated_position_is_drawn_once():
+    game = game_of(question("GameTree", tree=[[[1, 2], 5], ["/a/a", 0]]))
+    assert game.result("/b", "a") == "/a/a"
+    assert "/b/a is /a/a again" in game.draw("/")
+    assert game.draw("/").count("/a/a/b = 2") == 1
+
+
+@pytest.mark.parametrize("function", ["alpha_beta", "depth_limited"])
+def test_a_bound_kept_as_a_value_fails_on_a_small_game(assignment, tmp_path, function):
+    head, mark, tail = REFERENCE.partition(f"def {function}(")
+    key = "(state, depth)" if function == "depth_limited" else "state"
+    cached = f"""    table = {{}}
+    def search(state, *rest):
+        depth = rest[0]
+        if {key} not in table:
+            table[{key}] = look(state, *rest)
+        return table[{key}]
+    def look("""
+    report = graded(assignment, tmp_path, head + mark + tail.replace("    def search(", cached, 1))
+    first = next(result for result in report.results if not result.is_fine)
+    assert (first.hidden, first.diagnosis) == (False, "repeated_position_misjudged")
+    assert " again" in first.output
+
+
+def test_a_battery_that_grows_other_games_is_refused(assignment):
+    [stored] = read_golden(assignment, assignment.parts[0], False)["minimax_battery"]
+    with pytest.raises(KitError, match="the battery is stale"):
+        battery.trials_of(msgspec.structs.replace(stored, problem={"limited": True}))
 
 
 def test_no_cases_are_made_from_a_wrong_reference(assignment, tmp_path):

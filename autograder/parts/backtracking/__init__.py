@@ -7,6 +7,6 @@ PART = Part(
     order=8,
     files=("backtracking.py",),
     data=("data/backtracking",),
-    probes=("autograder.parts.backtracking.probes",),
+    probes=("autograder.parts.backtracking.probes", "autograder.probes.series"),
     command="autograder.parts.backtracking.command",
 )

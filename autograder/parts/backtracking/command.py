@@ -78,9 +78,14 @@ def _puzzles(options: Namespace) -> list[tuple[str, Puzzle]]:
 
 
 def read_sudokus(utils: Any, path: str | Path) -> list[Sudoku]:
-    """Each puzzle is a line of 81 cells, or nine lines of nine. `utils` is the provided module."""
+    """Each puzzle is a line of 81 cells, or nine lines of nine, and may have a title before it.
+
+    `utils` is the provided module.
+    """
     puzzles, squares, began = [], "", ""
     for where, line in utils.problem_lines(path, "puzzles"):
+        if not squares and _is_title(line):
+            continue
         cells = re.sub("[0_]", ".", re.sub(r"""[-+=\s,;|\[\]"']""", "", line))
         if stray := re.search("[^1-9.]", cells):
             raise KitError(f"{where}: {stray[0]!r} is not a cell; write 1 to 9, or . if empty")
@@ -99,6 +104,11 @@ def read_sudokus(utils: Any, path: str | Path) -> list[Sudoku]:
     if not puzzles:
         raise KitError(f"{path}: holds no puzzles")
     return puzzles
+
+
+def _is_title(line: str) -> bool:
+    """Such as "Grid 01". A row with a stray letter or two in it is a mistake, and is told so."""
+    return bool(re.search(r"[^\W\d_]{3}", line)) and len(re.findall(r"[0-9.]", line)) < 6
 
 
 def _fault(puzzle: Puzzle, answer: dict[str, Any]) -> str:

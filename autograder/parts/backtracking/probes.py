@@ -1,12 +1,14 @@
 """Calling the student's code, and turning what it gives into plain data."""
 
+from ast import literal_eval
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
+from importlib import import_module
 from itertools import islice
 from typing import Any
 
-from autograder.parts.backtracking.problems import MODULE, Sudoku, Words, puzzle_from_json
+from autograder.parts.backtracking.problems import MODULE, Puzzle, Sudoku, Words, puzzle_from_json
 from autograder.probes.plain import kind_of, read_number
 from autograder.sandbox.meter import Meter, load_student_object
 
@@ -18,10 +20,14 @@ def run_search(
     meter: Meter, problem: dict[str, Any], most: int, after: dict[str, Any] | None = None
 ) -> dict[str, Any]:
     """Up to `most` solutions. With `after`, first take one solution of that problem."""
-    search, puzzle = load_student_object(MODULE, "all_solutions"), puzzle_from_json(problem)
+    search = load_student_object(MODULE, "all_solutions")
     if after is not None:
         earlier = search(_watched(meter, puzzle_from_json(after).build(), traced=False))
         next(iter(earlier or ()), None)
+    return solutions_of(meter, search, puzzle_from_json(problem), most)
+
+
+def solutions_of(meter: Meter, search: Any, puzzle: Puzzle, most: int) -> dict[str, Any]:
     answer = search(_watched(meter, puzzle.build(), traced=isinstance(puzzle, Words)))
     if not isinstance(answer, Iterable):
         return {"instead": kind_of(answer)}
@@ -35,9 +41,34 @@ def run_search(
     return {"solutions": solutions, "afterwards": [as_texts(solution) for solution in kept]}
 
 
-def ask_each(meter: Meter, subject: str, questions: list[list[Any]]) -> list[dict[str, Any]]:
-    """Call `subject` on each [problem, argument]. The steps tell which one a fault came in."""
-    answers = []
+def run_search_on_recording(meter: Meter, most: int, solutions: list[list[Any]]) -> dict[str, Any]:
+    """The student's search, on a stand-in that offers only the way to these solutions."""
+    ways = [[literal_eval(choice) for choice in solution] for solution in solutions]
+
+    class Recorded(Words):
+        def choices(self, partial: Any) -> list[Any]:
+            made = len(partial)
+            return list({way[made]: 0 for way in ways if way[made:] and way[:made] == [*partial]})
+
+        def is_complete(self, partial: Any) -> bool:
+            return [*partial] in ways
+
+    search = load_student_object(MODULE, "all_solutions")
+    return solutions_of(meter, search, Recorded("", 0, []), most)
+
+
+def ask_each(
+    meter: Meter, subject: str, questions: list[list[Any]], digits: Sequence[dict[str, str]] = ()
+) -> list[dict[str, Any]]:
+    """Call `subject` on each [problem, argument]. The steps tell which one a fault came in.
+
+    `digits` has each board's candidates by square, and stands in for the student's `candidates`.
+    """
+    answers: list[dict[str, Any]] = []
+    if digits:
+        vars(import_module(MODULE))["candidates"] = lambda board, row, col: set(
+            map(int, digits[len(answers)].get(str(9 * row + col), ""))
+        )
     for problem, argument in questions:
         meter.step()
         puzzle = puzzle_from_json(problem)
@@ -61,7 +92,6 @@ def ask_each(meter: Meter, subject: str, questions: list[list[Any]]) -> list[dic
 def _watched(meter: Meter, problem: Any, traced: bool) -> Any:
     """The problem, with a step for each partial solution when it is first shown to a method."""
     tried: set[int] = set()
-    noted: set[tuple[str, int]] = set()
 
     def watch(name: str) -> Any:
         method = getattr(problem, name)
@@ -69,11 +99,10 @@ def _watched(meter: Meter, problem: Any, traced: bool) -> Any:
         # A repeat is not progress, so a loop that asks the same for ever is seen to be stuck.
         def watched(_: object, partial: Any) -> Any:
             key = hash(repr(list(islice(partial, LONGEST))))
-            if traced and (name, key) not in noted:
-                noted.add((name, key))
-                meter.note([name, as_texts(partial)])
             if key not in tried and len(partial):
                 tried.add(key)
+                if traced:
+                    meter.note(as_texts(partial))
                 meter.step()
             return method(partial)
 

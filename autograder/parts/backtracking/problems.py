@@ -44,6 +44,10 @@ class Puzzle(ABC):
         """One line that two solutions share exactly when they are the same."""
         return f"[{','.join(solution)}]"
 
+    def choices_of(self, solutions: Sequence[str]) -> list[Any]:
+        """The inverse of `show`, for a stand-in to offer."""
+        return [text[1:-1].split(",") for text in solutions]
+
     def to_json(self) -> dict[str, Any]:
         return {"kind": type(self).__name__, **asdict(self)}
 
@@ -56,29 +60,41 @@ class Words(Puzzle):
     length: int
     banned: Sequence[str]
     offers_more: bool = False  # A complete word still has choices, which must be left alone.
+    last_letter: str = ""  # A word is also complete as soon as it ends in this.
+    varies: bool = False  # The newest letter is not among the choices for the next.
 
     def build(self) -> "Words":
         return self
 
     def choices(self, partial: Choices) -> list[str]:
-        longest = self.length + 1 if self.offers_more else self.length
-        return list(self.letters) if len(partial) < longest else []
+        if len(partial) > self.length or (self.is_complete(partial) and not self.offers_more):
+            return []
+        newest = partial[-1] if self.varies and len(partial) else None
+        return [letter for letter in self.letters if letter != newest]
 
     def is_viable(self, partial: Choices) -> bool:
         word = "".join(map(str, partial))
         return not any(run in word for run in self.banned)
 
     def is_complete(self, partial: Choices) -> bool:
-        return len(partial) >= self.length
+        return len(partial) >= self.length or (len(partial) > 0 and partial[-1] == self.last_letter)
 
     def draw(self, choices: Choices = ()) -> str:
         rule = f", without {' or '.join(self.banned)}" if self.banned else ""
-        more = "\nchoices offers letters even for a complete word." if self.offers_more else ""
-        return f"Words of {self.length} letters from {', '.join(self.letters)}{rule}{more}"
+        lines = [f"Words of {self.length} letters from {', '.join(self.letters)}{rule}"]
+        lines += [f"A word is complete early if it ends in {end}." for end in self.last_letter]
+        lines += ["choices leaves out the newest letter."] * self.varies
+        lines += ["choices offers letters even for a complete word."] * self.offers_more
+        return "\n".join(lines)
 
     def fault(self, solution: Choices) -> str | None:
-        if len(solution) != self.length or not set(solution) <= set(self.letters):
-            return f"it is not {self.length} of the letters"
+        beginnings = [solution[:length] for length in range(len(solution))]
+        if any(map(self.is_complete, beginnings)):
+            return "it was complete before its last choice"
+        if any(solution[len(before)] not in self.choices(before) for before in beginnings):
+            return "it holds a choice that was not offered"
+        if not self.is_complete(solution):
+            return "it is not complete"
         return None if self.is_viable(solution) else "it is not viable"
 
 
@@ -158,6 +174,12 @@ class Sudoku(Puzzle):
 
     def show(self, solution: Choices) -> str:
         return self.after(solution).squares
+
+    def choices_of(self, solutions: Sequence[str]) -> list[Any]:
+        # What the solutions share comes first, so that they part as late as they can.
+        empty = [square for square, given in enumerate(self.squares) if given == "."]
+        empty.sort(key=lambda square: len({solution[square] for solution in solutions}))
+        return [[f"{at // 9},{at % 9},{solution[at]}" for at in empty] for solution in solutions]
 
     def fault(self, solution: Choices) -> str | None:
         result = self.after(solution)

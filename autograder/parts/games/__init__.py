@@ -7,6 +7,6 @@ PART = Part(
     order=9,
     files=("games.py",),
     data=("data/games",),
-    probes=("autograder.parts.games.probes",),
+    probes=("autograder.parts.games.probes", "autograder.probes.series"),
     command="autograder.parts.games.command",
 )

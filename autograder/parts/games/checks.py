@@ -1,77 +1,112 @@
 """Judging a search by its value, its move and the leaves that it read, and the evaluation function.
 
-A cause is recognised from clues, which are a few small trees. The golden file has a fingerprint of
-the values, moves and leaves that each known mistake gives on them; only a full match is named.
+The hand-made cases come first, and then the battery. A cause is named only if the code behaves on
+the battery as a known mistake does.
 """
 
-import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import Any, Literal
-
-import msgspec
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from autograder.golden import Case, Expected, Golden
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
-from autograder.judging.runs import STATE_KEPT, Effort, Finding, GradedRun
+from autograder.judging.runs import Effort, GradedRun
+from autograder.judging.series import expect_each, fingerprint, observe
 from autograder.judging.student import Student
-from autograder.parts.games import mistakes, problems
-from autograder.parts.games.problems import Board, Question, describe, game_of
+from autograder.parts.games import battery, mistakes, problems
+from autograder.parts.games.battery import Aspect, ExpectedBattery, ExpectedPlay, Play, Trial
+from autograder.parts.games.problems import Board, describe, game_of, question
 from autograder.sandbox.job import Fault, Job
 
-Aspect = Literal["value", "move", "reads"]
-RIGHT = "right"  # Stands in the clues where a mistake's id would.
+_PROBES = "autograder.parts.games.probes"
 _CALLS_PER_STATE = 4  # is_over, is_max_turn, moves and result.
+_STOP_MARGIN = 100_000
+# The errors with which the provided games refuse a call.
+_MISUSES = {
+    problems.UnfinishedGame.__name__: mistakes.EARLY_UTILITY,
+    problems.ArgumentsSwapped.__name__: mistakes.ARGUMENTS_SWAPPED,
+}
 
 
-class ExpectedPlay(Expected):
-    value: int
-    moves: list[int | str]  # Each best move.
-    worth: list[tuple[int | str, int]]  # Each move, with its value.
-    states: int  # The size of the tree, unpruned.
-    # For a search that prunes: the leaves that the reference reads, and that a right one may.
-    reference: int | None = None
-    most: int | None = None
-    # On a tree: cutting on equality reads `needed`, and cutting only beyond it reads `allowed`.
-    needed: list[str] = msgspec.field(default_factory=list)
-    allowed: list[str] = msgspec.field(default_factory=list)
-    cuts: list[tuple[str, int, int]] | None = None  # A state, its value so far, and its bound.
+@dataclass
+class Search:
+    """One of the student's three searches, with the golden cases of one test."""
 
+    student: Student
+    golden: Golden
+    function: str
+    _diagnoses: dict[Aspect, tuple[str, Mistake | None]] = field(default_factory=dict)
 
-class ExpectedScore(Expected):
-    score: int
-    mistaken: dict[str, int]  # What each known mistake gives, by id.
+    def expect_best(self, group: str) -> None:
+        """The right value, and any move that leads to it."""
+        self._expect(expect_best_play, self.golden[group])
 
+    def expect_pruned(self, group: str) -> None:
+        """The same, without reading leaves that cannot matter."""
+        self._expect(_expect_fair_play, self.golden[group])
 
-class Play(msgspec.Struct, frozen=True):
-    """What a search made of one question."""
+    def expect_on_battery(self, *, pruned: bool = False, ends: bool | None = None) -> None:
+        """`ends` picks the games that always finish within their depth, or those that never do."""
+        chosen = [trial.case for trial in self._trials if ends in (None, trial.row.ends)]
+        self._expect(_expect_pruned_play if pruned else expect_best_play, chosen)
 
-    value: float | str = "nothing"
-    move: float | str | None = None
-    leaves: int = 0
-    reads: list[str] = []
-    instead: str | None = None  # What was returned, if not a pair.
+    def diagnose(self, aspect: Aspect) -> tuple[str, Mistake | None]:
+        """Where it first goes wrong on the battery, and the mistake that does just the same."""
+        if aspect not in self._diagnoses:
+            self._diagnoses[aspect] = self._diagnose(aspect)
+        return self._diagnoses[aspect]
+
+    def _diagnose(self, aspect: Aspect) -> tuple[str, Mistake | None]:
+        runs = self._runs([trial.case for trial in self._trials])
+        try:
+            runs = observe(runs, self._stop_after(runs))
+            plays = [run.answer for run in runs]
+        except Failure:
+            plays = []
+        if not plays:
+            return aspect, None
+        if not any(run.reply.steps for run in runs):
+            return aspect, mistakes.STUB
+        stage, mark = battery.symptom(aspect, self._trials, plays.__getitem__)
+        if stage.startswith(battery.REPEATS):  # It is right wherever no position is met twice.
+            return stage, mistakes.REPEATS
+        causes = ExpectedBattery.of(self.golden[f"{self.function}_battery"][0]).causes
+        return stage, mistakes.BY_ID.get(causes.get(f"{stage} {mark}", ""))
+
+    @cached_property
+    def _trials(self) -> list[Trial]:
+        """Empty for a golden file of format 1."""
+        stored = self.golden.get(f"{self.function}_battery", [])
+        return [trial for case in stored for trial in battery.trials_of(case)]
+
+    def _expect(self, check: Callable[["GameRun"], None], cases: Sequence[Case]) -> None:
+        runs = self._runs(cases)
+        expect_each(runs, check, stop_after=self._stop_after(runs))
+
+    def _runs(self, cases: Sequence[Case]) -> list["GameRun"]:
+        return [GameRun(self.student, case, self) for case in cases]
+
+    def _stop_after(self, runs: Sequence["GameRun"]) -> int:
+        factor = self.student.assignment.settings.limits.stop_factor
+        return int(factor * sum(run.usual_steps for run in runs)) + _STOP_MARGIN
 
 
 @dataclass(frozen=True)
-class GameRun(GradedRun[ExpectedPlay, list[Play]]):
+class GameRun(GradedRun[ExpectedPlay, Play]):
     """Its work is the leaves that it read. Its steps are the questions that it put to the game."""
 
-    function: str
-    golden: Golden  # For the clues.
-    together: Sequence[Case] = ()  # The cases that share its job, of which it is number `turn`.
-    turn: int = 0
+    search: Search
 
     expects = ExpectedPlay
-    returns = list[Play]
-    stop_margin = 100_000
+    returns = Play
+    stop_margin = _STOP_MARGIN
     work_done = "leaves read"
     too_much_work = "read too many leaves"
 
     def call(self) -> Job:
-        return self._job([case.problem for case in self.together or [self.case]])
+        arguments = {"function": self.search.function, "asked": self.case.problem}
+        return Job(f"{_PROBES}:answer_question", ("games",), self.search.function, arguments)
 
     @property
     def effort(self) -> Effort:
@@ -82,8 +117,7 @@ class GameRun(GradedRun[ExpectedPlay, list[Play]]):
 
     @property
     def drawn(self) -> str:
-        struck_elsewhere = self.together and self.reply.fault  # Perhaps; it is not known where.
-        return "" if struck_elsewhere else f"Case: {self.case.name}. {self.draw()}"
+        return f"Case: {self.case.name}. {self.draw()}"
 
     @property
     def limit(self) -> int | None:
@@ -92,132 +126,64 @@ class GameRun(GradedRun[ExpectedPlay, list[Play]]):
 
     @property
     def usual_steps(self) -> int:
-        cases = self.together or [self.case]
-        return _CALLS_PER_STATE * sum(ExpectedPlay.of(case).states for case in cases)
+        return _CALLS_PER_STATE * self.expect.states
 
     @property
     def work(self) -> int:
-        return len(set(self.play.reads)) if self.expect.allowed else self.play.leaves
-
-    @cached_property
-    def play(self) -> Play:
-        if len(self.answer) != len(self.job.arguments["questions"]):
-            raise self.failure("gave an answer that the grader cannot read.")
-        return self.answer[self.turn]
-
-    def explain_effort(self) -> Finding:
-        return Finding(mistake=self.likely("reads"))
+        return len(set(self.answer.reads)) if self.expect.allowed else self.answer.leaves
 
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
-        if fault.name == problems.UnfinishedGame.__name__:
-            failure.mistake = mistakes.EARLY_UTILITY
-        elif fault.name == problems.GameWithoutLines.__name__ and "depth" in self.case.problem:
+        failure.mistake = _MISUSES.get(fault.name, failure.mistake)
+        if fault.name == problems.GameWithoutLines.__name__ and "depth" in self.case.problem:
             failure.mistake = mistakes.OWN_EVALUATION
 
-    def likely(self, aspect: Aspect) -> Mistake | None:
-        """Wrong values come first, since they would explain wrong moves and leaves too."""
-        clues = {clue.name: clue for clue in self.golden.get(f"{self.function}_clues", [])}
-        if not clues:
-            return None
-        found = self._recognise(clues["value"])
-        if found == RIGHT and aspect != "value":
-            found = self._recognise(clues[aspect])
-        if found == RIGHT and aspect != "reads" and not self.expect.moves:
-            return mistakes.START_UNCHECKED
-        return mistakes.BY_ID.get(found)
-
-    def _recognise(self, clue: Case) -> str:
-        job = replace(self._job(clue.problem["questions"]), stop_after=self.stop_margin)
-        try:
-            plays = self.student.read(job, self.student.investigate(job), list[Play])
-        except Failure:
-            return ""
-        return str(clue.expect.get(fingerprint(getattr(play, clue.name) for play in plays), ""))
-
-    def _job(self, questions: list[Question]) -> Job:
-        arguments = {"function": self.function, "questions": questions}
-        return Job(
-            "autograder.parts.games.probes:answer_questions", ("games",), self.function, arguments
-        )
-
-
-def fingerprint(observations: Iterable[Any]) -> str:
-    texts = (show_number(seen) if isinstance(seen, int | float) else seen for seen in observations)
-    # A negamax gives -0.0 for a draw.
-    text = ascii(["0" if seen == "-0" else seen for seen in texts])
-    return f"{zlib.crc32(text.encode()):08x}"
-
-
-def _expect_of_each(
-    check: Callable[[GameRun], None], student: Student, golden: Golden, function: str, group: str
-) -> None:
-    cases = golden[group]
-    runs = [
-        GameRun(student, case, function, golden, cases, turn) for turn, case in enumerate(cases)
-    ]
-    try:
-        for run in runs:
-            check(run)
-    except Failure as together:
-        if together.stands_alone:
-            raise
-        # Asking one at a time finds the case behind a crash, and shows what earlier calls left.
-        for case in cases:
-            check(GameRun(student, case, function, golden))
-        student.ask(runs[0].job)  # It is the one that --debug should run again.
-        if _values_are_right(runs):
-            raise  # A choice made at random could explain it as well.
-        raise Failure(
-            f"{function} is right on each case alone, but not after earlier calls.",
-            f"After earlier calls: {together.reason}",
-            *together.details,
-            mistake=STATE_KEPT,
-        ) from together
-
-
-def _values_are_right(runs: Sequence[GameRun]) -> bool:
-    try:
-        return all(run.play.value == run.expect.value for run in runs)
-    except Failure:
-        return False
+    def explained(self, aspect: Aspect, failure: Failure) -> Failure:
+        stage, mistake = self.search.diagnose(aspect)
+        if not stage and aspect != "reads" and not self.expect.moves:
+            mistake = mistakes.START_UNCHECKED  # It is right wherever there is a move to make.
+        failure.mistake = mistake
+        failure.signature = f"{self.search.function} {mistake.id if mistake else stage or aspect}"
+        return failure
 
 
 def expect_best_play(run: GameRun) -> None:
-    play, value = run.play, run.expect.value
-    moves: list[int | str | None] = [*run.expect.moves] or [None]
+    play, value = run.answer, run.expect.value
     if play.instead is not None:
         did = f"returned {play.instead}; it should return (value, move)."
-        raise run.failure(did, mistake=mistakes.BARE_VALUE if play.value == value else None)
+        raise run.explained("value", run.failure(did))
     if play.value != value:
         did = f"gave the value {show_number(play.value)}, but it is {value}."
         if isinstance(play.value, str) and "inf" not in play.value:
             did = f"put {play.value} first in its pair, where the value, {value}, belongs."
-        swapped = play.move == value and isinstance(play.value, str)
-        mistake = mistakes.PAIR_SWAPPED if swapped else run.likely("value")
-        raise run.failure(did, _comparison(run), mistake=mistake)
-    if play.move not in moves:
-        right = " or ".join(map(_show_move, moves))
+        raise run.explained("value", run.failure(did, _comparison(run)))
+    if battery.is_wrong("move", play, run.expect):
+        right = " or ".join(map(_show_move, run.expect.moves)) or "None"
         did = f"gave the right value, but the move {_show_move(play.move)}, not {right}."
-        raise run.failure(did, _comparison(run), mistake=run.likely("move"))
+        raise run.explained("move", run.failure(did, _comparison(run)))
 
 
 def _expect_pruned_play(run: GameRun) -> None:
     expect_best_play(run)
-    reads, needed, allowed = run.play.reads, run.expect.needed, run.expect.allowed
+    reads, needed, allowed = run.answer.reads, run.expect.needed, run.expect.allowed
+    if not battery.is_wrong("reads", run.answer, run.expect):
+        return
     lists = f"Yours read: {show_list(reads)}\nEnough:     {show_list(needed)}"
-    if allowed and (extra := [leaf for leaf in reads if leaf not in allowed]):
+    if extra := [leaf for leaf in reads if leaf not in allowed]:
         did = f"read {extra[0]}, which cannot matter if the moves are tried in order."
         if any(leaf.startswith(extra[0].rstrip("/") + "/") for leaf in needed):
             did = f"called evaluate on {extra[0]}, where the depth has not run out."
-        raise run.failure(did, lists, _why_cut(run, extra[0]), mistake=run.likely("reads"))
-    if skipped := [leaf for leaf in needed if leaf not in reads]:
-        did = f"never read {skipped[0]}, which could have changed the answer."
-        raise run.failure(did, lists, mistake=run.likely("reads"))
-    run.expect_fair_effort()
+        raise run.explained("reads", run.failure(did, lists, _why_cut(run, extra[0])))
+    skipped = next(leaf for leaf in needed if leaf not in reads)
+    did = f"never read {skipped}, which could have changed the answer."
+    raise run.explained("reads", run.failure(did, lists))
 
 
-expect_best = partial(_expect_of_each, expect_best_play)  # The value, and any move that gives it.
-expect_pruned = partial(_expect_of_each, _expect_pruned_play)  # The same, from no needless leaf.
+def _expect_fair_play(run: GameRun) -> None:
+    _expect_pruned_play(run)
+    try:
+        run.expect_fair_effort()
+    except Failure as failure:
+        raise run.explained("reads", failure) from None
 
 
 def _show_move(move: float | str | None) -> str:
@@ -225,7 +191,7 @@ def _show_move(move: float | str | None) -> str:
 
 
 def _comparison(run: GameRun) -> str:
-    play, expect = run.play, run.expect
+    play, expect = run.answer, run.expect
     worth = ", ".join(f"{_show_move(move)} gives {value}" for move, value in expect.worth)
     lines = [
         f"Yours: ({show_number(play.value)}, {_show_move(play.move)})",
@@ -246,23 +212,62 @@ def _why_cut(run: GameRun, leaf: str) -> str:
     return f"By then {state} is worth {value} or less, and MAX is sure of {bound} higher up."
 
 
-def expect_scores(student: Student, cases: list[Case]) -> None:
-    scores = [_score(student, case) for case in cases]
-    expected = [ExpectedScore.of(case) for case in cases]
-    for case, expect, score in zip(cases, expected, scores, strict=True):
-        if score != expect.score:
-            alike = (
-                key for key in expect.mistaken if scores == [e.mistaken[key] for e in expected]
-            )
-            reason = f"score_lines returned {show_number(score)}; the score is {expect.score}."
-            mistake = mistakes.BY_ID.get(next(alike, ""))
-            raise Failure(reason, describe(case.problem), _lines_in_use(case), mistake=mistake)
+class ExpectedScore(Expected):
+    score: int
 
 
-def _score(student: Student, case: Case) -> float | str:
-    probe = "autograder.parts.games.probes:score_board"
-    job = Job(probe, ("games",), "score_lines", {"asked": case.problem}, GameRun.stop_margin)
-    return student.answer(job, tuple[float | str], describe(case.problem))[0]
+class ExpectedScores(Expected):
+    """Of a battery, whose problem has the moves that lead to each board, a digit each."""
+
+    scores: list[int]
+    causes: dict[str, str]  # The id of a mistake, by the fingerprint of its scores.
+
+
+class ScoreRun(GradedRun[ExpectedScore, tuple[float | str]]):
+    expects = ExpectedScore
+    returns = tuple[float | str]
+    stop_margin = _STOP_MARGIN
+
+    def call(self) -> Job:
+        return Job(
+            f"{_PROBES}:score_board", ("games",), "score_lines", {"asked": self.case.problem}
+        )
+
+    @property
+    def effort(self) -> Effort:
+        return Effort(0, None)
+
+    def draw(self) -> str:
+        return describe(self.case.problem)
+
+    @property
+    def drawn(self) -> str:
+        return self.draw()
+
+
+def expect_scores(student: Student, golden: Golden) -> None:
+    many, causes = list[ScoreRun](), dict[str, str]()
+    for case in golden.get("scores_battery", []):
+        expect = ExpectedScores.of(case)
+        causes = expect.causes
+        for (game, played), score in zip(case.problem["boards"], expect.scores, strict=True):
+            asked = question(game, played=list(map(int, played)))
+            many.append(ScoreRun(student, ExpectedScore(score).case(game, asked)))
+
+    def check(run: ScoreRun) -> None:
+        if run.answer[0] != run.expect.score:
+            seen = observe(many)
+            mistake = mistakes.BY_ID.get(causes.get(fingerprint(r.reply.value for r in seen), ""))
+            if seen and not any(other.reply.steps for other in seen):
+                mistake = mistakes.STUB
+            did = f"returned {show_number(run.answer[0])}; the score is {run.expect.score}."
+            failure = run.failure(did, _lines_in_use(run.case), mistake=mistake)
+            failure.signature = "score_lines"
+            raise failure
+
+    for case in golden["scores"]:
+        check(ScoreRun(student, case))
+    expect_each(many, check)
 
 
 def _lines_in_use(case: Case) -> str:

@@ -3,7 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from autograder.parts.games.problems import Board, Game, GameWithoutLines, Question, Tree, game_of
+from autograder.parts.games.problems import (
+    ArgumentsSwapped,
+    Board,
+    Game,
+    GameWithoutLines,
+    Question,
+    Tree,
+    game_of,
+)
 from autograder.probes.plain import kind_of, read_number
 from autograder.problems.base import plain_text
 from autograder.sandbox.meter import Meter, load_student_object
@@ -34,7 +42,12 @@ class WatchedGame:
 
     def result(self, state: Any, move: Any) -> Any:
         self._step()
-        return self._game.result(state, move)
+        try:
+            return self._game.result(state, move)
+        except Exception:
+            if self._game.allows(state=move, move=state):
+                raise ArgumentsSwapped(f"game.result was given {state!r} as the state") from None
+            raise
 
     def is_over(self, state: Any) -> bool:
         self._step()
@@ -71,25 +84,22 @@ def run_search(
     """The answer as plain data. `depth` is None for a search that takes none."""
     limit = () if depth is None else (depth, lambda leaf: watched.read(evaluate, leaf))
     answer = search(watched, state, *limit)
+    return read_answer(answer) | {"leaves": watched.leaves, "reads": watched.reads}
+
+
+def read_answer(answer: Any) -> dict[str, Any]:
     if not isinstance(answer, tuple | list):
-        return {"instead": kind_of(answer), "value": read_number(answer)}
+        kind = "a number alone" if isinstance(answer, int | float) else kind_of(answer)
+        return {"instead": kind, "value": read_number(answer)}
     if len(answer) != 2:
         return {"instead": f"a {'list' if isinstance(answer, list) else 'tuple'} of {len(answer)}"}
-    return {
-        "value": read_number(answer[0]),
-        "move": _read_move(answer[1]),
-        "leaves": watched.leaves,
-        "reads": watched.reads,
-    }
+    return {"value": read_number(answer[0]), "move": _read_move(answer[1])}
 
 
-def answer_questions(meter: Meter, function: str, questions: list[Question]) -> list[Any]:
-    search, answers = load_student_object("games", function), []
-    for asked in questions:
-        game = game_of(asked)
-        watched = WatchedGame(game, meter.step)
-        answers.append(run_search(search, watched, game.start, asked.get("depth"), game.estimate))
-    return answers
+def answer_question(meter: Meter, function: str, asked: Question) -> dict[str, Any]:
+    search, game = load_student_object("games", function), game_of(asked)
+    watched = WatchedGame(game, meter.step)
+    return run_search(search, watched, game.start, asked.get("depth"), game.estimate)
 
 
 def score_board(meter: Meter, asked: Question) -> list[float | str]:

@@ -16,6 +16,10 @@ class IllegalMove(ValueError):
     """game.result was given a move that game.moves does not list."""
 
 
+class ArgumentsSwapped(TypeError):
+    """game.result was given the move first, and then the state."""
+
+
 class GameWithoutLines(TypeError):
     """lines was asked of a game that is not played on a board."""
 
@@ -43,6 +47,13 @@ class Game(ABC):
             raise IllegalMove(f"{move!r} is not one of the legal moves, {legal}")
         return self._after(state, move)
 
+    def allows(self, state: Any, move: Any) -> bool:
+        """Is this a legal move in that state? Either may be anything at all."""
+        try:
+            return type(state) is type(self.start) and move in self.moves(state)
+        except (LookupError, TypeError, ValueError):
+            return False
+
     def utility(self, state: Any) -> int:
         if not self.is_over(state):
             raise UnfinishedGame("game.utility was called on a game that is not over")
@@ -69,10 +80,14 @@ class Tree(Game):
     """A game written out in full. Its moves are "a", "b" ...; its states "/", "/a", "/a/b" ..."""
 
     def __init__(self, tree: Any, max_first: bool = True, estimates: Sequence[int] = ()) -> None:
-        """`tree` is a utility, or a list of trees. `estimates` go in the order of `states`."""
+        """`tree` is a utility, a list of trees, or the name of a state that is reached again.
+
+        `estimates` go in the order of `states`.
+        """
         self.start, self._max_first = "/", max_first
         self._subtrees = dict(self._walk(self.start, tree))
-        self.states = list(self._subtrees)
+        self._again = {name: to for name, to in self._subtrees.items() if isinstance(to, str)}
+        self.states = [state for state in self._subtrees if state not in self._again]
         self._estimates = dict(zip(self.states, estimates, strict=False))
 
     def is_max_turn(self, state: str) -> bool:
@@ -93,7 +108,7 @@ class Tree(Game):
         return "\n".join([*self._outline(state, ""), *legend])
 
     def _outline(self, state: str, margin: str) -> Iterator[str]:
-        children = [self._after(state, move) for move in self.moves(state)]
+        children = [] if state in self._again else [_name(state, m) for m in self.moves(state)]
         line = margin + self._label(state)
         if all(map(self.is_over, children)):
             yield "   ".join([line, *map(self._label, children)])
@@ -103,19 +118,25 @@ class Tree(Game):
                 yield from self._outline(child, margin + "    ")
 
     def _label(self, state: str) -> str:
+        if state in self._again:
+            return f"{state} is {self._again[state]} again"
         what = f"= {self._outcome(state)}" if self.is_over(state) else self.player(state)
         return f"{state} {what}" + (f" ({self.estimate(state)})" if self._estimates else "")
 
     def _walk(self, state: str, tree: Any) -> Iterator[tuple[str, Any]]:
         yield state, tree
         for index, subtree in enumerate(tree if isinstance(tree, list) else []):
-            yield from self._walk(self._after(state, ascii_lowercase[index]), subtree)
+            yield from self._walk(_name(state, ascii_lowercase[index]), subtree)
 
     def _after(self, state: str, move: str) -> str:
-        return f"{state.rstrip('/')}/{move}"
+        return self._again.get(name := _name(state, move), name)
 
     def _outcome(self, state: str) -> int:
         return int(self._subtrees[state])
+
+
+def _name(state: str, move: str) -> str:
+    return f"{state.rstrip('/')}/{move}"
 
 
 class Nim(Game):

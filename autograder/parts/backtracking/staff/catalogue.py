@@ -121,6 +121,7 @@ _JUST_ONE = "\n    for found in extend():\n        yield found\n        break"
 _DROPPED, _GIVE_FIRST = "recursive_results_dropped", f"     {_GIVE}; yield from extend()"
 _AT_LEAVES = f"not problem.is_complete(partial) or {_TEST}"
 _TOO_SOON = "not partial[:-1] or problem.is_viable(partial[:-1])"
+_INSIDE, _SWAP = "    return True\n        return True", "row, col = col, row; top, left ="
 _EXACT_AT_END = "taken <= self.target if undecided else taken == self.target"
 
 ENTRIES = [
@@ -165,6 +166,17 @@ ENTRIES = [
         swap(SEARCH, "partial: list[Any] = []", ""),
     ),
     _search(_ALL, "yields without end", "solution_repeated", _GIVE, f"while True: {_GIVE}"),
+    _rewritten(_ALL, "a stub", "empty_stub", body(SEARCH, "return []")),
+    _rewritten(_ALL, "an empty stub", "empty_stub", body(SEARCH, "pass")),
+    _search(_MOST, "undoes after the loop", "step_not_undone", f"    {_UNDO}", "del partial[-1:]"),
+    _search(_MOST, "no brackets after is_viable", "viability_ignored", "viable(partial)", "viable"),
+    _search(_ALL, "no brackets after is_complete", "is_complete_not_called", "te(partial)", "te"),
+    _search(_MOST, "returns inside the loop", "first_choice_only", _UNDO, f"{_UNDO}; return"),
+    _search((8, 15), "asks for choices once", "choices_asked_once", "es(partial)", "es([])"),
+    _queens("a stub", "always_viable", "partial[:-1]", "[]"),
+    _queens("returns inside the loop", "queens_first_row_only", "return True", _INSIDE),
+    _digits("row and col swapped", "sudoku_row_col_swapped", "top, left =", _SWAP),
+    _digits("a stub", "empty_stub", "range(1, 10)", ""),
     _queens("no columns", "queens_columns_ignored", "col == new_col or ", ""),
     _queens("no diagonals", "queens_diagonals_ignored", _ATTACK, "col == new_col"),
     _queens("one diagonal", "queens_one_diagonal", "abs(col - new_col)", "col - new_col"),

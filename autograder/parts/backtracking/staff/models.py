@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterator
 from itertools import compress, islice, permutations, product
 
-from autograder.parts.backtracking.problems import GROUPS, SubsetSum, Sudoku
+from autograder.parts.backtracking.problems import GROUPS, SubsetSum, Sudoku, Words
 
 DIGITS = "123456789"
 _PEERS = [
@@ -16,6 +16,28 @@ Options = dict[int, str]  # The digits that each empty square allows.
 
 class _TooHard(Exception):
     """The puzzle has too many branches to bound."""
+
+
+def _every_word(words: Words) -> list[str]:
+    sizes = range(words.length + 1)
+    return ["".join(word) for size in sizes for word in product(words.letters, repeat=size)]
+
+
+def word_solutions(words: Words) -> list[str]:
+    return [word for word in _every_word(words) if words.fault(word) is None]
+
+
+def words_tried(words: Words) -> int:
+    """A word is tried if each of its beginnings is open, and offers the letter that comes next."""
+
+    def leads_to(before: str, letter: str) -> bool:
+        is_open = words.is_viable(before) and not words.is_complete(before)
+        return is_open and letter in words.choices(before)
+
+    tried = (
+        all(leads_to(word[:at], word[at]) for at in range(len(word))) for word in _every_word(words)
+    )
+    return sum(tried) - 1  # The empty one does not count.
 
 
 def queens_solutions(size: int) -> list[tuple[int, ...]]:

@@ -1,21 +1,20 @@
 """The cases of Part IX."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from autograder.errors import KitError
 from autograder.golden import Case, Golden
-from autograder.parts.games import mistakes
-from autograder.parts.games.checks import ExpectedPlay, GameRun, expect_best_play
+from autograder.parts.games.battery import ExpectedPlay
+from autograder.parts.games.checks import ExpectedScore, GameRun, Search, expect_best_play
 from autograder.parts.games.problems import Question, question, read_positions
-from autograder.parts.games.staff import models
-from autograder.parts.games.staff.models import FAULTY_SEARCHES, FaultySearch, Model, brute_force
-from autograder.parts.games.staff.problems import TIED, clues, exposes, random_board, random_tree
+from autograder.parts.games.staff import models, problems
+from autograder.parts.games.staff.models import FAULTY_SEARCHES, Model, brute_force
+from autograder.parts.games.staff.problems import random_board
 from autograder.staff.cases.builder import Builder
 
 Named = list[tuple[str, Question]]
-Maker = Callable[[], Question]
 _DEEPEST = 6  # Any deeper, and a correct search that is slow would use up the time for grading.
 
 
@@ -32,7 +31,7 @@ _SMALL = [
     ("a move and a reply", _tree([[1, 9], [6, 4]])),
     ("MIN moves first", _tree([[5, 3], [2, 8]], max_first=False)),
     ("every move loses", _tree([[-3, -8], [-5, -2], -9])),
-    ("a tie that is not one", _tree(TIED)),
+    ("a tie that is not one", _tree([[3, 5], [3, 1]])),  # A cut makes /b look as good as /a.
     ("two best moves", _tree([[1, 6], [7, 4], [4, 5]])),
     ("a finished game", _tree(5)),
     *_TEXTBOOK,
@@ -84,49 +83,27 @@ _BOARDS = [
 ]
 
 
+_PUBLIC = {
+    "minimax": {"trees": _SMALL, "games": _NIM + _ENDGAMES},
+    "alpha_beta": {
+        "trees": _SMALL,
+        "pruning": _PRUNED,
+        "games": _NIM[-1:] + _ENDGAMES[-1:] + _OPENINGS,
+    },
+    "depth_limited": {"trees": _DEPTHS, "endings": _ENDINGS, "pruning": _LIMITED_CUTS},
+}
+
+
 def public(builder: Builder) -> Golden:
-    rng = builder.random
-
-    def trees(function: str, given: Named, pruning: bool, make: Maker) -> Named:
-        # For depth_limited, games that end have a test of their own.
-        apart = (mistakes.EVALUATES_FINISHED, mistakes.NO_END) if make is limited else ()
-        wanted = (way for way in FAULTY_SEARCHES[function] if (way.aspect == "reads") == pruning)
-        return _exposing(builder, given, [way for way in wanted if way.mistake not in apart], make)
-
-    def plain() -> Question:
-        return random_tree(rng, rng.randint(3, 4), ragged=True)
-
-    limited = partial(random_tree, rng, 4, 3)
-    groups = {
-        "minimax": {"trees": trees("minimax", _SMALL, False, plain), "games": _NIM + _ENDGAMES},
-        "alpha_beta": {
-            "trees": trees("alpha_beta", _SMALL, False, plain),
-            "pruning": trees("alpha_beta", _PRUNED, True, plain),
-            "games": _NIM[-1:] + _ENDGAMES[-1:] + _OPENINGS,
-        },
-        "depth_limited": {
-            "trees": trees("depth_limited", _DEPTHS, False, limited),
-            "endings": _ENDINGS,
-            "pruning": trees("depth_limited", _LIMITED_CUTS, True, limited),
-            "games": _listed(builder),
-        },
-    }
-    golden = {"scores": [models.scores(asked).case(name, asked) for name, asked in _BOARDS]}
-    for function, named in groups.items():
-        golden |= {f"{function}_{key}": _cases(builder, function, named[key]) for key in named}
-        golden[f"{function}_clues"] = clues(function)
-    return golden
+    golden = {"scores": [_scored(name, asked) for name, asked in _BOARDS]}
+    for function, groups in _PUBLIC.items():
+        golden |= {f"{function}_{key}": _cases(builder, function, groups[key]) for key in groups}
+    golden["depth_limited_games"] = _cases(builder, "depth_limited", _listed(builder))
+    return golden | _batteries(builder)
 
 
 def hidden(builder: Builder) -> Golden:
     rng = builder.random
-
-    def trees(function: str, depth: int | None) -> Named:
-        def make() -> Question:
-            asked = random_tree(rng, 5 if depth else 4, depth, ragged=True)
-            return _with_ties(asked) if rng.random() < 0.3 else asked
-
-        return _exposing(builder, [], FAULTY_SEARCHES[function], make)
 
     def board(game: str, moves: int, depth: int | None, leaves: range) -> tuple[str, Question]:
         def suits(asked: Question) -> bool:
@@ -138,10 +115,9 @@ def hidden(builder: Builder) -> Golden:
 
     nim = "Nim", question("Nim", counters=rng.choice([5, 6, 8, 9]), max_first=rng.random() < 0.5)
     groups = {
-        "minimax": [*trees("minimax", None), nim, board("TicTacToe", 3, None, range(30, 400))],
-        "alpha_beta": [*trees("alpha_beta", None), board("TicTacToe", 2, None, range(300, 1500))],
+        "minimax": [nim, board("TicTacToe", 3, None, range(30, 400))],
+        "alpha_beta": [board("TicTacToe", 2, None, range(300, 1500))],
         "depth_limited": [
-            *trees("depth_limited", 4),
             board("ConnectFour", 9, 4, range(200, 600)),
             board("ConnectFour", 14, 4, range(200, 600)),
             *_listed(builder),
@@ -149,34 +125,20 @@ def hidden(builder: Builder) -> Golden:
     }
     golden = {function: _cases(builder, function, named) for function, named in groups.items()}
     for game, moves in ("TicTacToe", 5), ("ConnectFour", 11), ("ConnectFour", 17):
-        asked = builder.draw(partial(random_board, rng, game, moves), _tells_scores_apart)
-        case = models.scores(asked).case(f"{game} after {moves} moves", asked)
+        case = _scored(f"{game} after {moves} moves", random_board(rng, game, moves))
         golden.setdefault("scores", []).append(case)
-    return golden
+    return golden | _batteries(builder)
 
 
-def _tells_scores_apart(asked: Question) -> bool:
-    expect = models.scores(asked)
-    return expect.score not in expect.mistaken.values()
+def _batteries(builder: Builder) -> Golden:
+    searches = {
+        f"{name}_battery": [problems.search_battery(builder, name)] for name in FAULTY_SEARCHES
+    }
+    return searches | {"scores_battery": [problems.scores_battery(builder)]}
 
 
-def _with_ties(asked: Question) -> Question:
-    def coarse(item: Any) -> Any:
-        if isinstance(item, list):
-            return [coarse(inner) for inner in item]
-        return item if isinstance(item, bool) else item // 25
-
-    return asked | {"setup": {key: coarse(value) for key, value in asked["setup"].items()}}
-
-
-def _exposing(builder: Builder, given: Named, ways: Iterable[FaultySearch], make: Maker) -> Named:
-    """The given trees, and as many more as it takes to expose every faulty search."""
-    named = list(given)
-    for faulty in ways:
-        if not any(exposes(asked, faulty) for _, asked in named):
-            asked = builder.draw(make, partial(exposes, faulty=faulty))
-            named.append((f"tree {len(named) - len(given) + 1}", asked))
-    return named
+def _scored(name: str, asked: Question) -> Case:
+    return ExpectedScore(models.scores(asked)[None][0]).case(name, asked)
 
 
 def _listed(builder: Builder) -> Named:
@@ -197,12 +159,13 @@ def _cases(builder: Builder, function: str, named: Sequence[tuple[str, Question]
 
 def _case(builder: Builder, function: str, name: str, asked: Question) -> Case:
     expect = ExpectedPlay(**brute_force(asked))
-    run = GameRun(builder.reference, expect.case(name, asked), function, golden={})
+    search = Search(builder.reference, {}, function)
+    run = GameRun(builder.reference, expect.case(name, asked), search)
     with builder.checking(name):
         expect_best_play(run)
     if function != "minimax":
         strict = Model(asked, "strict")
-        expect.reference, expect.most = run.play.leaves, len(strict.reads)
+        expect.reference, expect.most = run.answer.leaves, len(strict.reads)
         if asked["game"] == "GameTree":
             expect.needed, expect.allowed = Model(asked).reads, strict.reads
             expect.cuts = strict.cuts

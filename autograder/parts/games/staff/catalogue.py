@@ -67,6 +67,25 @@ _NEGAMAX = body(
     return [sign * value, move]
     """,
 )
+_TABLE = """    table = {}
+
+    def search(state, %(depth)salpha, beta):
+        low, high, move = table.get((state, %(depth)s), (-inf, inf, None))
+        if low == high or low >= beta or high <= alpha:
+            return (high if high <= alpha else low), move
+        value, move = look(state, %(depth)salpha, beta)
+        low, high = value if value > alpha else low, value if value < beta else high
+        table[state, %(depth)s] = low, high, move
+        return value, move
+
+    def look("""
+_TABLES = (
+    swap(ALPHA_BETA, "    def search(", _TABLE % {"depth": ""}),
+    swap(LIMITED, "    def search(", _TABLE % {"depth": "depth, "}),
+)
+_BOUNDS = "value if value > alpha else low, value if value < beta else high"
+_BY_STATE = swap(LIMITED, "(state, depth, )", "state")
+_REPEATS = "repeated_position_misjudged"
 _ROOT_LOOP = """if game.is_over(state):
         return game.utility(state), None
     pairs = [(search(game.result(state, m), -inf, inf)[0], m) for m in game.moves(state)]
@@ -80,6 +99,8 @@ _UPDATES = "beta = min(beta,", "alpha = max(alpha,"
 _MOVE_FIRST = swap(MINIMAX, _CHOSEN, f"{_CHOSEN}[::-1]"), swap(MINIMAX, _PAIR, "[1], move)")
 _VALUE_ALONE = swap(MINIMAX, _CHOSEN, "best(choices)[0]"), swap(MINIMAX, _PAIR, ", move)")
 _CACHED = "import functools\nminimax = functools.cache(minimax)"
+_COMPARISON = "    if maximising and value > best:"
+_AFTER_LOOP = f"for _ in [0]:\n        {_COMPARISON}"
 _SEEN = _CHOSEN, f"SEEN.setdefault(state, {_CHOSEN})", append("games.py", "SEEN = {}")
 
 
@@ -120,6 +141,11 @@ ENTRIES = [
         swap("games.py", f"return {_LEAF}", f"print({_LEAF}); return {_LEAF}"),
         swap(ALPHA_BETA, _START, f"import copy; game = copy.deepcopy(game); {_START}"),
     ),
+    right("tables of positions, with bounds", *_TABLES),
+    _minimax("a stub", "empty_stub", _OVER, f"return 0, None\n    {_OVER}"),
+    _minimax("no brackets after is_over", "utility_of_unfinished_game", "over(state)", "over"),
+    _minimax("no brackets after is_max_turn", "same_player_throughout", "turn(state)", "turn"),
+    _minimax("result(move, state)", "arguments_swapped", "(state, move)", "(move, state)"),
     _minimax("MIN maximises", "wrong_player_maximises", _TURN, f"not {_TURN}"),
     _minimax("always maximises", "same_player_throughout", "else min", "else max"),
     _minimax("returns (move, value)", "move_before_value", _END, f"None, {_LEAF}", *_MOVE_FIRST),
@@ -130,6 +156,18 @@ ENTRIES = [
     _minimax("never ends", "stuck", _OVER, f"while True: pass\n    {_OVER}"),
     _pruner("takes MAX to be first", "max_assumed_first", _TURN, "True", _TWO_HELPERS),
     _pruner("best starts at 0", "best_starts_at_zero", "-inf if maximising else inf", "0"),
+    _pruner("an empty stub", "empty_stub", _START, "pass"),
+    _pruner("forgets to return", "choice_not_returned", _START, "search(state, -inf, inf)"),
+    _pruner("returns inside the loop", "first_move_only", _RETURN, f"    {_RETURN}"),
+    _pruner("compares after the loop", "last_move_only", _COMPARISON, _AFTER_LOOP),
+    _pruner(
+        "the wrong infinity",
+        "best_starts_unbeatable",
+        "-inf if maximising else inf",
+        "inf if maximising else -inf",
+    ),
+    _pruner("keeps a bound as a value", _REPEATS, _BOUNDS, "value, value", *_TABLES),
+    _pruner("keeps lower bounds as values", _REPEATS, "value < beta else", "True else", *_TABLES),
     _pruner("cut test reversed", "first_move_only", _CUT, "alpha <= beta"),
     _pruner("no test for the end", "end_not_tested", _OVER, "if False:"),
     _pruner("bounds swapped", "bounds_swapped", _CALL, _SWAPPED),
@@ -165,6 +203,13 @@ ENTRIES = [
         "if depth",
         "evaluate(state)\n        if depth",
     ),
+    _limited("keeps a bound as a value", _REPEATS, _BOUNDS, "value, value", *_TABLES),
+    _limited(
+        "a table without the depth", _REPEATS, "state, depth, ]", "state]", *_TABLES, _BY_STATE
+    ),
+    _limited(
+        "lowers depth in the loop", "depth_lowered_in_loop", "depth - 1", "depth := depth - 1"
+    ),
     _limited("one move too far", "depth_one_too_many", "depth == 0", "depth < 0"),
     _limited("one move too few", "depth_one_too_few", "depth == 0", "depth <= 1"),
     _limited("depth never goes down", "depth_ignored", "depth - 1", "depth"),
@@ -175,6 +220,9 @@ ENTRIES = [
     _limited("score_lines for evaluate", "evaluate_not_used", "evaluate(", "score_lines(game, "),
     _limited("negamax without the sign", "evaluation_negated", "sign * eval", "eval", _NEGAMAX),
     _score("scores blocked lines", "blocked_lines_scored", "not (crosses and noughts)", "True"),
+    _score("a stub", "empty_stub", "game.lines(state)", "[]"),
+    _score("returns inside the loop", "first_line_only", "return score", "    return score"),
+    _score("doubles", "count_not_raised", "**2", "*2"),
     _score("does not square", "count_not_squared", "**2", ""),
     _score("ignores O", "opponent_lines_ignored", " - noughts**2", ""),
     _score("adds O", "opponent_lines_added", "- noughts**2", "+ (-noughts) ** 2"),

@@ -1,34 +1,36 @@
-"""Random trees and boards, chosen for the mistakes that they expose."""
+"""The batteries of games and of boards, and how each known mistake behaves on them."""
 
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import islice, product
 from random import Random
 from typing import Any
 
-from autograder.errors import KitError
 from autograder.golden import Case
-from autograder.parts.games.checks import RIGHT, fingerprint
-from autograder.parts.games.problems import Question, Tree, game_of, question
-from autograder.parts.games.staff.models import FAULTY_SEARCHES, FaultySearch, Model, brute_force
+from autograder.judging.series import fingerprint
+from autograder.parts.games import battery
+from autograder.parts.games.battery import (
+    PLAIN,
+    REPEATS,
+    TIED,
+    Aspect,
+    ExpectedBattery,
+    Play,
+    Row,
+    Trial,
+)
+from autograder.parts.games.checks import ExpectedScores
+from autograder.parts.games.problems import Question, game_of, question
+from autograder.parts.games.staff import models
+from autograder.parts.games.staff.models import FAULTY_SEARCHES, Model, brute_force
+from autograder.staff.cases.builder import Builder
 
-# Cutting on equality leaves /b looking as good as /a.
-TIED = [[3, 5], [3, 1]]
-_CLUES = 8
-
-
-def random_tree(
-    rng: Random, height: int, depth: int | None = None, ragged: bool = False, widest: int = 2
-) -> Question:
-    """No two of its numbers are equal, so both conventions for a cut read the same leaves."""
-    numbers = rng.sample(range(-99, 100), 199) if height > 3 else rng.sample(range(-40, 41), 81)
-
-    def grow(level: int) -> Any:
-        if level == height or (ragged and level > 0 and rng.random() < 0.25):
-            return numbers.pop()
-        return [grow(level + 1) for _ in range(rng.randint(2, widest if level < 2 else 2))]
-
-    setup = {"tree": grow(0), "max_first": rng.random() < 0.5}
-    if depth is not None:
-        setup["estimates"] = numbers[: len(Tree(setup["tree"]).states)]
-    return question("GameTree", depth, **setup)
+_GAMES = {PLAIN: 60, TIED: 50, REPEATS: 40}  # How many of each family are drawn freely.
+_LEAST = 4  # More are drawn until this many expose each known mistake.
+# Against each faulty table of positions, games of at most these many states are drawn too.
+_TRAPS = 12, 12, 16, 16, 20, 20, 40, 40, 40, 40
+_MOST_STATES = 40  # A failure draws them all.
+_BOARDS = {"TicTacToe": range(9), "ConnectFour": range(0, 36, 3)}  # Moves played.
 
 
 def random_board(rng: Random, game: str, moves: int, depth: int | None = None) -> Question:
@@ -43,39 +45,85 @@ def random_board(rng: Random, game: str, moves: int, depth: int | None = None) -
             return question(game, depth, played=played)
 
 
-def exposes(asked: Question, faulty: FaultySearch) -> bool:
-    model = Model(asked, faulty.quirks)
-    if faulty.aspect == "reads":
-        return not set(model.reads) <= set(Model(asked, "strict").reads)
-    right = brute_force(asked)
-    return bool(model.value != right["value"] or model.move not in (right["moves"] or [None]))
+def exposes(asked: Question, aspect: Aspect, quirks: str) -> bool:
+    play, right = Model(asked, quirks).play, Model(asked, "strict")
+    if aspect == "reads":
+        return not set(play.reads) <= set(right.reads)
+    if aspect == "move":
+        return play.move != right.move and play.move not in brute_force(asked)["moves"]
+    return play.instead is not None or play.value != right.value
 
 
-def clues(function: str) -> list[Case]:
-    """Trees on which no two mistakes look alike, with each mistake's fingerprint."""
-    rng, limited = Random(f"clues {function}"), function == "depth_limited"
-    for _ in range(100):
-        trees = [
-            random_tree(rng, 5, 1 + number % 4, ragged=number < _CLUES - 1)
-            if limited
-            else random_tree(rng, 2 + number % 3, ragged=number % 2 == 1, widest=3)
-            for number in range(_CLUES)
-        ]
-        tied = question("GameTree", 2 if limited else None, tree=TIED)
-        asked = {"value": trees, "move": [tied, *trees[:4]], "reads": trees[-3:]}
-        cases = [_clue(aspect, questions, function) for aspect, questions in asked.items()]
-        if None not in cases:
-            return [case for case in cases if case and len(case.expect) > 1]
-    raise KitError(f"games: no trees tell the mistakes in {function} apart.")
+def search_battery(builder: Builder, function: str) -> Case:
+    limited, pruning = function == "depth_limited", function != "minimax"
+
+    def draw(family: str, *trap: Any, most: int = _MOST_STATES) -> Trial:
+        def suits(number: int) -> bool:
+            asked, states = battery.tiny_game(family, number, limited)
+            fits = len(states) <= most and (family != REPEATS or "/" in str(asked))
+            return fits and (not trap or exposes(asked, *trap))
+
+        number = builder.draw(partial(builder.random.randrange, 10**6), suits)
+        return battery.trial_of(_row(family, number, limited, pruning), limited)
+
+    trials = [draw(family) for family, count in _GAMES.items() for _ in range(count)]
+    for _, aspect, quirks in FAULTY_SEARCHES[function]:
+        family = TIED if "ties" in quirks else PLAIN
+        asked = (trial.case.problem for trial in trials if trial.row.family == family)
+        found = list(islice((game for game in asked if exposes(game, aspect, quirks)), _LEAST))
+        trials += [draw(family, aspect, quirks) for _ in range(_LEAST - len(found))]
+    tables = [table for table in models.FAULTY_TABLES if limited or "any_depth" not in table]
+    for table, most in product(tables if pruning else [], _TRAPS):
+        trials.append(draw(REPEATS, "value", table, most=most))
+    trials.sort(key=lambda trial: len(battery.tiny_game(*trial.row[:2], limited)[1]))
+    rows = [trial.row for trial in trials]
+    expect = ExpectedBattery(battery.digest_of(trials), rows, _causes(function, trials))
+    return expect.case("battery", {"limited": limited})
 
 
-def _clue(aspect: str, questions: list[Question], function: str) -> Case | None:
-    ways = [
-        (way.mistake.id, way.quirks) for way in FAULTY_SEARCHES[function] if way.aspect == aspect
+def _row(family: str, number: int, limited: bool, pruning: bool) -> Row:
+    asked, states = battery.tiny_game(family, number, limited)
+    right, game = brute_force(asked), game_of(asked)
+    finished = set(map(game.is_over, Model(asked, "max_never_cuts min_never_cuts").reads))
+    ends = finished.pop() if len(finished) == 1 else None
+    # A right table of positions would read fewer leaves where one is repeated.
+    needed, allowed = (
+        sum(1 << states.index(leaf) for leaf in Model(asked, quirks).reads)
+        if pruning and family != REPEATS
+        else 0
+        for quirks in ("", "strict")
+    )
+    worth = [value for _, value in right["worth"]]
+    return Row(family, number, right["states"], ends, right["value"], worth, needed, allowed)
+
+
+def _causes(function: str, trials: Sequence[Trial]) -> dict[str, str]:
+    games = [game_of(trial.case.problem) for trial in trials]
+
+    @cache
+    def play(quirks: str, turn: int) -> Play:
+        return Model(trials[turn].case.problem, quirks, games[turn]).play
+
+    causes: dict[str, str] = {}
+    styles = models.STYLES[:1] if function == "minimax" else models.STYLES
+    for style, way in product(styles, FAULTY_SEARCHES[function]):
+        stage, mark = battery.symptom(way.aspect, trials, partial(play, f"{way.quirks} {style}"))
+        if stage:
+            causes.setdefault(f"{stage} {mark}", way.mistake.id)
+    return causes
+
+
+def scores_battery(builder: Builder) -> Case:
+    boards = [
+        random_board(builder.random, game, moves)
+        for game, counts in _BOARDS.items()
+        for moves in counts
+        for _ in range(3 if moves else 1)
     ]
-    names: dict[str, str] = {}
-    for name, quirks in [(RIGHT, ""), *ways]:
-        mark = fingerprint(getattr(Model(asked, quirks), aspect) for asked in questions)
-        if names.setdefault(mark, name) != name:
-            return None
-    return Case(aspect, {"questions": questions}, names)
+    scores, causes = [models.scores(asked) for asked in boards], {}
+    for mistake in filter(None, scores[0]):
+        for way in zip(*(score[mistake] for score in scores), strict=True):
+            causes[fingerprint([score] for score in way)] = mistake.id
+    played = [(asked["game"], "".join(map(str, asked["setup"]["played"]))) for asked in boards]
+    expect = ExpectedScores([score[None][0] for score in scores], causes)
+    return expect.case("battery", {"boards": played})
