@@ -9,6 +9,7 @@ from that piece. If it still fails, there is a second mistake.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from autograder.judging.failure import Failure, Mistake
 from autograder.judging.student import NoStandIn, Student
 from autograder.judging.verdicts import Outcome, in_place_of
 from autograder.rubric import RubricItem
@@ -64,7 +65,7 @@ class Experiments:
                 if set(needed) <= set(free) and all(self._failures(p, test) for p in needed):
                     return replace(mended, status="carried", credit=None)
                 return mended
-        if failure and retried.failure and retried.failure.reason != failure.reason:
+        if failure and retried.failure and _gist(retried.failure) != _gist(failure):
             # A cause that no root has is already the second mistake, and says more.
             known = (
                 self._outcomes[t.id].failure for p in suspects for t in self._failures(p, test)
@@ -117,6 +118,10 @@ class Experiments:
         if not any(other.part != test.part or piece.startswith("path of ") for other in payers):
             return False
         return student.is_attempted.get(piece, lambda: True)()
+
+
+def _gist(failure: Failure) -> tuple[str, Mistake | None]:
+    return failure.reason, failure.mistake
 
 
 def _fewest(pieces: Sequence[str], rerun: Rerun) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ import msgspec
 
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake, show_number
-from autograder.judging.states.construction import wrong_class
+from autograder.judging.states.construction import blame_unhashable, wrong_class
 from autograder.judging.states.samples import Facts, Sampler, View, expect_each, is_close
 from autograder.judging.student import Student
 from autograder.rules import current_rules
@@ -222,6 +222,7 @@ def _expect_hash(student: Student, case: Case) -> None:
         # These are the words of hash() itself, which was all that the probe called.
         if "TypeError" in failure.reason and "unhashable type" in failure.reason:
             failure.mistake = UNHASHABLE
+            blame_unhashable(sampler, failure)
         elif "__hash__ method should return an integer" in failure.reason:
             failure.mistake = HASH_NOT_A_NUMBER
         raise

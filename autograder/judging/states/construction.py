@@ -5,10 +5,10 @@ A difference fails no test, as a class may never read what it was handed. It exp
 
 import re
 from collections.abc import Collection
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
-from autograder.judging.failure import Mistake
+from autograder.judging.failure import Failure, Mistake
 from autograder.judging.states.samples import Sampler
 
 _MOST_SAMPLES = 25
@@ -48,6 +48,19 @@ def wrong_class(sampler: Sampler) -> Mistake | None:
         return None
     cause = f"the neighbours of a {sampler.name} are of the class {kinds.pop()}, "
     return Mistake("neighbors_of_another_class", cause + "so they follow that class's rules.")
+
+
+def blame_unhashable(sampler: Sampler, failure: Failure) -> None:
+    """If a state from get_neighbors could not be hashed, say which list or set it was handed."""
+    if "TypeError" not in failure.reason or "unhashable type" not in failure.reason:
+        return
+    for family in _families(sampler):
+        for near, name in product(family.yours, ("state", "goal")):
+            mine, right = near.attributes.get(name, ""), family.right[0].attributes.get(name, "")
+            if mine.startswith(("[", "{", "set(")) and right.startswith("("):
+                cause = f"get_neighbors hands a neighbour the {name} {mine}, which is not a tuple. "
+                failure.mistake = Mistake("unhashable", cause + "A list or set cannot be hashed.")
+                return
 
 
 def built_wrongly(sampler: Sampler, names: Collection[str] | None = None) -> Mistake | None:

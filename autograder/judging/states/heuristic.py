@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from autograder.golden import Case
 from autograder.judging.failure import Mistake, show_number
-from autograder.judging.states.construction import built_wrongly
+from autograder.judging.states.construction import blame_unhashable, built_wrongly
 from autograder.judging.states.moves import describe_neighbors
 from autograder.judging.states.samples import (
     NOT_CALLED,
@@ -31,6 +31,9 @@ AT_GOAL = Mistake("h_at_goal", "the case in which the problem is solved; h is th
 TOO_HIGH = Mistake("h_too_high", "h is above the handout's for some states, and never below it.")
 TOO_LOW = Mistake("h_too_low", "h is below the handout's for some states, and never above it.")
 ZERO = Mistake("h_is_zero", "compute_heuristic gives 0 for every state.")
+BY_GOAL_TEST = Mistake(
+    "goal_test_too_loose", "h is wrong, and 0, just where is_goal is wrongly true. Fix that first."
+)
 ADDS_G = Mistake("h_includes_g", "dist_from_start is added into h; __lt__ adds it already.")
 SWITCHED_OFF = Mistake(
     "use_heuristic_dropped", "neighbours are not given their parent's use_heuristic."
@@ -93,6 +96,7 @@ def expect_heuristic_passed_on(student: Student, case: Case, known: WrongHeurist
         near_goal = all(any(near.is_goal for near in trial.facts.neighbors) for trial in broken)
         if failure.mistake is None and not failure.stands_alone:
             failure.mistake = built_wrongly(sampler, ["goal"]) or (AT_GOAL if near_goal else None)
+            blame_unhashable(sampler, failure)
         raise failure
     neighbors = _matched(trials)
     for parent, facts, view in neighbors:
@@ -147,6 +151,12 @@ def _likely(
         return GOAL_AS_CELL
     if not all(trial.seen.is_whole for trial in trials):
         return None
+    wrong = [trial for trial in trials if not _is_right(trial)]
+    if all(trial.seen.before.h == 0 for trial in wrong):
+        verdicts = sampler.experiment("is_goal", samples, heuristic=False)
+        too_soon = [t.sample for t in verdicts if t.seen.is_goal and t.facts.h]
+        if len(wrong) < len(trials) - 1 and too_soon == [trial.sample for trial in wrong]:
+            return BY_GOAL_TEST
     values = [(trial.facts, trial.seen.before.h) for trial in trials]
     mistake = likely_formula(values, known)
     if mistake in (TOO_HIGH, TOO_LOW, None) and is_mended([failed.sample]):

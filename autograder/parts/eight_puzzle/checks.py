@@ -2,7 +2,7 @@
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_number
-from autograder.judging.states.distances import WRONG_DISTANCES
+from autograder.judging.states.distances import NO_ABS, WRONG_DISTANCES
 from autograder.judging.states.moves import (
     NO_RETURN,
     expect_move_order,
@@ -40,7 +40,9 @@ def _likely_distance(pairs: list[list[list[int]]], yours: list[float | str]) -> 
     for mistake, distance in WRONG_DISTANCES:
         if all(is_close(said, distance(*pair)) for pair, said in zip(pairs, yours, strict=True)):
             return mistake
-    return None
+    gaps = [(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in pairs]
+    signed = [(rows + cols, rows - cols, cols - rows, -rows - cols) for rows, cols in gaps]
+    return NO_ABS if all(said in sums for said, sums in zip(yours, signed, strict=True)) else None
 
 
 def expect_slides(student: Student, case: Case) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import combinations, product
 
 from autograder.judging.failure import Mistake
 from autograder.judging.states import moves
@@ -28,6 +29,10 @@ SHORT_RANGE = Mistake(
 STOPS_EARLY = Mistake(
     "h_returns_early",
     "only the first tile or the first row is counted, as when `return` is inside a loop.",
+)
+STOPS_AT_BLANK = Mistake(
+    "h_stops_at_blank",
+    "the tiles after the blank are left out, as when `break` or `return` stands for `continue`.",
 )
 KEEPS_LAST = Mistake(
     "h_keeps_last",
@@ -79,6 +84,8 @@ _PICKS: list[tuple[Mistake, _Pick]] = [
     (STOPS_EARLY, lambda board: board[:1]),
     (STOPS_EARLY, lambda board: board.strip("_")[:1]),
     (STOPS_EARLY, lambda board: "1"),
+    (STOPS_AT_BLANK, lambda board: board.partition("_")[0]),
+    (STOPS_AT_BLANK, lambda board: "".join(board[at : at + 3].split("_")[0] for at in (0, 3, 6))),
     (KEEPS_LAST, lambda board: board[6:]),
     (KEEPS_LAST, lambda board: board[2::3]),
     (KEEPS_LAST, lambda board: board[8:]),
@@ -162,18 +169,45 @@ def _leaves_the_board(trial: Trial) -> bool:
 def _missing_direction(trials: Sequence[Trial]) -> Mistake | None:
     if not all(set(moves.yours(trial)) <= set(moves.right(trial)) for trial in trials):
         return None
-    made: set[tuple[str, int]] = set()  # Each move's direction, and where it takes the blank.
-    missed = made.copy()
-    for trial in trials:
-        for board in moves.right(trial):
-            move = trial.facts.rules.name_move(trial.facts.position, board), board.index("0")
-            (made if board in moves.yours(trial) else missed).add(move)
-    names = [name for name in BLANK_SHIFTS if name in dict(missed)]
-    if not missed or made & missed:
+    for (axis, line), number in product(enumerate(("row", "column")), (0, 2)):
+        if all(
+            (board in moves.yours(trial)) == (divmod(board.index("0"), 3)[axis] != number)
+            for trial in trials
+            for board in moves.right(trial)
+        ):
+            cause = f"a bound is too tight: no move ever takes the blank to {line} {number}."
+            return Mistake(moves.MISSING_MOVE.id, cause)
+    legal, made = ([_directions(t, of(t)) for t in trials] for of in (moves.right, moves.yours))
+    missed = [its - mine for its, mine in zip(legal, made, strict=True)]
+    names = [name for name in BLANK_SHIFTS if any(name in each for each in missed)]
+    listed = " or ".join(names)
+    if not any(name in each for name in names for each in made):
+        return (
+            Mistake(moves.MISSING_MOVE.id, f"the move {listed} is never made.") if names else None
+        )
+
+    def is_missed_just_when(name: str, holds: Callable[[Trial, set[str]], bool]) -> bool:
+        cases = zip(trials, legal, made, strict=True)
+        return all((name not in mine) == holds(t, mine) for t, its, mine in cases if name in its)
+
+    def is_crowded_out(name: str, rivals: Sequence[str]) -> bool:
+        return is_missed_just_when(name, lambda _, mine: not mine.isdisjoint(rivals))
+
+    def is_short_of_the_edge(name: str) -> bool:
+        axis = abs(BLANK_SHIFTS[name]) == 1
+        return is_missed_just_when(
+            name, lambda t, _: divmod(t.facts.position.index("0"), 3)[axis] == 1
+        )
+
+    groups = [each for count in (1, 2, 3) for each in combinations(BLANK_SHIFTS, count)]
+    if all(map(is_short_of_the_edge, names)):
+        cause = f"a bound is too tight: the move {listed} is left out when it would reach the edge."
+    elif all(any(is_crowded_out(name, rivals) for rivals in groups) for name in names):
+        cause = f"the move {listed} is made only when another is not, as with `elif` for `if`."
+    else:
         return None
-    if dict(made).keys().isdisjoint(names):
-        return Mistake(moves.MISSING_MOVE.id, f"the move {' or '.join(names)} is never made.")
-    if all(square != 4 for _, square in missed):
-        cause = f"a bound is too tight: the move {' or '.join(names)} is left out at an edge."
-        return Mistake(moves.MISSING_MOVE.id, cause)
-    return None
+    return Mistake(moves.MISSING_MOVE.id, cause)
+
+
+def _directions(trial: Trial, boards: Sequence[str]) -> set[str]:
+    return {trial.facts.rules.name_move(trial.facts.position, board) for board in boards}

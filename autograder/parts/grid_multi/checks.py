@@ -1,6 +1,7 @@
 """The checks that only mazes with many goals have: the goals that are left, and the cache."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 
@@ -8,7 +9,7 @@ from autograder.golden import Case
 from autograder.judging.failure import Mistake, show_list
 from autograder.judging.states.construction import built_wrongly, swapped_arguments
 from autograder.judging.states.moves import describe_neighbors, expect_moves, expect_neighbors
-from autograder.judging.states.samples import Facts, Sampler, Trial, View, expect_unchanged
+from autograder.judging.states.samples import Facts, Sample, Sampler, Trial, View, expect_unchanged
 from autograder.judging.student import Student
 from autograder.parts.grid_multi import mistakes
 from autograder.problems.grid import cell_of
@@ -43,7 +44,8 @@ def expect_cached_mst(student: Student, case: Case) -> None:
     sampler = Sampler(student, case)
     [sample], goal_sets = sampler.samples, sampler.expect.goal_sets
     most = goal_sets + 1  # The start's goals are a tuple, and its neighbours' may be a set.
-    use = sampler.ask(sampler.job("count_mst_calls", [sample], heuristic=True), _CacheUse | None)  # type: ignore[arg-type]
+    shape: Any = _CacheUse | None
+    use = sampler.ask(sampler.job("count_mst_calls", [sample], heuristic=True), shape)
     if use is None:
         expect_neighbors(student, case)
         raise sampler.failure("get_neighbors does not lead along this legal walk.", sample)
@@ -80,7 +82,10 @@ def _likely(sampler: Sampler, trials: Sequence[Trial]) -> Mistake | None:
     if any(goal.startswith("<") for *_, view in seen for goal in view.goals):
         return swapped_arguments(sampler) or mistakes.GOALS_UNREADABLE
     if all(set(view.goals) == set(trial.facts.goals) for trial, _, view in seen):
-        return mistakes.GOAL_KEPT
+        on_goals = [Sample(t.facts.goals[0], 1, t.facts.goals) for t, *_ in seen[:10]]
+        leaving = sampler.experiment("get_neighbors", on_goals, heuristic=False)
+        still_left = [t.sample.start in view.goals for t in leaving for view in t.seen.neighbors]
+        return mistakes.REMOVED_LATE if still_left and not any(still_left) else mistakes.GOAL_KEPT
     if all(set(view.goals) == {view.position} & {*trial.facts.goals} for trial, _, view in seen):
         return mistakes.KEEPS_ONLY_REACHED
     if any(set(view.goals) - set(trial.facts.goals) for trial, _, view in seen):

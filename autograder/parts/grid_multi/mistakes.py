@@ -102,6 +102,11 @@ WRONG_HEURISTICS: WrongHeuristics = [
 GOAL_KEPT = Mistake(
     "goal_not_removed", "a neighbour that stands on a goal still has it in its goals."
 )
+REMOVED_LATE = Mistake(
+    "goal_not_removed",
+    "a goal is removed one move late, when its cell is left. "
+    "A neighbour's goals must lack the neighbour's own cell, not its parent's.",
+)
 GOAL_LEAKS = Mistake(
     "goal_removed_for_siblings", "a goal that one neighbour reaches is removed for the others too."
 )

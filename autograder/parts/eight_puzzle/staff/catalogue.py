@@ -313,4 +313,11 @@ ENTRIES = [
         "IV V VI",
         body("state.py manhattan", "return abs(a[0] - b[0] + a[1] - b[1])"),
     ),
+    wrong(
+        "h stops at the blank",
+        "h_stops_at_blank",
+        ANY_AMOUNT,
+        "IV",
+        in_heuristic("if tile != 0:", "if tile == 0: break\n                if tile != 0:"),
+    ),
 ]
