@@ -14,7 +14,16 @@ if TYPE_CHECKING:
     from autograder.judging.student import Student
     from autograder.part import Part
     from autograder.probes.plain import read_number
-    from autograder.problems import Graph, Ladder, MultiGoalMaze, Puzzle, SingleGoalMaze
+    from autograder.problems import (
+        Graph,
+        Ladder,
+        MultiGoalMaze,
+        Puzzle,
+        SearchProblem,
+        SingleGoalMaze,
+    )
+    from autograder.problems.base import whole_number
+    from autograder.problems.grid import cell_of, with_numbers
     from autograder.rubric import HIDDEN, graded
     from autograder.sandbox.job import Job
     from autograder.sandbox.meter import Meter, load_student_object
@@ -24,6 +33,10 @@ if TYPE_CHECKING:
 _NAMES = {
     # In __init__.py
     "part": "Part",
+    # In rules.py
+    "problems.own": "SearchProblem",
+    "problems.base": "whole_number",
+    "problems.grid": "cell_of with_numbers",
     # In tests and checks
     "golden": "Case Golden",
     "judging.failure": "Failure Mistake show_list show_number",

@@ -2,17 +2,21 @@
 
 A part is a folder in `autograder/parts/`, or in `parts/` beside a course's assignment.toml,
 whose `__init__.py` sets `PART`. docs/adding-a-part.md lists the other files in it.
+A folder with rules.py in place of that is a search problem, and the kit supplies all the rest.
 """
 
 import importlib
+import traceback
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
+from typing import Any
 
 import autograder.parts
 from autograder.errors import KitError
 
 BUILT_IN_PARTS = Path(autograder.parts.__file__).resolve().parent
+RULES_FILE = "rules.py"
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,62 @@ class Part:
         return self.module(file.stem)
 
 
+class RulesPart(Part):
+    """A search problem of a course's own. Its rules stand in for each module that it lacks.
+
+    Those modules lie in later layers of the package, so they are loaded by name when asked for.
+    """
+
+    @classmethod
+    def of(cls, file: Path) -> "RulesPart":
+        name = file.parent.name
+        if not name.isidentifier():
+            raise KitError(f"{file.parent}: name the folder with letters, digits and _ only.")
+        try:
+            rules = _load("problems.own").rules_of(name)
+        except KitError:
+            raise
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [f", line {at.lineno}" for at in frames if at.filename.endswith(RULES_FILE)]
+            place = f"{file}{''.join(lines[-1:])}"
+            raise KitError(f"{place}: {type(error).__name__}: {error}") from error
+        return cls(
+            name,
+            rules.numeral,
+            rules.title,
+            order=100,
+            files=("search.py", "state.py"),
+            probes=("autograder.probes.search", "autograder.probes.states", rules.__module__),
+            needs=("best_first_search",),
+            inputs=(f"parts/{name}/{RULES_FILE}",),
+        )
+
+    @property
+    def rules(self) -> Any:
+        return _load("problems.own").rules_of(self.id)
+
+    def module(self, name: str = "") -> Any:
+        if name == "rules":  # As the file that holds the part's tests.
+            return _load("judging.own_problem").tests_for(self.rules)
+        if name == "staff.cases":
+            return _load("staff.cases.own_problem")
+        if name == "staff.catalogue":
+            entries = _load("staff.own_catalogue").entries_for(self.rules)
+            if (self.folder / "staff/catalogue.py").exists():
+                entries += super().module(name).ENTRIES
+            return SimpleNamespace(ENTRIES=entries)
+        return super().module(name)
+
+    def test_files(self, root: Path) -> list[Path]:
+        files = self.folder / RULES_FILE, *sorted(self.folder.glob("test_*.py"))
+        return [file.resolve() for file in files]
+
+
+def _load(module: str) -> ModuleType:
+    return importlib.import_module(f"autograder.{module}")
+
+
 def offer_own_parts(root: Path) -> None:
     """Let a course's own parts be imported as `autograder.parts.<id>`."""
     own = root / "parts"
@@ -101,9 +161,15 @@ def discover_parts(root: Path) -> dict[str, Part]:
     offer_own_parts(root)
     parts: list[Part] = []
     folders = BUILT_IN_PARTS, root / "parts"
-    for marker in [file for folder in folders for file in sorted(folder.glob("*/__init__.py"))]:
+    markers = [file for folder in folders for file in sorted(folder.glob("*/__init__.py"))]
+    rules = [file for folder in folders for file in sorted(folder.glob(f"*/{RULES_FILE}"))]
+    markers += [file for file in rules if file.with_name("__init__.py") not in markers]
+    for marker in markers:
         name = marker.parent.name
-        part = getattr(importlib.import_module(f"autograder.parts.{name}"), "PART", None)
+        if marker.name == RULES_FILE:
+            part: object = RulesPart.of(marker)
+        else:
+            part = getattr(_load(f"parts.{name}"), "PART", None)
         if not isinstance(part, Part) or part.id != name:
             raise KitError(f'{marker}: must set PART = Part(id="{name}", ...).')
         for other in parts:
@@ -118,6 +184,6 @@ def discover_parts(root: Path) -> dict[str, Part]:
         if file.parent.name not in (names := [part.id for part in parts]):
             raise KitError(
                 f"{file}: is in the folder of no part. There are: {', '.join(names)}. "
-                "A new part needs an __init__.py."
+                "A new part needs an __init__.py or a rules.py."
             )
     return {part.id: part for part in sorted(parts, key=lambda part: (part.order, part.id))}

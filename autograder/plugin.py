@@ -30,7 +30,7 @@ from autograder.judging.stand_ins import Experiments
 from autograder.judging.student import NoStandIn, OutOfTime, Student
 from autograder.judging.time_shares import TimeShares
 from autograder.judging.verdicts import Outcome, combine, explain, with_score
-from autograder.part import BUILT_IN_PARTS, discover_parts, offer_own_parts
+from autograder.part import BUILT_IN_PARTS, RULES_FILE, RulesPart, discover_parts, offer_own_parts
 from autograder.report import text
 from autograder.rubric import RubricItem, read_rubric
 from autograder.sandbox.clock import clock, put_alarm_on_clock
@@ -267,7 +267,11 @@ def run_tests(grader: Grader) -> None:
     class Collector:
         def pytest_collection(self, session: pytest.Session) -> bool:
             """Go straight to the parts' files, which is quicker than a walk through the folders."""
-            modules = [pytest.Module.from_parent(session, path=f, nodeid=str(f)) for f in files]
+            kinds = (_RulesFile if file.name == RULES_FILE else pytest.Module for file in files)
+            modules = [
+                kind.from_parent(session, path=file, nodeid=str(file))
+                for kind, file in zip(kinds, files, strict=True)
+            ]
             session.items = grader.arrange([item for node in modules for item in _items_in(node)])
             session.testscollected = len(session.items)
             return True
@@ -286,6 +290,14 @@ def run_tests(grader: Grader) -> None:
         raise KeyboardInterrupt
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
         raise RuntimeError(f"pytest could not run the tests: {status!r}\n{printed.getvalue()}")
+
+
+class _RulesFile(pytest.File):
+    """The tests that a search problem of a course's own gets from its rules."""
+
+    def collect(self) -> Iterator[pytest.Item]:
+        for name, test in vars(RulesPart.of(self.path).module("rules")).items():
+            yield pytest.Function.from_parent(self, name=name, callobj=test)
 
 
 def _items_in(node: pytest.Item | pytest.Collector) -> Iterator[pytest.Item]:
@@ -324,6 +336,13 @@ class CommandLine:
                 arguments.append(argument)
             self._named += paths
         config.args = arguments
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> _RulesFile | None:
+        is_rules = file_path.name == RULES_FILE and self._part_of(file_path)
+        if not is_rules or file_path.with_name("__init__.py").exists():
+            return None
+        nodeid = "/".join(file_path.parts[-3:]) if self._is_course else None
+        return _RulesFile.from_parent(parent, path=file_path, nodeid=nodeid)
 
     def pytest_pycollect_makemodule(
         self, module_path: Path, parent: pytest.Collector

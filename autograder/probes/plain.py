@@ -10,6 +10,7 @@ from autograder.problems import Problem
 from autograder.sandbox.meter import Meter, load_student_object
 
 LONGEST_PATH = 20_000
+LONGEST_POSITION = 200
 _LONGEST_TEXT = 60
 
 
@@ -21,8 +22,8 @@ def kind_of(value: Any) -> str:
 def read_position(problem: Problem, value: Any) -> str:
     """The position, or "<type>" for a value that stands for none."""
     try:
-        return problem.position(value)[:_LONGEST_TEXT]
-    except (TypeError, ValueError, OverflowError):
+        return problem.position(value)[:LONGEST_POSITION]
+    except (TypeError, ValueError, OverflowError, LookupError, AttributeError):
         return f"<{type(value).__name__[:_LONGEST_TEXT]}>"
 
 

@@ -1,6 +1,7 @@
 """One module for each kind of problem: its rules, the replay of a path, and its drawing.
 
-These ship to students, so they check moves and never generate them.
+These ship to students, so they state the rules on positions, which are text, and never in the
+form that a student's class needs.
 """
 
 from typing import Any
@@ -9,6 +10,7 @@ from autograder.problems.base import Problem
 from autograder.problems.graph import Graph
 from autograder.problems.grid import MultiGoalMaze, SingleGoalMaze
 from autograder.problems.ladder import Ladder
+from autograder.problems.own import SearchProblem, rules_of
 from autograder.problems.puzzle import Puzzle
 
 __all__ = [
@@ -17,6 +19,7 @@ __all__ = [
     "MultiGoalMaze",
     "Problem",
     "Puzzle",
+    "SearchProblem",
     "SingleGoalMaze",
     "problem_from_json",
 ]
@@ -28,5 +31,7 @@ _KINDS: dict[str, type[Problem]] = {
 
 def problem_from_json(record: dict[str, Any]) -> Problem:
     """The inverse of `Problem.to_json`."""
+    if record["kind"] == SearchProblem.kind:
+        return rules_of(record["part"])(record["text"])
     fields = dict(record)
     return _KINDS[fields.pop("kind")](**fields)

@@ -6,9 +6,11 @@ positions, so that judging never touches an object that a student made.
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from operator import sub
 from typing import Any, ClassVar
+
+_LINE_WIDTH = 80
 
 
 class PathRules(ABC):
@@ -117,6 +119,21 @@ class Problem(PathRules):
     def explain_estimate(self, identity: str) -> str:
         """How the handout's h comes about."""
         return ""
+
+
+def side_by_side(drawings: Sequence[str], captions: Sequence[str] = ()) -> str:
+    """Each under its caption, with as many in a row as fit on a line."""
+    blocks = [[*captions[at : at + 1], *text.splitlines()] for at, text in enumerate(drawings)]
+    width = max((len(line) for block in blocks for line in block), default=0) + 4
+    in_a_row = max(_LINE_WIDTH // width, 1)
+    rows = (
+        zip_longest(*blocks[first : first + in_a_row], fillvalue="")
+        for first in range(0, len(blocks), in_a_row)
+    )
+    return "\n\n".join(
+        "\n".join("".join(text.ljust(width) for text in line).rstrip() for line in row)
+        for row in rows
+    )
 
 
 def plain_text(value: Any) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from autograder.problems.base import Problem, steps_between, whole_number
+from autograder.problems.base import Problem, side_by_side, steps_between, whole_number
 from autograder.rules import current_rules
 
 GOAL = "012345678"
@@ -77,11 +77,8 @@ def is_board(position: str) -> bool:
 
 def draw_boards(positions: Sequence[str], captions: Sequence[str] = ()) -> str:
     """Boards side by side, each under its caption."""
-    lines = [list(captions)] if captions else []
-    for first in 0, 3, 6:
-        lines.append([" ".join(board[first : first + 3]).replace("0", "_") for board in positions])
-    width = max(len(text) for line in lines for text in line) + 4
-    return "\n".join("".join(text.ljust(width) for text in line).rstrip() for line in lines)
+    boards = ("\n".join(" ".join(board[at : at + 3]) for at in (0, 3, 6)) for board in positions)
+    return side_by_side([board.replace("0", "_") for board in boards], captions)
 
 
 def _rows(position: str) -> list[list[int]]:

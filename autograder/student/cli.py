@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
-from types import ModuleType
+from typing import Any
 
 from autograder.errors import KitError
 from autograder.student.failures import explain
@@ -101,11 +101,13 @@ def _parse_options(root: Path, arguments: Sequence[str]) -> Namespace:
     return options
 
 
-def _units_by_problem_type(root: Path) -> dict[str, ModuleType]:
-    from autograder.part import discover_parts
+def _units_by_problem_type(root: Path) -> dict[str, Any]:
+    from autograder.part import RulesPart, discover_parts
+    from autograder.student.own_problem import Command
 
-    commands = [part.command for part in discover_parts(root).values() if part.command]
-    units = map(importlib.import_module, commands)
+    parts = discover_parts(root).values()
+    units: list[Any] = [importlib.import_module(part.command) for part in parts if part.command]
+    units += [Command(part) for part in parts if isinstance(part, RulesPart)]
     return {problem_type: unit for unit in units for problem_type in unit.PROBLEM_TYPES}
 
 

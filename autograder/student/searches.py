@@ -10,7 +10,14 @@ from typing import Any
 from autograder.errors import KitError
 from autograder.probes.counting import watching_expansions
 from autograder.probes.plain import read_number, read_path, read_position
-from autograder.problems import Ladder, MultiGoalMaze, Problem, Puzzle, SingleGoalMaze
+from autograder.problems import (
+    Ladder,
+    MultiGoalMaze,
+    Problem,
+    Puzzle,
+    SearchProblem,
+    SingleGoalMaze,
+)
 from autograder.problems.grid import GridProblem
 from autograder.problems.puzzle import draw_boards, is_board
 from autograder.student import gui, runner
@@ -22,13 +29,14 @@ from autograder.student.solvable import why_unsolvable
 Named = tuple[str, Problem]
 
 _MAZES = "GridSingle", "GridMulti"
-_SOURCES = {
+SOURCES = {
     **dict.fromkeys(("ladder", "ladder_file"), ("WordLadder",)),
     **dict.fromkeys(("puzzle", "puzzle_file", "puzzle_len"), ("EightPuzzle",)),
     "maze_file": _MAZES,
 }
 _COMPARED = ("bfs", False), ("best_first", False), ("best_first", True)
 _COMPARE_LIMIT, _OPTIMUM_LIMIT = 500_000, 300_000
+_MOST_DRAWINGS = 5000  # In a replay. Later states are shown by their positions.
 _WIDTH, _BOARDS_IN_A_ROW, _LONGEST_LISTED = 76, 7, 200
 
 
@@ -43,7 +51,7 @@ def solve_problems(options: Namespace, problems: Sequence[Named]) -> int:
     views = ["compare"]
     if isinstance(problem, GridProblem):
         views += runner.VIEW_FLAGS
-    elif isinstance(problem, Puzzle | Ladder):
+    elif isinstance(problem, Puzzle | Ladder | SearchProblem):
         views += ["replay", "human"] if isinstance(problem, Puzzle) else ["replay"]
     runner.check_flags(options, dict.fromkeys(views, (options.problem_type,)))
     gui.check_requirements(options)
@@ -117,10 +125,16 @@ class Search(Task):
         result.drawing = _draw_path(self._problem, path) if path else ""
         runner.check_path(self._function, path, self._problem, why_unsolvable)
         result.facts["moves"], result.found = len(path) - 1, count_of(len(path) - 1, "move")
+        if isinstance(self._problem, SearchProblem):  # Its moves may differ in cost.
+            cost = result.facts["cost"] = self._problem.path_cost(path)
+            result.found += f", cost {cost:.6g}"
 
     def show(self, result: Result) -> None:
         options, problem, trace = self._options, self._problem, self._trace
         if trace and options.replay:
+            if isinstance(problem, SearchProblem):
+                shown = [*result.facts["path"], *trace.identities][:_MOST_DRAWINGS]
+                trace.problem["drawings"] = {at: problem.draw_positions([at]) for at in shown}
             may_set = load_may_set(options.root, problem, self._use_heuristic)
             write_page(options.replay, result, trace, may_set)
         if trace and (options.show_maze_vis or options.save_maze):
@@ -140,18 +154,18 @@ class Search(Task):
 def _choose(options: Namespace) -> tuple[str, list[Named]]:
     """The problem type that the flags give or imply, and its problems."""
     kind = options.problem_type
-    given = [flag for flag in _SOURCES if getattr(options, flag) is not None]
+    given = [flag for flag in SOURCES if getattr(options, flag) is not None]
     if kind:
         # Scripts often pass --puzzle_len whatever the problem type.
         for flag in given:
-            if kind not in _SOURCES[flag] and flag != "puzzle_len":
+            if kind not in SOURCES[flag] and flag != "puzzle_len":
                 raise KitError(f"--{flag} does not go with {kind}")
-        given = [flag for flag in given if kind in _SOURCES[flag]]
+        given = [flag for flag in given if kind in SOURCES[flag]]
     if len(given) > 1:
         raise KitError(f"--{given[0]} and --{given[1]} name different problems; give only one")
     if not kind:
         wants_maze = options.human or options.show_maze_vis or options.save_maze
-        kind = _SOURCES[given[0] if given else "maze_file" if wants_maze else "ladder"][0]
+        kind = SOURCES[given[0] if given else "maze_file" if wants_maze else "ladder"][0]
     if kind in _MAZES:
         return kind, [_maze(options)]
     read = ladders if kind == "WordLadder" else _puzzles

@@ -36,7 +36,7 @@ def why_unsolvable(problem: Problem) -> str | None:
         for goal in problem.goals:
             if islands.name_of(goal) != islands.name_of(problem.cells[problem.start]):
                 return f"the goal at {goal} is unreachable: walls cut it off from the start"
-    else:
+    elif not getattr(problem, "is_known_solvable", False):
         return "so your search says, but main.py cannot check that for this kind of problem"
     return None
 

@@ -25,6 +25,7 @@ SUBTLE = (
 )
 # Right ways to write A* that change what is expanded.
 STYLES = ("expands_stale", "decrease_key")
+_TIE_BREAKS = {"older": "oldest_on_tie", "newer": "newest_on_tie", "lower_h": "low_h_on_tie"}
 
 # How a frontier is ordered, from (g, h, serial number).
 _KEYS: dict[str, Callable[[float, float, int], Any]] = {
@@ -94,13 +95,19 @@ def simulate(model: Model, slip: str = "", most: int = 5000) -> Simulated:
             if seen and slip in ("no_second_push", "loses_state"):
                 continue
             if seen and slip == "decrease_key":  # The old entry is changed, and keeps its serial.
-                serial = min(old.serial for old in frontier if old.node == node)
+                serial = min((old.serial for old in frontier if old.node == node), default=serial)
             new = _Entry(key(cost, model.h(node), serial), node, cost, serial)
             if slip == "appends":
                 frontier.append(new)
             else:
                 heapq.heappush(frontier, new)
     return Simulated([], expanded)
+
+
+def other_tie_breaks() -> list[str]:
+    """The slips that settle a tie in f otherwise than the course's rules do."""
+    others = [slip for name, slip in _TIE_BREAKS.items() if name != current_rules().tie_break]
+    return [*others, "high_h_on_tie", "no_tie_break"]
 
 
 def path_cost(model: Model, path: list[Node]) -> float | None:

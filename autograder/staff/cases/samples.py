@@ -33,6 +33,7 @@ class Samples:
         """The battery constructs the whole pool, then takes walks, some of which reach a goal."""
         battery = [_costing(facts, self._random.choice(_COSTS)) for facts in self.pool]
         starts = [facts for facts in self.pool if facts.neighbors]
+        starts.sort(key=lambda facts: not any(near.is_goal for near in facts.neighbors))
         starts = starts[:3] + self._random.sample(starts[3:], max(min(walks, len(starts)) - 3, 0))
         battery += [self._walk(facts, to_goal=number < 3) for number, facts in enumerate(starts)]
         return self.case(list(map(_as_sample, by_hand)), battery)

@@ -47,9 +47,8 @@ def search_case(
     if solved.path and search.function == "best_first_search" and problem.state_class:
         expect.recording = _recording(model)
     if with_sequence:
-        goal = model.position(solved.path[-1])
         expanded = (state.identity for state in first_expansions(run.events))
-        expect.sequence = [identity for identity in expanded if identity != goal]
+        expect.sequence = [identity for identity in expanded if not model.is_goal(identity)]
     return expect.case(name, problem.to_json())
 
 

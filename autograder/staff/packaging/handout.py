@@ -7,6 +7,7 @@ from pathlib import Path
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.grading import PROVIDED_FILES, find_upload, grade
+from autograder.part import RULES_FILE
 from autograder.rubric import RubricItem, tests_of
 from autograder.staff.folders import read_file, read_files
 from autograder.staff.golden import demand_full_marks
@@ -32,7 +33,7 @@ def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
     for name in PROVIDED_FILES:
         files[name] = read_file(assignment.provided_folder / name)
     for test in (test for part in assignment.parts for test in tests_of(assignment, part)):
-        if test.hidden:
+        if test.hidden and test.file.name != RULES_FILE:  # The kit's tests hold no answers.
             name = f"autograder/parts/{test.part.id}/{test.file.name}"
             files[name] = _without_code(files[name], test)
     templates = {name: text.encode() for name, text in template_files(assignment).items()}

@@ -3,7 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const run = JSON.parse(byId("run").textContent);
 const search = new SearchHistory(run);
-const Stage = { ladder: LadderStage, puzzle: PuzzleStage }[run.problem.kind] ?? MazeStage;
+const Stage = { ladder: LadderStage, puzzle: PuzzleStage, own: TextStage }[run.problem.kind] ?? MazeStage;
 const stage = new Stage(run, byId("stage"));
 const strays = new Set(run.straySteps);
 const lastStep = search.length + 1;

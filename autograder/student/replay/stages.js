@@ -30,7 +30,7 @@ class FigureStage {
 
   draw({ current, route, neighbors, path }) {
     const position = path?.at(-1) ?? this.run.identities[current?.state];
-    const large = position === undefined ? null : this.figure(position);
+    const large = position === undefined ? null : this.figure(position, true);
     large?.classList.add("large");
     const shown = route.slice(-30);
     const routeTitle = shown.length < route.length ? "The end of the route here" : "The route here";
@@ -80,6 +80,20 @@ class PuzzleStage extends FigureStage {
     const look = (tile, square) => (tile === "0" ? "blank" : Number(tile) === square ? "home" : "");
     const tiles = [...board].map((tile, square) => element("span", look(tile, square), tile));
     return element("div", "board", ...tiles);
+  }
+}
+
+/** For a course's own problem, whose rules draw each state as text. */
+class TextStage extends FigureStage {
+  name(identity) {
+    return identity;
+  }
+
+  /** A row of large drawings, such as whole mazes, would bury the one that matters. */
+  figure(position, isLarge = false) {
+    const drawing = Object.hasOwn(this.run.problem.drawings, position) && this.run.problem.drawings[position];
+    const isShown = drawing && (isLarge || drawing.length <= 40);
+    return isShown ? element("pre", "drawing", drawing) : element("span", "word", position);
   }
 }
 

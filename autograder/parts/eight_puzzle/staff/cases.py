@@ -14,7 +14,13 @@ from autograder.problems import Puzzle
 from autograder.problems.base import steps_between
 from autograder.problems.puzzle import BLANK_SHIFTS, GOAL
 from autograder.staff.cases.builder import Builder
-from autograder.staff.cases.faulty_searches import STYLES, SUBTLE, is_fair, simulate
+from autograder.staff.cases.faulty_searches import (
+    STYLES,
+    SUBTLE,
+    is_fair,
+    other_tie_breaks,
+    simulate,
+)
 from autograder.staff.cases.samples import Samples, at
 from autograder.staff.cases.searches import search_case, search_cases, smallest_first
 from autograder.staff.models import Model, Moves
@@ -30,7 +36,6 @@ _CELL_PAIRS = [
 # The blank in the middle first; then the goal, the blank on every other square, and a far board.
 _BOARDS = ["142305678", GOAL, "102345678", "120345678", "312045678", "125340678", "312645078"]
 _BOARDS += ["142375608", "125348670", "724506831"]
-_TIE_BREAKS = {"older": "oldest_on_tie", "newer": "newest_on_tie", "lower_h": "low_h_on_tie"}
 
 
 # Boards that a careless __eq__ takes for the first: the same blank, rows or columns.
@@ -112,9 +117,8 @@ class _Reordered(Model):
 def _tie_order_cases(builder: Builder) -> list[Case]:
     """Puzzles that between them expose every other move order and tie-break, and nothing else."""
     rules = builder.assignment.rules
-    others = [slip for name, slip in _TIE_BREAKS.items() if name != rules.tie_break]
     unexposed = [(order, "") for order in permutations(BLANK_SHIFTS) if order != rules.move_order]
-    unexposed += [(rules.move_order, slip) for slip in (*others, "high_h_on_tie", "no_tie_break")]
+    unexposed += [(rules.move_order, slip) for slip in other_tie_breaks()]
 
     def exposed_by(puzzle: Puzzle) -> list[tuple[tuple[str, ...], str]]:
         right = simulate(Model(puzzle), most=60)

@@ -1,0 +1,169 @@
+"""A search problem of a course's own, added to a fresh course as docs/customising.md says."""
+
+import json
+import shutil
+import sys
+import zipfile
+
+import pytest
+
+from autograder.staff.catalogue import body, swap
+from tests.support.browser import chromium, opened
+from tests.support.courses import (
+    ROOT,
+    Graded,
+    contents,
+    edit_settings,
+    replace_in,
+    run,
+    searchlab,
+    settings_of,
+    write_files,
+)
+
+pytestmark = pytest.mark.slow
+
+EXAMPLES = {"lights_out": ("X", "LightsOut"), "terrain": ("XI", "Terrain")}
+
+
+def add_example(course, name):
+    """Part III stays on, since it holds the A* that the example needs."""
+    example = ROOT / "docs/example-problems" / name
+    state = (course / "solution/state.py").read_text() + (example / "state_class.py").read_text()
+    files = {
+        f"parts/{name}/rules.py": (example / "rules.py").read_text(),
+        f"handout/{name}.md": (example / "handout.md").read_text(),
+        "solution/state.py": state,
+    }
+    write_files(course, files)
+    parts = {"best_first": settings_of(course)["parts"]["best_first"], name: {"points": 20}}
+    edit_settings(course, parts=parts)
+    return course
+
+
+@pytest.fixture(scope="module")
+def courses(made, tmp_path_factory):
+    found = {}
+    for name in EXAMPLES:
+        found[name] = add_example(shutil.copytree(made, tmp_path_factory.mktemp(name) / "c"), name)
+        searchlab(found[name], "template")
+        searchlab(found[name], "golden", "--parts", name)
+    return found
+
+
+def graded(course, folder, *edits):
+    sources = {name: (course / "solution" / name).read_text() for name in ("search.py", "state.py")}
+    for edit in edits:
+        edit(sources)
+    return Graded(write_files(folder, sources), cwd=course)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_audit_is_clean(courses, name):
+    said = searchlab(courses[name], "audit", "--parts", name)
+    assert "true cause named for 13 of 13; 0 misgrades" in said
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_a_student_can_solve_check_and_replay_in_the_handout(courses, name, tmp_path):
+    course, (numeral, problem_type) = courses[name], EXAMPLES[name]
+    searchlab(course, "handout", "--out", tmp_path / "handout.zip")
+    files = contents(tmp_path / "handout.zip")
+    assert f"Part {numeral}: " in files["README.md"].decode()
+    assert f"TODO({numeral}): {problem_type}State.get_neighbors" in files["state.py"].decode()
+    assert not any("hidden" in file for file in files)
+
+    with zipfile.ZipFile(tmp_path / "handout.zip") as archive:
+        archive.extractall(tmp_path)
+    main = [sys.executable, "main.py", "--code", course / "solution"]
+    assert "15/15" in run([*main, "--check", numeral], tmp_path)
+    solved = run([*main, "--problem_type", problem_type, "--json"], tmp_path).splitlines()
+    cases = json.loads(files[f"data/golden/public/{name}.json"])["groups"]["problems"]
+    costs = [json.loads(line)["cost"] for line in solved if line.startswith("{")]
+    assert costs == pytest.approx([case["expect"]["cost"] for case in cases])
+
+    run([*main, "--problem_type", problem_type, "--replay", "replay.html"], tmp_path)
+    with chromium() as browser, opened(browser, tmp_path / "replay.html") as page:
+        page.keyboard.press("ArrowRight")
+        assert set(page.inner_text("#stage .large")) & {"#", "@"}
+
+
+def test_a_broken_search_is_carried_forward(courses, tmp_path):
+    for name, (numeral, _) in EXAMPLES.items():
+        broken = swap("search.py best_first_search", "heapq.heappop(frontier)", "frontier.pop()")
+        result = graded(courses[name], tmp_path / name, broken)
+        own = [test for id, test in result.tests.items() if id.startswith(f"{numeral}.")]
+        assert sum(test["score"] for test in own) == 20
+        assert "Carried forward" in result.tests[f"{numeral}.7"]["output"]
+
+
+def test_costs_that_are_rounded_another_way_lose_nothing(courses, tmp_path):
+    h = """
+        rows, cols = (abs(mine - its) for mine, its in zip(self.state, self.goal))
+        return rows + cols + (2**0.5 - 2) * min(rows, cols)
+    """
+    edits = (
+        body("state.py TerrainState.compute_heuristic", h),
+        swap(
+            "state.py",
+            "price * (2**0.5 if down and right else 1)",
+            "(price**2 * (down**2 + right**2)) ** 0.5",
+        ),
+        swap("search.py", "continue  # A cheaper", "pass  # A cheaper"),
+    )
+    assert graded(courses["terrain"], tmp_path / "work", *edits).failed == []
+
+
+def test_a_diagonal_that_is_cut_short_is_caught(courses, tmp_path):
+    short = swap("state.py", "(2**0.5 if down", "(1.414 if down")
+    assert "XI.1" in graded(courses["terrain"], tmp_path / "work", short).failed
+
+
+def test_pytest_runs_its_tests(courses):
+    said = run([sys.executable, "-m", "pytest", "-q", "parts/terrain"], courses["terrain"])
+    assert "11 passed" in said
+
+
+def test_it_follows_the_courses_tie_break(new_course):
+    add_example(new_course, "lights_out")
+    edit_settings(new_course, rules={"tie_break": "newer"})
+    said = searchlab(new_course, "golden", "--parts", "lights_out", status=2)
+    assert "[rules]" in said and "__lt__" in said
+    state = new_course / "solution/state.py"
+    replace_in(
+        state,
+        "(mine, self.tiebreak_idx) < (theirs, other.",
+        "(mine, -self.tiebreak_idx) < (theirs, -other.",
+    )
+    searchlab(new_course, "golden", "--parts", "lights_out")
+    assert Graded(new_course / "solution", "--parts", "lights_out", cwd=new_course).score == 20
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("// 5)", "// 1)", "estimate: falls from"),
+        ("// 5)", "// 6)", "LightsOutState.compute_heuristic gave h ="),
+        ("def is_goal", "def is_solved", "LightsOut needs is_goal"),
+        ("self.width + 1", "self.wide + 1", "in moves: AttributeError"),
+        ('"/".join("".join(str', '"|".join("".join(str', "position must undo arguments"),
+        ("from random import", "from randon import", "line 3: ModuleNotFoundError"),
+    ],
+)
+def test_a_slip_in_the_rules_is_named(new_course, old, new, message):
+    replace_in(add_example(new_course, "lights_out") / "parts/lights_out/rules.py", old, new)
+    said = searchlab(new_course, "golden", "--parts", "lights_out", status=2)
+    assert "rules.py" in said and message in said and "Traceback" not in said
+
+
+def test_listed_problems_take_the_place_of_drawn_ones(new_course):
+    add_example(new_course, "lights_out")
+    boards = new_course / "data/boards.txt"
+    boards.write_bytes(b"\xef\xbb\xbf010\r\n111 \r\n010\r\n\r\n\r\n110\r\n100\r\n002")
+    edit_settings(new_course, parts__lights_out__problems=["data/boards.txt"])
+    said = searchlab(new_course, "golden", "--parts", "lights_out", status=2)
+    assert "boards.txt: problem 2: a board is rows of 0 and 1" in said
+    boards.write_bytes(boards.read_bytes().replace(b"2", b"0"))
+    searchlab(new_course, "golden", "--parts", "lights_out")
+    golden = json.loads((new_course / "data/golden/public/lights_out.json").read_text())
+    assert [case["expect"]["cost"] for case in golden["groups"]["problems"]] == [1, 1]
