@@ -52,6 +52,7 @@ def test_init_writes_a_gitignore_and_needs_no_upgrade(new_course):
     assert "*.zip" in (new_course / ".gitignore").read_text()
     only(new_course, "bfs")
     edit_settings(new_course, parts={"bfs": settings_of(new_course)["parts"]["bfs"]})
+    searchlab(new_course, "template")
     assert "is up to date" in searchlab(new_course, "upgrade", "--check")
 
 
