@@ -17,7 +17,7 @@ UNITS = $(shell $(BIN)/python -c 'from autograder.assignment import *; \
 GRADING_NEEDS := autograder/staff/packaging/files/grading.txt
 
 .PHONY: help install grade batch golden template audit handout gradescope init new-term \
-	check test test-quick lint bench mutation seeds
+	check test test-quick lint fingerprints bench mutation seeds
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /make \1 /p' Makefile
@@ -68,6 +68,9 @@ lint: .venv/.dev ## - check style and types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+fingerprints: .venv/.staff ## - record how each known mistake of a search behaves
+	$(BIN)/python -m autograder.staff.fingerprints
 
 bench: .venv/.bench ## - measure speed and memory
 	$(BIN)/python -m benchmarks.bench $(ARGS)

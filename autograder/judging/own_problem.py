@@ -3,8 +3,8 @@
 from types import SimpleNamespace
 
 from autograder.golden import Golden
-from autograder.judging.search.astar import best_first_search
 from autograder.judging.search.checks import expect_optimal_path_and_effort, expect_optimal_paths
+from autograder.judging.search.diagnosis import best_first_search
 from autograder.judging.search.tie_order import expect_tie_order
 from autograder.judging.states.comparing import expect_equality, expect_order
 from autograder.judging.states.goal import expect_goal_test

@@ -74,6 +74,20 @@ class PathChecker:
         tried = self.repairs(path) if repairs is None else repairs
         return next((repair for repair in tried if not self.rules.path_fault(repair.path)), None)
 
+    def mend_shape(self, path: Path | None) -> Repair | None:
+        """For a path that is reversed, lacks an end or repeats one, or is reversed as well."""
+        if path is None or not self.best or (path and not self.rules.path_fault(path)):
+            return None
+        if not path:  # That is what is left of a path of one state.
+            return Repair(NO_START, self.best) if len(self.best) == 1 else None
+        # Where there are several goals, the path may end at any.
+        ends = [Repair(NO_GOAL, [*path, str(goal)]) for goal in getattr(self.rules, "goals", ())]
+        both = [
+            Repair(Mistake(REVERSED.id, f"{REVERSED.cause} Also, {mistake.cause}"), mended)
+            for mistake, mended in self.repairs(path[::-1])[1:]
+        ]
+        return self.mend(path, [*self.repairs(path), *ends, *both])
+
     def compare(self, path: Path) -> str:
         """The path above a right one."""
         if not self.best:

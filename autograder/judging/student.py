@@ -38,6 +38,7 @@ class Student:
         self.replaceable = {"manhattan"}  # The pieces that `with_stand_ins` can put in place.
         # For a piece that earns nothing carried forward unless it is a real attempt.
         self.is_attempted: dict[str, Callable[[], bool]] = {}
+        self.findings: dict[str, Any] = {}  # What one test worked out, and others need too.
         self.begin_test(deadline=0)
 
     def begin_test(self, deadline: float, stand_ins: Collection[str] = ()) -> None:

@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 
 from autograder.judging.failure import Failure, Mistake
-from autograder.judging.search.run import ReturnedPath, SearchRun
+from autograder.judging.search.battery import Topic, run_battery
+from autograder.judging.search.run import ReturnedPath, Search, SearchRun
+from autograder.judging.search.trace import TraceJudge
 from autograder.judging.student import Student
 from autograder.problems import Ladder, Problem
 from autograder.problems.grid import GridProblem
 from autograder.sandbox.job import Job
 
 _MOST_STEPS = 200_000
+
+_CONFIRMATIONS = 3
 
 UNCOUNTED = Mistake(
     "bypasses_get_neighbors", "the search gets its states from somewhere other than get_neighbors."
@@ -50,6 +54,23 @@ def expect_optimal_paths(runs: Sequence[SearchRun]) -> None:
 def expect_optimal_path_and_effort(run: SearchRun) -> None:
     expect_optimal_path(run)
     run.expect_fair_effort()
+
+
+def expect_battery(student: Student, search: Search, *topics: Topic) -> None:
+    """Fail on the smallest graph of the battery that first breaks one of these rules."""
+    if student.assignment.settings.format < 2:  # The first release's courses are graded without it.
+        return
+    trials = run_battery(student, search)
+    failing = [trial for trial in trials if trial.topic in topics]
+    # Each is run again alone, so that nothing kept from an earlier call is held against it here.
+    for trial in failing[:_CONFIRMATIONS]:
+        run = search(student, trial.case())
+        expect_optimal_path(run)
+        steps = [(event.state, event.neighbors) for event in run.expansions]
+        if TraceJudge(run.problem, search.counts_steps).judge(steps, run.answer.path):
+            raise _failure(run, "found a best path here, but broke a rule on the way.")
+    if trials:
+        student.remarks.append(f"It keeps this rule on {len(trials)} more graphs.")
 
 
 def _failure(run: SearchRun, did: str, *evidence: str) -> Failure:

@@ -9,8 +9,10 @@ import msgspec
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure
+from autograder.judging.faults import TODO
 from autograder.judging.paths import PathChecker
 from autograder.judging.runs import Effort, Exact, Finding, GradedRun
+from autograder.judging.search.mistakes import MISTAKES
 from autograder.judging.student import Student, events_of
 from autograder.problems import Graph, Ladder, Problem, problem_from_json
 from autograder.sandbox.job import Fault, Job
@@ -50,21 +52,13 @@ class ReturnedPath(msgspec.Struct):
     none_first: bool = False
 
 
-class Clue(NamedTuple):
-    """Both are names with spaces between."""
-
-    order: str  # Of first expansions.
-    path: str
-
-
 @dataclass(frozen=True)
 class Search:
     """One of the two functions in search.py."""
 
     function: str
     counts_steps: bool  # Is a path judged by its steps rather than its cost?
-    explain: Callable[["SearchRun"], Finding]  # For a wrong path, or too much work.
-    explain_fault: Callable[["SearchRun", Fault], Finding]  # For a crash or a stall on a graph.
+    explain: Callable[["SearchRun"], Finding]  # For any failure of a run.
 
     def __call__(self, student: Student, case: Case, after: Case | None = None) -> "SearchRun":
         """With `after`, the same process solves that case first."""
@@ -107,10 +101,20 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
         lowest: Literal["steps", "cost"] = "steps" if self.search.counts_steps else "cost"
         return PathChecker(self.problem, self.expect.path, lowest)
 
+    @cached_property
+    def answer(self) -> ReturnedPath:
+        try:
+            return super().answer
+        except Failure as failure:
+            is_own_todo = failure.mistake is TODO and self.search.function in failure.reason
+            if is_own_todo and self.reply.steps:  # The line was reached after real work.
+                reason = f"{self.search.function} raised NotImplementedError."
+                leftover = MISTAKES["leftover_raise"]
+                raise Failure(reason, self.drawn, *failure.details, mistake=leftover) from None
+            raise
+
     def diagnose(self) -> Finding:
-        finding = self.search.explain(self)
-        # On the student's own states, the same calls could come of a fault in those.
-        return finding if isinstance(self.problem, Graph) else Finding(finding.step)
+        return self.search.explain(self)
 
     def explain_effort(self) -> Finding:
         return self.diagnose()
@@ -118,7 +122,9 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         super().explain_fault(fault, failure)
         if fault.kind != "stopped" and isinstance(self.problem, Graph):
-            self.search.explain_fault(self, fault).add_to(failure)
+            self.diagnose().add_to(failure)
+        if failure.mistake and isinstance(self.problem, Graph):
+            failure.signature = None  # One mistake can raise at several lines.
 
     @cached_property
     def events(self) -> list[Event]:
@@ -137,17 +143,6 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
     @property
     def expansions(self) -> list[Event]:
         return [event for event in self.events if event.kind == "expand"]
-
-    def clue(self, graph: Graph) -> Clue:
-        """What the search does on a graph that tells two mistakes apart."""
-        job = replace(self._job(graph.to_json(), True, None), stop_after=self.stop_margin)
-        reply = self.student.investigate(job)
-        order = [state.identity for state in first_expansions(events_of(reply, Event))]
-        try:
-            path = msgspec.convert(reply.value, ReturnedPath).path or []
-        except msgspec.ValidationError:
-            path = []
-        return Clue(" ".join(order), " ".join(path))
 
     def _job(self, problem: dict[str, Any], traced: bool, after: Case | None) -> Job:
         on_graph = problem["kind"] == Graph.kind

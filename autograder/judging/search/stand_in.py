@@ -49,14 +49,8 @@ class _MendedRun(_OwnRun):
     @cached_property
     def answer(self) -> ReturnedPath:
         answer = super().answer
-        if answer.path is None or not self.expect.path:
-            return answer
-        paths = [answer.path, *(repair.path for repair in self.paths.repairs(answer.path))]
-        paths += [repair.path for repair in self.paths.repairs(answer.path[::-1])]
-        # Where there are several goals, the path may end at any.
-        paths += [[*answer.path, str(goal)] for goal in getattr(self.problem, "goals", ())]
-        legal = (path for path in paths if path and not self.problem.path_fault(path))
-        return ReturnedPath(list(next(legal, answer.path)))
+        repair = self.paths.mend_shape(answer.path)
+        return ReturnedPath(list(repair.path)) if repair else answer
 
 
 @dataclass(frozen=True)

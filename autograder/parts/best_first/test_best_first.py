@@ -2,12 +2,13 @@
 
 from autograder.golden import Golden
 from autograder.judging.runs import expect_fresh_start
-from autograder.judging.search.astar import best_first_search
 from autograder.judging.search.checks import (
+    expect_battery,
     expect_optimal_path,
     expect_optimal_path_and_effort,
     expect_optimal_paths,
 )
+from autograder.judging.search.diagnosis import best_first_search
 from autograder.judging.states.comparing import expect_equality, expect_order
 from autograder.judging.states.goal import expect_goal_test
 from autograder.judging.states.heuristic import expect_heuristic
@@ -21,6 +22,7 @@ def test_path(student: Student, golden: Golden) -> None:
     """Returns the states from the start to the goal."""
     for case in golden["path"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
+    expect_battery(student, best_first_search, "shape")
 
 
 @graded("III.2", 2, covers="best_first_search")
@@ -28,6 +30,7 @@ def test_lowest_f_first(student: Student, golden: Golden) -> None:
     """Expands the state with the lowest g + h first."""
     for case in golden["lowest_f"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
+    expect_battery(student, best_first_search, "order")
 
 
 @graded("III.3", 2, covers="best_first_search")
@@ -35,6 +38,7 @@ def test_goal_test(student: Student, golden: Golden) -> None:
     """Does not settle for the first goal that it generates."""
     for case in golden["goal_test"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
+    expect_battery(student, best_first_search, "goal_test")
 
 
 @graded("III.4", 3, covers="best_first_search")
@@ -42,6 +46,7 @@ def test_cheaper_route(student: Student, golden: Golden) -> None:
     """Takes a cheaper route to a state that it has already seen."""
     for case in golden["cheaper_route"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
+    expect_battery(student, best_first_search, "cheaper_route")
 
 
 @graded("III.5", 2, covers="best_first_search")
@@ -49,6 +54,7 @@ def test_no_repeats(student: Student, golden: Golden) -> None:
     """Ignores a route that is no cheaper than one it already has."""
     for case in golden["repeats"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
+    expect_battery(student, best_first_search, "repeats")
 
 
 @graded("III.6", 2, covers="best_first_search")
@@ -56,6 +62,7 @@ def test_edge_cases(student: Student, golden: Golden) -> None:
     """Copes with a start that is the goal, a corridor, and no path at all."""
     for case in golden["edge_cases"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
+    expect_battery(student, best_first_search, "edge_cases")
 
 
 @graded("III.7", 1, covers="best_first_search")

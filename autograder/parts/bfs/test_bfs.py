@@ -2,8 +2,12 @@
 
 from autograder.golden import Golden
 from autograder.judging.runs import expect_fresh_start
-from autograder.judging.search.bfs import breadth_first_search
-from autograder.judging.search.checks import expect_optimal_path, expect_optimal_path_and_effort
+from autograder.judging.search.checks import (
+    expect_battery,
+    expect_optimal_path,
+    expect_optimal_path_and_effort,
+)
+from autograder.judging.search.diagnosis import breadth_first_search
 from autograder.judging.student import Student
 from autograder.rubric import HIDDEN, graded
 
@@ -13,6 +17,7 @@ def test_path(student: Student, golden: Golden) -> None:
     """Returns the states from the start to the goal."""
     for case in golden["path"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
+    expect_battery(student, breadth_first_search, "shape")
 
 
 @graded("II.2", 2, covers="breadth_first_search")
@@ -20,6 +25,7 @@ def test_fewest_steps(student: Student, golden: Golden) -> None:
     """Takes the fewest steps, whatever they cost."""
     for case in golden["fewest_steps"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
+    expect_battery(student, breadth_first_search, "order", "goal_test", "cheaper_route")
 
 
 @graded("II.3", 1, covers="breadth_first_search")
@@ -27,6 +33,7 @@ def test_no_repeats(student: Student, golden: Golden) -> None:
     """Does not expand a state again and again."""
     for case in golden["repeats"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
+    expect_battery(student, breadth_first_search, "repeats")
 
 
 @graded("II.4", 1, covers="breadth_first_search")
@@ -34,6 +41,7 @@ def test_edge_cases(student: Student, golden: Golden) -> None:
     """Copes with a start that is the goal, a corridor, and no path at all."""
     for case in golden["edge_cases"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
+    expect_battery(student, breadth_first_search, "edge_cases")
 
 
 @graded("II.5", 1, covers="breadth_first_search")

@@ -11,7 +11,7 @@ from random import Random
 from autograder.errors import KitError
 from autograder.golden import Case, Golden, listed_problems
 from autograder.judging.failure import Failure
-from autograder.judging.search.astar import best_first_search
+from autograder.judging.search.diagnosis import best_first_search
 from autograder.judging.search.run import ExpectedSearch
 from autograder.judging.states.comparing import expect_order
 from autograder.judging.states.goal import expect_goal_test

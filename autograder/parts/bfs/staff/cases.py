@@ -3,7 +3,7 @@
 from functools import partial
 
 from autograder.golden import Golden
-from autograder.judging.search.bfs import breadth_first_search
+from autograder.judging.search.diagnosis import breadth_first_search
 from autograder.staff.cases import graphs
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.faulty_searches import simulate

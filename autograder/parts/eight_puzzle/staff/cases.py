@@ -7,7 +7,7 @@ from random import Random
 
 from autograder.errors import KitError
 from autograder.golden import Case, Golden
-from autograder.judging.search.astar import best_first_search
+from autograder.judging.search.diagnosis import best_first_search
 from autograder.judging.search.run import ExpectedSearch
 from autograder.parts.eight_puzzle.checks import ExpectedDistances
 from autograder.problems import Puzzle

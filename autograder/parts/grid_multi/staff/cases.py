@@ -3,7 +3,7 @@
 from random import Random
 
 from autograder.golden import Case, Golden
-from autograder.judging.search.astar import best_first_search
+from autograder.judging.search.diagnosis import best_first_search
 from autograder.judging.states.samples import Facts, Sample
 from autograder.problems import MultiGoalMaze
 from autograder.staff.cases.builder import Builder

@@ -1,7 +1,7 @@
 """The cases of Part V."""
 
 from autograder.golden import Golden
-from autograder.judging.search.astar import best_first_search
+from autograder.judging.search.diagnosis import best_first_search
 from autograder.problems import SingleGoalMaze
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.mazes import drawn_maze, listed_mazes

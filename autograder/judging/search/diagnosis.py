@@ -1,0 +1,143 @@
+"""BFS and A*, and why a run of one failed.
+
+A cause is named only if the search behaves as that mistake does on the whole battery. Otherwise
+the report has just the first wrong step.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from autograder.judging.failure import Mistake
+from autograder.judging.runs import Finding
+from autograder.judging.search.battery import Trial, batteries, fingerprints, run_battery
+from autograder.judging.search.mistakes import MISTAKES
+from autograder.judging.search.run import Search, SearchRun
+from autograder.judging.search.trace import TraceJudge
+from autograder.judging.states.samples import NOT_CALLED
+from autograder.problems import Graph
+
+Sign = Callable[[Trial], object]
+
+# What each mistake shows on every graph that needs a search, whatever the order of expansion.
+_NO_SEARCH: dict[str, Sign] = {
+    # The template's first line looks the start up once.
+    "empty_stub": lambda t: (
+        not (t.seen.expanded or t.seen.tests or t.seen.error or t.path) and t.seen.lookups < 2
+    ),
+    "discards_the_start": lambda t: not (t.seen.expanded or t.seen.error or t.seen.returned.path),
+    "goal_test_not_called": lambda t: not (t.seen.tests or t.seen.expanded or t.seen.error),
+    "own_goal_test": lambda t: t.seen.expanded and not (t.seen.tests or t.path),
+    "goal_test_reversed": lambda t: t.seen.returned.path == [t.graph.start] and not t.seen.expanded,
+}
+# The same, on every graph where it comes to the goal with no wrong step.
+_NO_PATH: dict[str, Sign] = {
+    "path_of_positions": lambda t: t.seen.returned.bare,
+    "path_holds_none": lambda t: t.seen.returned.none_first,
+    "path_not_returned": lambda t: t.seen.returned.instead == "None",
+    "path_is_not_a_list": lambda t: t.seen.returned.path is None and not t.seen.error,
+    "backtrack_never_ends": lambda t: t.seen.error in ("endless", "RecursionError"),
+    "path_cut_short": lambda t: (
+        0 < len(t.seen.returned.path or ()) < 3
+        and set(t.seen.returned.path or ()) & set(t.graph.goals)
+    ),
+    "returns_visited_states": lambda t: (
+        {name for name, _ in t.seen.expanded} <= set(t.seen.returned.path or ())
+    ),
+}
+# The same, on every graph that has no path.
+_NO_GOAL: dict[str, Sign] = {
+    "none_for_no_path": lambda t: t.seen.returned.instead == "None",
+    "path_when_there_is_none": lambda t: t.seen.returned.path,
+    "pops_empty_frontier": lambda t: t.seen.error in ("IndexError", "Empty", "endless"),
+    "no_path_not_handled": lambda t: t.seen.error,
+}
+
+
+def explain(run: SearchRun) -> Finding:
+    path: Sequence[str] | None = None if run.reply.fault else run.answer.path
+    repair = run.paths.mend_shape(path)
+    path = repair.path if repair else None if path and run.problem.path_fault(path) else path
+    on_graph, by_steps = isinstance(run.problem, Graph), run.search.counts_steps
+    steps = [(event.state, event.neighbors) for event in run.expansions]
+    is_whole = on_graph or len(steps) == run.reply.steps
+    wrong = TraceJudge(run.problem, by_steps).judge(steps, path if is_whole else None)
+    if not on_graph:  # On the student's own states, the same calls could come of a fault in those.
+        return Finding(wrong.why if wrong else "")
+    if repair and not wrong:
+        return Finding(mistake=_shape(run) or repair.mistake)
+    table = TraceJudge(run.problem, by_steps).table(steps) if wrong else ""
+    return Finding(f"{table}\n{wrong.why}".strip() if wrong else "", _cause(run, bool(wrong)))
+
+
+best_first_search = Search("best_first_search", counts_steps=False, explain=explain)
+breadth_first_search = Search("breadth_first_search", counts_steps=True, explain=explain)
+
+
+def _shape(run: SearchRun) -> Mistake | None:
+    """A short path can be mended by chance, when the real mistake is a larger one."""
+    return _unusable_path(run_battery(run.student, run.search))
+
+
+def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
+    fault = run.reply.fault
+    if fault and "'method' object is not" in fault.message:
+        return NOT_CALLED
+    trials = run_battery(run.student, run.search)
+    if not trials:
+        return None if has_wrong_step else _where_it_hangs(run)
+    if found := _shown_by(_NO_SEARCH, [trial for trial in trials if len(trial.best) > 1]):
+        return found
+    unusable = _unusable_path(trials)
+    known = _by_fingerprint(run.search, trials, with_paths=not unusable)
+    if len(run.expect.path) == 1 and not unusable:
+        at_goal = [trial.topic for trial in trials if len(trial.best) == 1]
+        return (
+            known
+            if known and known.id == "never_stops_at_goal"
+            else _if(all(at_goal), "start_is_goal")
+        )
+    if not run.expect.path and not has_wrong_step:
+        return _shown_by(_NO_GOAL, [t for t in trials if not t.best and not t.wrong_step])
+    return _together([unusable, known]) if unusable and known else unusable or known
+
+
+def _unusable_path(trials: Sequence[Trial]) -> Mistake | None:
+    arrived = [trial for trial in trials if len(trial.best) > 3 and not trial.wrong_step]
+    arrived = [trial for trial in arrived if len(trial.seen.expanded) >= len(trial.best) - 1]
+    if sum(trial.path is None for trial in arrived) <= len(arrived) / 4:
+        return None
+    return _shown_by(_NO_PATH, arrived)
+
+
+def _by_fingerprint(search: Search, trials: Sequence[Trial], with_paths: bool) -> Mistake | None:
+    known = batteries()[search.function].fingerprints
+    for fingerprint in fingerprints(trials, with_paths):
+        if alternatives := known.get(fingerprint):
+            first, *others = (
+                _together([MISTAKES[id] for id in ids.split("+")]) for ids in alternatives
+            )
+            return Mistake(first.id, " Or: ".join(mistake.cause for mistake in (first, *others)))
+    return None
+
+
+def _together(mistakes: Sequence[Mistake]) -> Mistake:
+    return Mistake(mistakes[0].id, " There is a second mistake: ".join(m.cause for m in mistakes))
+
+
+def _shown_by(signs: dict[str, Sign], trials: Sequence[Trial]) -> Mistake | None:
+    fitting: Iterator[str] = (id for id, sign in signs.items() if trials and all(map(sign, trials)))
+    return MISTAKES.get(next(fitting, ""))
+
+
+def _if(is_shown: bool, id: str) -> Mistake | None:
+    return MISTAKES[id] if is_shown else None
+
+
+def _where_it_hangs(run: SearchRun) -> Mistake | None:
+    """It cannot be tried on the battery, but its last call shows how far it had got."""
+    if not run.reply.fault or run.reply.fault.kind not in ("stalled", "memory") or not run.events:
+        return None
+    if not run.expect.path:
+        return _if(
+            len({e.state.identity for e in run.expansions}) == run.expect.may, "pops_empty_frontier"
+        )
+    return _if(run.problem.is_goal(run.events[-1].state.identity), "backtrack_never_ends")

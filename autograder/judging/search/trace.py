@@ -1,0 +1,209 @@
+"""The judge of a trace: the first step of a search that breaks a rule of the handout, and why.
+
+It sees only calls of get_neighbors, so "waiting" means generated and not yet expanded. The reports
+and the replay both use it, so it needs the standard library alone.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from autograder.judging.failure import show_number
+from autograder.problems import Problem
+
+Snapshot = Sequence[Any]  # A state's identity, g and h. A value that is no number is words.
+Step = tuple[Snapshot, Sequence[Snapshot]]  # The state that was expanded, and its neighbours.
+Rule = Literal[
+    "order",  # A state with a lower f was waiting.
+    "cheaper",  # The same, where that state had been reached again by a cheaper route.
+    "repeat",  # A state was expanded again, at no lower cost.
+    "past_goal",  # It went on although the goal was next.
+    "early_goal",  # It returned a path while a lower f was waiting.
+    "gave_up",  # It returned [] while states were waiting.
+    "parents",  # The order was right, but the path is dearer than the route that it had found.
+    "move",  # A move is illegal or missing.
+    "cost",
+    "h",
+]
+
+_TOLERANCE = 1e-9
+_ROWS_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class WrongStep:
+    number: int  # 0 is the start state, 1 the first expansion; one more than the last is the end.
+    rule: Rule
+    why: str
+    state: str = ""  # The identity of the state that was taken.
+
+
+class TraceJudge:
+    """`by_steps` is for BFS, which goes by depth where A* goes by f."""
+
+    def __init__(self, problem: Problem, by_steps: bool, use_heuristic: bool = True) -> None:
+        self._problem, self._by_steps, self._use_heuristic = problem, by_steps, use_heuristic
+        self._key = "depth" if by_steps else "f"
+        self._costs: dict[str, float] = {}  # The lowest seen of each state.
+        self._waiting: dict[str, float] = {}  # The f, or the depth, of each.
+        self._levels: Counter[float] = Counter()  # How many wait at each f.
+        self._improved: dict[str, str] = {}  # How each was reached more cheaply, in words.
+        self._stale: set[tuple[str, float]] = set()  # Dearer copies, which may be expanded once.
+        self.expanded: dict[str, float] = {}  # The cost at which each was first expanded.
+        self._rows: list[tuple[str, str, str]] | None = None
+
+    def judge(
+        self, steps: Sequence[Step], returned: Sequence[str] | None = None
+    ) -> WrongStep | None:
+        """`returned` is [] or a legal path. It is None if the search ended in any other way."""
+        start, h = self._problem.start_identity, 0
+        if steps and steps[0][0][0] == start and not self._by_steps:
+            if fault := self._wrong_h(steps[0][0]):
+                return WrongStep(0, "h", fault, start)
+            h = steps[0][0][2]
+        self._wait(start, 0, h)
+        for number, (state, neighbors) in enumerate(steps, 1):
+            if wrong := self._out_of_turn(state) or self._wrong_neighbors(state, neighbors):
+                self._add_row(number, state, wrong=True)
+                return WrongStep(number, *wrong, state[0])
+            self._expand(state, neighbors)
+            self._add_row(number, state)
+        wrong = None if returned is None else self._wrong_ending(returned)
+        return WrongStep(len(steps) + 1, *wrong) if wrong else None
+
+    def table(self, steps: Sequence[Step]) -> str:
+        """In place of `judge`: what was taken and what was waiting, up to the first wrong step."""
+        self._rows = []
+        self.judge(steps)
+        rows = [
+            ("Step", "Taken", f"Waiting afterwards (with {self._key})"),
+            *self._rows[-_ROWS_SHOWN:],
+        ]
+        width = max(len(taken) for _, taken, _ in rows)
+        return "\n".join(f"{at:6}{taken:{width}}   {rest}" for at, taken, rest in rows) * bool(
+            steps
+        )
+
+    def _out_of_turn(self, state: Snapshot) -> tuple[Rule, str] | None:
+        name, cost = state[0], self._cost(state)
+        if name not in self._costs or cost is None:
+            return "move", f"It expanded {name}, which no earlier step had reached."
+        first = self.expanded.get(name)
+        if first is not None and cost >= first - _TOLERANCE and (name, cost) not in self._stale:
+            if self._by_steps or cost == first:
+                return "repeat", f"It expanded {name} a second time, by a route that was no better."
+            costs = f"at cost {show_number(first)}, and again at cost {show_number(cost)}"
+            return "repeat", f"It expanded {name} {costs}. That route was never the cheapest."
+        rank = self._rank(cost, state)
+        if (lowest := self._lowest_below(rank)) is None:
+            return None
+        if lowest == name:
+            cheaper = f"although a copy with cost {show_number(self._costs[name])} was waiting"
+            return "cheaper", f"{name} was expanded with cost {show_number(cost)}, {cheaper}."
+        why = f"It expanded {name} ({self._key} = {show_number(rank)}) while {self._waits(lowest)}"
+        if lowest in self._improved:
+            return "cheaper", why
+        return "past_goal" if self._problem.is_goal(lowest) else "order", why
+
+    def _wrong_neighbors(
+        self, state: Snapshot, neighbors: Sequence[Snapshot]
+    ) -> tuple[Rule, str] | None:
+        name, moves = state[0], self._problem.moves(state[0])
+        for near in neighbors:
+            if near[0] == name:  # A word may be listed as its own neighbour.
+                continue
+            step = self._problem.step_cost(name, near[0]) if moves is None else moves.get(near[0])
+            if step is None:
+                return "move", f"{near[0]} is not one legal move away from {name}."
+            if not _is(near[1], state[1] + step):
+                right = f"the handout's is {show_number(state[1] + step)}"
+                return "cost", f"{near[0]} has dist_from_start {show_number(near[1])}; {right}."
+            if fault := self._wrong_h(near):
+                return "h", fault
+        if missing := [move for move in moves or () if all(near[0] != move for near in neighbors)]:
+            return "move", f"The move from {name} to {missing[0]} is missing."
+        return None
+
+    def _wrong_h(self, state: Snapshot) -> str:
+        if self._by_steps:
+            return ""
+        right = self._problem.estimate(state[0]) if self._use_heuristic else 0
+        if not isinstance(state[2], str) and (right is None or _is(state[2], right)):
+            return ""
+        handouts = "" if right is None else f"; the handout's is {show_number(right)}"
+        return f"{state[0]} has h = {show_number(state[2])}{handouts}."
+
+    def _wrong_ending(self, path: Sequence[str]) -> tuple[Rule, str] | None:
+        if not path:
+            if (lowest := self._lowest_below(math.inf)) is None:
+                return None
+            rule: Rule = "cheaper" if lowest in self._improved else "gave_up"
+            return rule, f"It returned [] while {self._waits(lowest)}"
+        cost = len(path) - 1 if self._by_steps else self._problem.path_cost(path)
+        goals = [name for name in self._waiting if self._problem.is_goal(name)]
+        found = min(goals, key=self._waiting.__getitem__, default=None)
+        # BFS may stop as soon as it generates a goal, which is one step deeper than its turn.
+        lowest = self._lowest_below(cost - self._by_steps)
+        if found and self._waiting[found] < cost - _TOLERANCE and lowest in (None, *goals):
+            found_at = f"It had reached {found} at {show_number(self._costs[found])}"
+            return "parents", f"{found_at}, but it returned a path that follows another route."
+        if lowest is None:
+            return None
+        why = f"It returned a path of {self._key} = {show_number(cost)} while {self._waits(lowest)}"
+        return "cheaper" if lowest in self._improved else "early_goal", why
+
+    def _expand(self, state: Snapshot, neighbors: Sequence[Snapshot]) -> None:
+        name, cost = state[0], self._cost(state) or 0
+        self._stale.discard((name, cost))
+        self.expanded.setdefault(name, cost)
+        if not self._problem.is_goal(name):  # A goal stays, so that nothing may go past it.
+            self._stop_waiting(name)
+        for near in neighbors:
+            new, old = cost + 1 if self._by_steps else near[1], self._costs.get(near[0])
+            if near[0] == name or (old is not None and new >= old - _TOLERANCE):
+                continue
+            if old is not None:
+                self._stale.add((near[0], old))
+                costs = f"at cost {show_number(new)} (it was {show_number(old)})"
+                self._improved[near[0]] = f" Expanding {name} had reached it {costs}."
+            self._wait(near[0], new, self._rank(new, near))
+
+    def _wait(self, name: str, cost: float, rank: float) -> None:
+        self._stop_waiting(name)
+        self._costs[name], self._waiting[name] = cost, rank
+        self._levels[rank] += 1
+
+    def _stop_waiting(self, name: str) -> None:
+        if (rank := self._waiting.pop(name, None)) is not None:
+            self._levels[rank] -= 1
+            if not self._levels[rank]:
+                del self._levels[rank]
+
+    def _lowest_below(self, rank: float) -> str | None:
+        if min(self._levels, default=math.inf) >= rank - _TOLERANCE:
+            return None
+        return min(self._waiting, key=self._waiting.__getitem__)
+
+    def _cost(self, state: Snapshot) -> float | None:
+        cost = self._costs.get(state[0]) if self._by_steps else state[1]
+        return None if isinstance(state[1], str) else cost
+
+    def _rank(self, cost: float, state: Snapshot) -> float:
+        return cost if self._by_steps or isinstance(state[2], str) else float(cost + state[2])
+
+    def _waits(self, name: str) -> str:
+        rank = f"{self._key} = {show_number(self._waiting[name])}"
+        return f"{name} ({rank}) was waiting.{self._improved.get(name, '')}"
+
+    def _add_row(self, number: int, state: Snapshot, wrong: bool = False) -> None:
+        if self._rows is not None:
+            taken = f"{state[0]} {show_number(self._rank(self._cost(state) or 0, state))}"
+            waiting = sorted(self._waiting.items(), key=lambda item: item[1])
+            rest = ", ".join(f"{name} {show_number(rank)}" for name, rank in waiting) or "nothing"
+            self._rows.append((str(number), taken, "<- the first wrong step" if wrong else rest))
+
+
+def _is(value: float | str, right: float) -> bool:
+    return not isinstance(value, str) and math.isclose(value, right, abs_tol=1e-6)
