@@ -36,7 +36,7 @@ def read_metadata(path: Path) -> Metadata:
         record = as_table(json.loads(path.read_bytes()))
     except (OSError, ValueError, RecursionError):
         return Metadata()
-    submitted = _time(record.get("created_at"))
+    submitted = as_time(record.get("created_at"))
     return Metadata(submitted, _due(record), _attempts_before(submitted, record))
 
 
@@ -55,7 +55,7 @@ def _due(record: dict[str, Any]) -> datetime | None:
     dates = []
     for user in as_tables(record.get("users")) or [{}]:
         own = as_table(user.get("assignment")).get("due_date")
-        date = _time(for_the_class if own is None else own)
+        date = as_time(for_the_class if own is None else own)
         if date is None:  # What cannot be read may be an extension.
             return None
         dates.append(date)
@@ -66,13 +66,13 @@ def _attempts_before(submitted: datetime | None, record: dict[str, Any]) -> tupl
     """A regrade may list this submission and later ones too, in any order."""
     attempts = []
     for entry in as_tables(record.get("previous_submissions")):
-        time = _time(entry.get("submission_time"))
+        time = as_time(entry.get("submission_time"))
         if submitted and time and time < submitted and not entry.get("autograder_error"):
             attempts.append(Attempt(time, as_table(entry.get("results"))))
     return tuple(sorted(attempts, key=lambda attempt: attempt.time))
 
 
-def _time(value: object) -> datetime | None:
+def as_time(value: object) -> datetime | None:
     found = _TIME.fullmatch(value.strip()) if isinstance(value, str) else None
     if found is None:
         return None

@@ -51,10 +51,8 @@ def with_late_penalty(
     # Carried results keep the lateness of the submission that earned them.
     if metadata.submitted is None or metadata.due is None or NOT_GRADED in extra_data:
         return results
-    overdue = metadata.submitted - metadata.due - timedelta(minutes=penalty.grace_minutes)
-    days = math.ceil(overdue / timedelta(days=1))
-    percent = round(min(days * penalty.percent_per_day, penalty.max_percent), 6)
-    if percent <= 0:
+    days, percent = lateness(metadata.submitted, metadata.due, penalty)
+    if not percent:
         return results
 
     # In points, the penalty would give away the score of the hidden tests.
@@ -68,6 +66,21 @@ def with_late_penalty(
         "output": f"{notice}\n\n{results.get('output', '')}",
         "extra_data": extra_data | {LATE_PERCENT: percent},
     }
+
+
+def lateness(submitted: datetime, due: datetime, penalty: LatePenalty) -> tuple[int, float]:
+    """The days begun since the grace period ended, and the percentage that they cost."""
+    # Work that is due at 23:59 is on time until the clock shows 00:00.
+    overdue = submitted.replace(second=0, microsecond=0) - due
+    overdue -= timedelta(minutes=penalty.grace_minutes)
+    if overdue <= timedelta(0):
+        return 0, 0
+    # The day on which the clocks go back has 25 hours. A wider gap is another time zone.
+    set_back = (submitted - due) - (submitted.replace(tzinfo=None) - due.replace(tzinfo=None))
+    if timedelta(0) < set_back <= timedelta(hours=1):
+        overdue -= set_back
+    days = max(math.ceil(overdue / timedelta(days=1)), 1)
+    return days, round(min(days * penalty.percent_per_day, penalty.max_percent), 6)
 
 
 def less_percent(score: float, percent: float) -> float:

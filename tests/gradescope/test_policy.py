@@ -57,10 +57,32 @@ def test_both_policies_are_off_by_default():
 
 @pytest.mark.parametrize(
     ("hours", "score"),
-    [(-50, 83), (0, 83), (0.25, 83), (0.26, 74.7), (24.25, 74.7), (24.26, 66.4), (999, 41.5)],
+    [(-50, 83), (0, 83), (0.25, 83), (0.27, 74.7), (24.25, 74.7), (24.27, 66.4), (999, 41.5)],
 )
 def test_each_day_begun_after_the_grace_period_costs_its_share(hours, score):
     assert late_score(submitted(hours)) == score
+
+
+@pytest.mark.parametrize(
+    ("due", "handed_in", "percent"),
+    [
+        ("2030-03-04T23:59:00-08:00", "2030-03-04T23:59:59.999-08:00", 0),
+        ("2030-03-04T23:59:00-08:00", "2030-03-05T00:00:00-08:00", 10),
+        ("2030-03-04T23:59:00-08:00", "2030-03-05T23:59:30-08:00", 10),
+        ("2030-03-04T23:59:59-08:00", "2030-03-05T00:00:00-08:00", 10),
+        # The clocks go back, and then forward.
+        ("2025-11-01T20:00:00-07:00", "2025-11-02T19:30:00-08:00", 10),
+        ("2025-11-01T20:00:00-07:00", "2025-11-02T20:01:00-08:00", 20),
+        ("2025-11-02T01:30:00-07:00", "2025-11-02T01:15:00-08:00", 10),
+        ("2025-03-08T20:00:00-08:00", "2025-03-09T20:30:00-07:00", 10),
+        # Two time zones.
+        ("2030-03-04T17:00:00Z", "2030-03-05T09:30:00-08:00", 20),
+    ],
+)
+def test_lateness_goes_by_the_minute_and_by_the_courses_clock(due, handed_in, percent):
+    metadata = read({"created_at": handed_in, "assignment": {"due_date": due}})
+    results = with_late_penalty(RESULTS, metadata, LatePenalty(percent_per_day=10))
+    assert results["extra_data"].get("late_penalty_percent", 0) == percent
 
 
 def test_the_penalty_gives_away_nothing_of_the_hidden_score():
