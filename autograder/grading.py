@@ -55,6 +55,7 @@ class Grading:
     started: float = field(default_factory=clock)
     _not_enforced: str | None = None
     _sandbox_notes: list[str] = field(default_factory=list)
+    _stops: set[str] = field(default_factory=set)
 
     def run(self, after_each: Callable[[RubricItem], None] = lambda test: None) -> Report:
         """Run the tests that have no outcome yet."""
@@ -74,6 +75,8 @@ class Grading:
 
             def run(job: Job, deadline: float, same_test: bool) -> Reply:
                 reply = sandbox.run(job, deadline, same_test)
+                if reply.fault and reply.fault.kind in ("deadline", "stalled", "crash"):
+                    self._stops.add(reply.fault.kind)
                 if not all(test.hidden for test in self.waiting()):  # Or a note could leak a case.
                     self._sandbox_notes = sandbox.notes()
                 return reply
@@ -112,6 +115,7 @@ class Grading:
             tuple(note for note in notes if note),
             clock() - self.started,
             (self._not_enforced,) if self._not_enforced else (),
+            tuple(sorted(self._stops)),
         )
 
 

@@ -75,6 +75,9 @@ class Report:
     notes: tuple[str, ...] = ()  # For the student, such as which files were graded.
     seconds: float = 0.0
     host_notes: tuple[str, ...] = ()  # For the staff: what this machine does not enforce.
+    # How the student's code was stopped, where the machine can be to blame: "deadline", "stalled"
+    # or "crash". Another run may then give another score.
+    stops: tuple[str, ...] = ()
 
     @property
     def score(self) -> float:
