@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import msgspec
 
 from autograder.errors import KitError
 from autograder.part import Part, discover_parts
+from autograder.results import total
 from autograder.rules import Rules
-from autograder.settings import Settings, read_settings
+from autograder.settings import Settings, read_options, read_settings
 
 SETTINGS_FILE = "assignment.toml"
 # A zip keeps the grader's copies of the provided files in one of these folders, with its version:
@@ -44,6 +46,24 @@ class Assignment:
     @property
     def rules(self) -> Rules:
         return Rules(self.settings.rules.move_order, self.settings.rules.tie_break)
+
+    @property
+    def extra_credit(self) -> frozenset[str]:
+        """The ids of the parts whose points are outside the total."""
+        return frozenset(id for id in self.points if self.settings.parts[id].extra_credit)
+
+    @property
+    def total_points(self) -> float:
+        return total(points for id, points in self.points.items() if id not in self.extra_credit)
+
+    @property
+    def extra_points(self) -> float:
+        return total(self.points[id] for id in self.extra_credit)
+
+    def options(self, part: Part) -> Any:
+        """The part's own settings, as an instance of `part.options`."""
+        table, key = self.settings.parts[part.id].options, f"parts.{part.id}.options"
+        return read_options(table, part.options, self.settings_file, key)
 
     @property
     def student_files(self) -> list[str]:
@@ -134,6 +154,8 @@ def load_assignment(root: Path, parts: str | None = None, whole: bool = False) -
         if part_id not in known:
             raise KitError(f"{path}: parts.{part_id}: no such part. There are: {', '.join(known)}.")
 
+        options = settings.parts[part_id].options
+        read_options(options, known[part_id].options, path, f"parts.{part_id}.options")
         if settings.parts[part_id].provided and settings.parts[part_id].enabled:
             raise KitError(f"{path}: parts.{part_id}: provided = true needs enabled = false.")
     enabled = {part_id for part_id, part in settings.parts.items() if part.enabled}
@@ -145,7 +167,8 @@ def load_assignment(root: Path, parts: str | None = None, whole: bool = False) -
     for part_id in sorted(settings.parts.keys() - chosen):
         # Grading only a few of the parts switches nothing off, so their points stay as they are.
         switched_off = part_id not in enabled or enabled - {part_id} <= chosen
-        if switched_off and (receiver := known[part_id].points_go_to) in points:
+        is_in_total = not settings.parts[part_id].extra_credit
+        if switched_off and is_in_total and (receiver := known[part_id].points_go_to) in points:
             points[receiver] += (amount := settings.parts[part_id].points)
             moved.append(
                 f"Part {known[part_id].numeral} is off, so its {amount:g} points go to Part "

@@ -35,6 +35,7 @@ class Part:
     offers: tuple[str, ...] = ()  # Its own pieces that other parts may need.
     heir: str | None = None  # The name that points_go_to had in the first release.
     points_go_to: str | None = None  # The part that gets its points when it is switched off.
+    options: type | None = None  # A dataclass of its own settings: [parts.<id>.options].
 
     def __post_init__(self) -> None:
         for name in "heir", "points_go_to":
@@ -153,7 +154,14 @@ def offer_own_parts(root: Path) -> None:
     """Let a course's own parts be imported as `autograder.parts.<id>`."""
     own = root / "parts"
     if own.is_dir() and str(own) not in autograder.parts.__path__:
-        autograder.parts.__path__.append(str(own))
+        autograder.parts.__path__.insert(0, str(own))
+
+
+def _is_replaced(name: str, root: Path) -> bool:
+    """A course keeps a whole part of its own when a later release brings a unit of that name."""
+    return all(
+        (root / "parts" / name / file).is_file() for file in ("__init__.py", f"test_{name}.py")
+    )
 
 
 def discover_parts(root: Path) -> dict[str, Part]:
@@ -166,6 +174,8 @@ def discover_parts(root: Path) -> dict[str, Part]:
     markers += [file for file in rules if file.with_name("__init__.py") not in markers]
     for marker in markers:
         name = marker.parent.name
+        if marker.is_relative_to(BUILT_IN_PARTS) and _is_replaced(name, root):
+            continue
         if marker.name == RULES_FILE:
             part: object = RulesPart.of(marker)
         else:

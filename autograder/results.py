@@ -37,6 +37,7 @@ class Result:
     tags: tuple[str, ...] = ()
     visibility: str | None = None  # Its own, which beats grading.hidden_visibility.
     leaderboard: LeaderboardEntry | None = None
+    extra_credit: bool = False  # Its points are outside the total.
 
     @property
     def is_fine(self) -> bool:
@@ -85,7 +86,12 @@ class Report:
 
     @property
     def points(self) -> float:
-        return total(result.points for result in self.results)
+        """What the score is out of. With extra credit, the score may be higher."""
+        return total(result.points for result in self.results if not result.extra_credit)
+
+    @property
+    def extra_points(self) -> float:
+        return total(result.points for result in self.results if result.extra_credit)
 
     def of_part(self, part: str) -> list[Result]:
         return [result for result in self.results if result.part == part]

@@ -61,6 +61,7 @@ class RubricItem:
     leaderboard: tuple[str, str] | None = None  # The column's name, and "asc" or "desc".
     covers: tuple[str, ...] = ()
     builds_on: tuple[str, ...] = ()
+    extra_credit: bool = False
 
     @property
     def hidden(self) -> bool:
@@ -87,7 +88,11 @@ def read_rubric(assignment: Assignment) -> list[RubricItem]:
                 f"no weight. To leave the part out, set parts.{part.id}.enabled = false."
             )
         shares = share_out(assignment.points[part.id], weights)
-        rubric += [replace(test, points=share) for test, share in zip(tests, shares, strict=True)]
+        is_extra = part.id in assignment.extra_credit
+        rubric += [
+            replace(test, points=share, extra_credit=is_extra)
+            for test, share in zip(tests, shares, strict=True)
+        ]
     owners: dict[str, RubricItem] = {}
     for test in rubric:
         if (owner := owners.setdefault(test.id, test)) is not test:

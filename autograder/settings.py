@@ -1,5 +1,6 @@
 """assignment.toml, read and validated."""
 
+import dataclasses
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -76,6 +77,8 @@ class PartSettings(_Table, frozen=True):
     provided: bool = False  # While it is off, students are given what other parts need of it.
     problems: tuple[str, ...] = ()
     hidden_problems: tuple[str, ...] = ()
+    extra_credit: bool = False  # Its points count in a score, but not in what that is out of.
+    options: dict[str, Any] = {}  # The part's own settings: see `read_options`.
 
 
 class Settings(_Table, frozen=True):
@@ -115,6 +118,15 @@ def read_settings(path: Path) -> Settings:
                 _convert(entry, kind, path, f"{section}.{key}")
     settings: Settings = _convert(table, Settings, path, "")
     return settings
+
+
+def read_options(table: dict[str, Any], kind: type | None, path: Path, key: str) -> Any:
+    """A part's own settings, as its dataclass. None for a part that has none."""
+    known = {field.name for field in dataclasses.fields(kind)} if kind else set()
+    if unknown := sorted(table.keys() - known):
+        takes = f"It takes: {', '.join(sorted(known))}." if known else "This part takes none."
+        raise KitError(f"{path}: {key}.{unknown[0]}: there is no such setting. {takes}")
+    return _convert(table, kind, path, key) if kind else None
 
 
 def _join_dotted_keys(weights: dict[str, Any]) -> dict[str, Any]:

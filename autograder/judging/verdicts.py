@@ -233,4 +233,5 @@ def _result(test: RubricItem, outcome: Outcome, output: str) -> Result:
         tags=tuple(tag for tag in test.tags if tag not in (HIDDEN, QUICK)),
         visibility=test.visibility,
         leaderboard=outcome.leaderboard,
+        extra_credit=test.extra_credit,
     )

@@ -63,11 +63,15 @@ def _test(result: Result, hidden_visibility: str, allowance: int) -> dict[str, A
         "follows": result.follows,
     }
     extra |= {"same_as": result.same_as, "flags": list(result.flags) or None}
+    extra["extra_credit"] = result.points if result.extra_credit else None
+    is_extra = result.extra_credit and result.points
     return {
         "number": result.id,
-        "name": result.title,
+        "name": f"{result.title} (extra credit, up to {result.points:g})"
+        if is_extra
+        else result.title,
         "score": result.score,
-        "max_score": result.points,
+        "max_score": 0 if result.extra_credit else result.points,
         "status": "passed" if result.is_fine else "failed",
         "output": _clip(result.brief, allowance),
         "tags": [result.part, *result.tags],

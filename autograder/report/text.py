@@ -61,7 +61,7 @@ def by_part(report: Report, shown: Sequence[Result]) -> Iterator[tuple[str, list
     """The title and the results of each part that has any."""
     for part, title in report.part_titles.items():
         if results := [result for result in shown if result.part == part]:
-            yield title, results
+            yield title + " (extra credit)" * results[0].extra_credit, results
 
 
 def shown_results(report: Report, show_hidden: bool) -> list[Result]:
@@ -70,7 +70,7 @@ def shown_results(report: Report, show_hidden: bool) -> list[Result]:
 
 def first_to_fix(results: Sequence[Result]) -> Result | None:
     roots = [result for result in results if result.status == "failed" and not result.root]
-    return min(roots, key=lambda result: result.hidden, default=None)
+    return min(roots, key=lambda result: (result.extra_credit, result.hidden), default=None)
 
 
 def headline(result: Result) -> str:
@@ -92,13 +92,24 @@ def result_block(result: Result) -> str:
 
 
 def total_line(report: Report, show_hidden: bool) -> str:
-    shown = shown_results(report, show_hidden)
-    score = f"{total(result.score for result in shown):g}"
-    points = total(result.points for result in shown)
-    if len(shown) == len(report.results):
-        return f"Total: {score}/{points:g}"
-    rest = total([report.points, -points])
-    return f"Visible tests: {score}/{points:g}. Hidden tests are worth {rest:g} more."
+    shown = replace(report, results=tuple(shown_results(report, show_hidden)))
+    score = f"{shown.score:g}/{shown.points:g}"
+    if shown.extra_points:
+        earned = total(result.score for result in shown.results if result.extra_credit)
+        extra = f"{earned:g}/{shown.extra_points:g} of extra credit"
+        score = f"{score}, which includes {extra}" if shown.points else extra
+    if shown.results == report.results:
+        return f"Total: {score}"
+    rest = worth(
+        total([report.points, -shown.points]), total([report.extra_points, -shown.extra_points])
+    )
+    return f"Visible tests: {score}. Hidden tests are worth {rest}."
+
+
+def worth(points: float, extra_points: float, noun: str = "more") -> str:
+    """As in "19 more, and 6 of extra credit"."""
+    amounts = [f"{points:g} {noun}"] if points or not extra_points else []
+    return ", and ".join(amounts + [f"{extra_points:g} of extra credit"] * bool(extra_points))
 
 
 def listed(names: Sequence[str]) -> str:

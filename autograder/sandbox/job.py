@@ -28,6 +28,7 @@ class Job:
     subject: str  # The student's function or class under test, as messages name it.
     arguments: dict[str, Any] = field(default_factory=dict)
     stop_after: int | None = None
+    quiet_seconds: float | None = None  # How long it may go without a step, if not as usual.
 
 
 @dataclass(frozen=True)

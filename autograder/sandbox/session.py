@@ -138,7 +138,7 @@ class Sandbox:
         reply = supervisor.run(
             json.dumps(request).encode() + b"\n",
             import_seconds=self._limits.import_seconds,
-            stall_seconds=self._stall_limits.seconds_for(job.subject),
+            stall_seconds=job.quiet_seconds or self._stall_limits.seconds_for(job.subject),
             deadline=deadline,
         )
         if supervisor.is_child_free:

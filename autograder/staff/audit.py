@@ -109,12 +109,19 @@ def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Ve
             return audit(load_assignment(draft, ids), only, pairs)
 
     settings = assignment.settings
-    # The entries' ranges count on carrying forward, and on the tests that the course has voided.
+    # The entries' ranges count on carrying forward, on the tests that the course has voided, and
+    # on the usual options of the kit's parts.
+    usual = {
+        part.id: msgspec.structs.replace(settings.parts[part.id], options={})
+        for part in assignment.parts
+        if part.is_built_in
+    }
     settings = msgspec.structs.replace(
         settings,
         grading=msgspec.structs.replace(settings.grading, carry_forward=True),
         limits=msgspec.structs.replace(settings.limits, stall_seconds=_STALL_SECONDS),
         weights={},
+        parts=settings.parts | usual,
     )
     parts = [part for part in assignment.parts if part.id not in assignment.brought]
     kits = tuple(part for part in parts if part.is_built_in)

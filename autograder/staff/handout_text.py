@@ -36,15 +36,16 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
     """README.md and the files that go with it. `others` is the rest of the download."""
     tests = read_rubric(assignment)
     points = {id: f"{n:g}" for id, n in assignment.points.items() if id not in assignment.brought}
+    hidden = [test.points for test in tests if test.hidden and not test.extra_credit]
     facts = {
         "settings": assignment.settings,
         "rules": assignment.rules,
         "version": assignment.version,
         "parts": [part for part in assignment.parts if part.id in points],
         "brought": assignment.brought,
-        "points": points,
-        "total": f"{total(test.points for test in tests):g}",
-        "hidden_total": f"{total(test.points for test in tests if test.hidden):g}",
+        "points": {id: amount + _extra(assignment, id) for id, amount in points.items()},
+        "total": f"{assignment.total_points:g}",
+        "hidden_total": f"{total(hidden):g}",
         "file_names": assignment.student_files,
         "files": listed([f"`{name}`" for name in assignment.student_files]),
     }
@@ -57,7 +58,7 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
         if path.name not in sources and path.stem not in assignment.settings.parts
     }
 
-    def page(path: Path, **more: str | list[str]) -> str:
+    def page(path: Path, **more: Any) -> str:
         text = _render(path, {**facts, **more})
         # A course of format 1 was written before there were [rules] to contradict.
         for line in (
@@ -73,9 +74,9 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
         return _with_attachments(text, path, assignment, files, others)
 
     sections = [
-        f"## {part.heading} ({f'{points[part.id]} points' if part.id in points else 'no points'})"
+        f"## {part.heading} ({points.get(part.id, 'no')} points{_extra(assignment, part.id)})"
         f"\n\n{'' if part.id in points else _BRING}"
-        f"{page(section_file(assignment, part))}\n"
+        f"{page(section_file(assignment, part), options=assignment.options(part))}\n"
         f"{_table([test for test in tests if test.part == part])}"
         for part in assignment.parts
     ]
@@ -85,6 +86,10 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
     for mark, section in zip(marks, sections, strict=True):
         readme = readme.replace(mark, section)
     return {**files, "README.md": readme.encode()}
+
+
+def _extra(assignment: Assignment, part_id: str) -> str:
+    return " of extra credit, outside the total" if part_id in assignment.extra_credit else ""
 
 
 def section_file(assignment: Assignment, part: Part) -> Path:

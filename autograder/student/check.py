@@ -138,8 +138,16 @@ def _next_step(
     else:
         step = f"every public test passes. Submit {text.listed(assignment.student_files)}."
     parts = {result.part for result in report.results}
-    if hidden := total(test.points for test in rubric if test.hidden and test.part.id in parts):
-        lines[0] += f". On Gradescope, hidden tests add {hidden:g} points."
+    hidden = [test for test in rubric if test.hidden and test.part.id in parts]
+    amounts = [
+        total(t.points for t in hidden if t.extra_credit == extra) for extra in (False, True)
+    ]
+    if any(amounts):
+        worth = text.worth(amounts[0], amounts[1], "points")
+        lines[0] += f". On Gradescope, hidden tests add {worth}."
+    required = [result for result in report.results if not result.extra_credit]
+    if first and required and all(result.is_fine for result in required):
+        step = f"all that is left here is extra credit. For that: {step}"
     return "\n".join([*lines, "", f"Next: {step}"])
 
 

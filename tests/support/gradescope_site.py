@@ -14,7 +14,7 @@ from tests.support.courses import contents, write_files
 VISIBILITIES = {"visible", "hidden", "after_due_date", "after_published"}
 TOP_KEYS = {
     *("score", "tests", "output", "output_format", "test_output_format", "test_name_format"),
-    *("visibility", "stdout_visibility", "execution_time", "extra_data"),
+    *("visibility", "stdout_visibility", "execution_time", "extra_data", "leaderboard"),
 }
 TEST_KEYS = {
     *("score", "max_score", "status", "name", "number", "output", "tags", "visibility"),
@@ -107,7 +107,7 @@ def check_contract(results):
         assert test.keys() <= TEST_KEYS and test["visibility"] in VISIBILITIES
         assert isinstance(test["number"], str) and isinstance(test["name"], str)
         assert test["status"] in ("passed", "failed")
-        assert 0 <= test["score"] <= test["max_score"]
+        assert 0 <= test["score"] <= test["extra_data"].get("extra_credit", test["max_score"])
     for entry in results, *results["tests"]:
         assert isinstance(entry["output"], str) and len(entry["output"]) <= 100_000
         assert "\0" not in entry["output"]

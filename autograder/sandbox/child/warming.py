@@ -27,7 +27,7 @@ def warm(setup: Setup) -> list[str]:
     standard_path = sys.path[:]
     sys.path += [folder for folder in setup["grader_path"] if folder not in standard_path]
     if setup["extra_parts_dir"]:
-        importlib.import_module("autograder.parts").__path__.append(setup["extra_parts_dir"])
+        importlib.import_module("autograder.parts").__path__.insert(0, setup["extra_parts_dir"])
     package_paths = _package_paths(setup)
     _import_ahead(setup["imported"], {*sys.stdlib_module_names, *_homes(package_paths)})
 

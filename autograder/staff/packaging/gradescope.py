@@ -7,7 +7,6 @@ from pathlib import Path
 
 from autograder.assignment import GRADESCOPE_FOLDER, Assignment
 from autograder.report.gradescope import dump, grader_failure_json
-from autograder.results import total
 from autograder.staff.course import PUBLIC_SEED
 from autograder.staff.packaging.archive import check_destination, write_zip
 from autograder.staff.packaging.contents import as_lines, common_files, kit_code
@@ -35,8 +34,10 @@ def build_gradescope(assignment: Assignment, out: Path) -> None:
     trials = make_trials(assignment)
 
     write_zip(out, files)
-    points = total(assignment.points.values())
+    points = assignment.total_points
     print(f"Wrote {out}: version {assignment.version}. Set Autograder Points to {points:g}.")
+    if extra := assignment.extra_points:
+        print(f"Extra credit is outside that total, so a score may be up to {extra:g} higher.")
     write_trials(assignment, trials, out.with_name(f"{out.stem}-trials"))
     for warning in _warnings(assignment, requirements, seconds):
         print(f"Warning: {warning}", file=sys.stderr)

@@ -7,7 +7,6 @@ from pathlib import Path
 from autograder.assignment import Assignment
 from autograder.files import write_atomically
 from autograder.grading import find_upload, grade
-from autograder.results import total
 from autograder.staff.folders import Files
 from autograder.staff.golden import demand_full_marks
 from autograder.staff.packaging.archive import write_zip
@@ -44,7 +43,7 @@ def make_trials(assignment: Assignment) -> list[Trial]:
 def write_trials(assignment: Assignment, trials: list[Trial], folder: Path) -> None:
     for trial in trials:
         write_zip(folder / trial.name, trial.files)
-    points = total(assignment.points.values())
+    points = assignment.total_points
     scores = "".join(f"  {trial.name:18}{trial.score:g}/{points:g}\n" for trial in trials)
     advice = "reference.zip holds the solution: keep it from students.\n"
     heading = f"Expected scores on version {assignment.version}:\n"
