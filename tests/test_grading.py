@@ -46,7 +46,7 @@ def test_a_failure_teaches(tmp_path):
         "S -1-> A -1-> B -1-> G      S -5-> B      S -4-> G",
         "Yours:     S G        cost 4",
         "Cheapest:  S A B G    cost 3",
-        "Expanding A reached B at cost 2 (it was 5)",
+        "Expanding A had reached it at cost 2 (it was 5)",
         "Likely cause:",
         "Try it: python main.py --check III.4 --debug",
     ]:
@@ -131,7 +131,7 @@ def test_fewer_expansions_than_must_is_flagged_but_passes(tmp_path):
     stronger = body("state.py SingleGoalGridState.compute_heuristic", TRUE_DISTANCE)
     graded = Graded(submission(tmp_path / "work", stronger), "--parts", "grid_single")
     assert graded.failed == ["V.3", "V.7"]
-    assert "fewer than the" in graded.tests["V.6"]["output"]
+    assert "fewer than the" in graded.tests["V.6"]["extra_data"]["flags"][0]
 
 
 @pytest.mark.slow

@@ -11,8 +11,10 @@ from xml.etree import ElementTree
 import pytest
 
 from autograder import api
+from autograder.assignment import load_assignment
+from autograder.staff.packaging.handout import handout_files
 from tests.support import ROOT
-from tests.support.courses import contents, doubling_course, searchlab, write_files
+from tests.support.courses import doubling_course, searchlab, write_files
 
 pytestmark = pytest.mark.slow
 
@@ -170,13 +172,12 @@ def test_a_parametrized_test_needs_every_case(usual):
     assert test["output"].startswith("double(1) should be 3.\nParameters: 1-3")
 
 
-def test_a_hidden_test_is_neither_published_nor_handed_out(usual, tmp_path):
+def test_a_hidden_test_is_neither_published_nor_handed_out(usual):
     course, results, tests = usual
     assert tests["XX.4"]["visibility"] == "hidden" and "314159" in tests["XX.4"]["output"]
     assert tests["XX.15"]["visibility"] == "after_due_date"
     assert "XX.4" not in results["output"]
-    searchlab(course, "handout", "--out", tmp_path / "handout.zip")
-    code = contents(tmp_path / "handout.zip")["autograder/parts/doubling/test_usual.py"]
+    code = handout_files(load_assignment(course))["autograder/parts/doubling/test_usual.py"]
     assert b"XX.4" in code and b"314159" not in code and b"271828" not in code
 
 

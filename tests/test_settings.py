@@ -31,8 +31,8 @@ def load(folder, content):
         ("[parts.bfs]", "[parts.dfs]", "parts.dfs"),
         ('# "III.4" = 0', '"III.99" = 0', 'weights."III.99"'),
         ('# "III.4" = 0', '"III.4" = "none"', "weights.III.4"),
-        ("format = 1", "format = 2", "format"),
-        ("format = 1", "format = = 1", "line 2"),
+        ("format = 2", "format = 3", "format"),
+        ("format = 2", "format = = 1", "line 2"),
     ],
 )
 def test_names_the_key(tmp_path, old, new, key):

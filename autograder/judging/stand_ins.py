@@ -98,9 +98,13 @@ class Experiments:
         return [other for other in covering if test.hidden or not other.hidden]
 
     def _failures(self, piece: str, test: RubricItem) -> list[RubricItem]:
-        """The tests that this piece has failed through its own fault."""
+        """The tests that this piece has failed through its own fault, or left no time for."""
         outcomes = ((other, self._outcomes.get(other.id)) for other in self._tests_of(piece, test))
-        return [other for other, end in outcomes if end and end.failure and not end.mended_by]
+        return [
+            other
+            for other, end in outcomes
+            if end and end.status in ("failed", "not_run") and not end.mended_by
+        ]
 
     def _is_suspect(self, piece: str, test: RubricItem) -> bool:
         """It has failed, or this run leaves out its tests."""

@@ -105,7 +105,8 @@ def follow_recording(
 
 def _neighbors_by_tag(problem: Problem, state: Any) -> dict[str, Any]:
     here, cost, neighbors = _place(problem, state), state.dist_from_start, {}
-    for neighbor in state.get_neighbors():
+    offered = state.get_neighbors()
+    for neighbor in offered:
         there = _place(problem, neighbor)
         step = problem.step_cost(here, there)
         if there != here and (

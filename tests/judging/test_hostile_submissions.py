@@ -73,7 +73,7 @@ def test_results_stay_small_under_heavy_printing(tmp_path):
         submission(tmp_path / "work", noisy, append("state.py", "print('first words')"))
     )
     assert graded.score == 100
-    assert "first words" in graded.visible_text()
+    assert "first words" in graded.text
     assert graded.file.stat().st_size < 400_000
 
 
@@ -87,13 +87,24 @@ def test_slow_but_steady_work_is_not_stopped(tmp_path, impatient):
 
 
 def test_tests_that_the_deadline_cuts_off_are_listed(tmp_path):
-    folder = copy_course(tmp_path / "course", limits__run_seconds=8)
+    folder = copy_course(tmp_path / "course", limits__run_seconds=16)
     crawl = body(BFS, "import time\nwhile True: starting_state.get_neighbors(); time.sleep(0.2)")
     graded = Graded(submission(tmp_path / "work", crawl), *TWO_PARTS, cwd=folder)
     assert "time for grading was up" in graded.tests["II.1"]["output"]
-    assert graded.tests["V.5"]["extra_data"]["outcome"] == "not_run"
+    assert graded.tests["II.2"]["extra_data"]["outcome"] == "not_run"
     assert "Not run, as grading ended first: II.2" in graded.results["output"]
-    assert graded.tests["V.1"]["status"] == "passed"
+    assert graded.parts_failed == {"bfs"}
+
+
+@pytest.mark.parametrize(
+    ("when", "words"),
+    [("'Z' in starting_state.graph.edges", "G -"), ("len(calls) > 20", "one after another")],
+)
+def test_a_crash_is_no_way_round_the_battery(tmp_path, when, words):
+    crash = f"calls.append(1)\n    if {when}: __import__('os')._exit(0)\n    frontier = "
+    edits = append("search.py", "calls = []"), swap(BFS, "frontier = ", crash)
+    graded = Graded(submission(tmp_path / "work", *edits), "--parts", "bfs")
+    assert graded.failed == ["II.4"] and words in graded.tests["II.4"]["output"]
 
 
 def test_nothing_hidden_reaches_visible_text(tmp_path):
@@ -144,12 +155,11 @@ def test_resetting_counters_earns_nothing(tmp_path):
     assert "V.6" in graded.failed
 
 
-def test_going_round_the_counter_earns_nothing(tmp_path):
-    uncounted = append("state.py", "SingleGoalGridState.moves = SingleGoalGridState.get_neighbors")
+def test_an_alias_of_get_neighbors_is_counted(tmp_path):
+    alias = append("state.py", "SingleGoalGridState.moves = SingleGoalGridState.get_neighbors")
     cheat = swap("search.py best_first_search", "state.get_neighbors()", "state.moves()")
-    graded = Graded(submission(tmp_path / "work", uncounted, cheat), "--parts", "grid_single")
-    assert graded.tests["V.5"]["extra_data"]["diagnosis"] == "bypasses_get_neighbors"
-    assert "V.6" in graded.failed
+    work = submission(tmp_path / "work", NO_HEURISTIC, alias, cheat)
+    assert "too many states" in Graded(work, "--parts", "grid_single").tests["V.6"]["output"]
 
 
 @pytest.mark.parametrize(

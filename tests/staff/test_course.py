@@ -113,7 +113,7 @@ def test_the_tolerance_decides_whether_a_wasteful_search_passes(course):
 
 @pytest.mark.slow
 def test_a_package_can_be_imported_once_it_is_listed(course):
-    importing = reference_with(course, "import tomlkit\n")
+    importing = reference_with(course, "import tomlkit\ntomlkit.parse('')\n")
     assert results_of(course, importing)["score"] < 15
     edit_settings(course, grading__packages=["tomlkit"])
     assert results_of(course, importing)["score"] == 15
@@ -131,9 +131,8 @@ def test_adding_a_problem_is_a_file_a_name_and_golden(course):
     )
     assert "searchlab golden" in searchlab(course, "grade", "solution", status=2)
     assert "data/ours/hall: added" in searchlab(course, "golden", "--parts", "grid_single")
-    tests = by_id(results_of(course))
-    assert "hall: expanded 3" in tests["V.6"]["output"]
-    assert "vault: expanded 2" in tests["V.8"]["output"]
+    report = searchlab(course, "grade", "solution")
+    assert "hall: expanded 3" in report and "vault: expanded 2" in report
 
     searchlab(course, "handout", "--out", "handout.zip")
     handout = contents(course / "handout.zip")

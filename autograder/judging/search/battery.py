@@ -19,7 +19,7 @@ from autograder.judging.search.run import ExpectedSearch, ReturnedPath, Search
 from autograder.judging.search.trace import Step, TraceJudge, WrongStep
 from autograder.judging.student import Student
 from autograder.problems import Graph
-from autograder.sandbox.job import Job
+from autograder.sandbox.job import Job, Reply
 
 FILE = Path(__file__).with_name("battery.json")
 
@@ -45,9 +45,9 @@ class Battery(msgspec.Struct):
 
 
 class Observation(msgspec.Struct):
-    expanded: list[tuple[str, float]]
-    tests: int  # Calls of is_goal.
-    lookups: int  # Calls of __hash__.
+    expanded: list[tuple[str, float]] = msgspec.field(default_factory=list)
+    tests: int = 0  # Calls of is_goal.
+    lookups: int = 0  # Calls of __hash__.
     returned: ReturnedPath = msgspec.field(default_factory=ReturnedPath)
     error: str = ""  # The type of an exception, or "endless".
 
@@ -87,7 +87,10 @@ class Trial:
         if self.wrong_step and len(self.best) != 1:
             return _TOPICS.get(self.wrong_step.rule, "order")
         if not self.wrong_step and self.path is not None and not self.paths.fault(self.path):
-            return "shape" if self.repair else None
+            if not self.repair:
+                return None
+            if self.seen.returned.path:  # [] for a path of one state has other causes too.
+                return "shape"
         return "edge_cases" if len(self.best) < 2 else "cheaper_route"
 
     def case(self) -> Case:
@@ -110,18 +113,29 @@ def batteries() -> dict[str, Battery]:
     return msgspec.json.decode(FILE.read_bytes(), type=dict[str, Battery])
 
 
+def battery_job(search: Search) -> Job:
+    arguments = {"function": search.function, "graphs": batteries()[search.function].graphs}
+    return Job("autograder.probes.battery:run_battery", ("search",), search.function, arguments)
+
+
 def run_battery(student: Student, search: Search) -> list[Trial]:
     """Empty if the job as a whole failed, as when the search hangs where it cannot be stopped."""
-    battery = batteries()[search.function]
-    arguments = {"function": search.function, "graphs": battery.graphs}
-    job = Job("autograder.probes.battery:run_battery", ("search",), search.function, arguments)
     if (key := f"battery of {search.function}") not in student.findings:
-        reply = student.investigate(job)
-        if reply.fault and reply.fault.kind == "deadline":
+        reply = student.investigate(battery_job(search))
+        if reply.fault:
             return []
-        student.findings[key] = trials_of(battery, search.counts_steps, reply.value)
+        battery = batteries()[search.function]
+        found = trials_of(battery, search.counts_steps, reply.value)
+        student.findings[key] = found if len(found) == len(battery.graphs) else []
     trials: list[Trial] = student.findings[key]
     return trials
+
+
+def last_trial(search: Search, reply: Reply) -> Trial:
+    """The graph on which the battery's job was ended. The job takes one step for each graph."""
+    battery = batteries()[search.function]
+    begun = min(max(reply.steps, 1), len(battery.graphs))
+    return trials_of(battery, search.counts_steps, [{}] * begun)[-1]
 
 
 def trials_of(battery: Battery, by_steps: bool, reply: Any) -> list[Trial]:

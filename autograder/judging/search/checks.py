@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from autograder.judging.failure import Failure, Mistake
-from autograder.judging.search.battery import Topic, run_battery
+from autograder.judging.search.battery import Topic, battery_job, last_trial, run_battery
 from autograder.judging.search.run import ReturnedPath, Search, SearchRun
 from autograder.judging.search.trace import TraceJudge
 from autograder.judging.student import Student
 from autograder.problems import Ladder, Problem
 from autograder.problems.grid import GridProblem
-from autograder.sandbox.job import Job
+from autograder.sandbox.job import Fault, Job
 
 _MOST_STEPS = 200_000
 
@@ -61,6 +61,8 @@ def expect_battery(student: Student, search: Search, *topics: Topic) -> None:
     if student.assignment.settings.format < 2:  # The first release's courses are graded without it.
         return
     trials = run_battery(student, search)
+    if not trials and "edge_cases" in topics:
+        _explain_broken_battery(student, search)
     failing = [trial for trial in trials if trial.topic in topics]
     # Each is run again alone, so that nothing kept from an earlier call is held against it here.
     for trial in failing[:_CONFIRMATIONS]:
@@ -71,6 +73,15 @@ def expect_battery(student: Student, search: Search, *topics: Topic) -> None:
             raise _failure(run, "found a best path here, but broke a rule on the way.")
     if trials:
         student.remarks.append(f"It keeps this rule on {len(trials)} more graphs.")
+
+
+def _explain_broken_battery(student: Student, search: Search) -> None:
+    """Or a search could escape the battery by hanging or crashing in it."""
+    job = battery_job(search)
+    reply = student.investigate(job)
+    expect_optimal_path(search(student, last_trial(search, reply).case()))
+    context = "It was called on many tiny graphs, one after another."
+    raise student.failure(job, reply.fault or Fault("malformed"), context)
 
 
 def _failure(run: SearchRun, did: str, *evidence: str) -> Failure:

@@ -7,6 +7,7 @@ the report has just the first wrong step.
 from collections.abc import Callable, Iterator, Sequence
 
 from autograder.judging.failure import Mistake
+from autograder.judging.paths import Repair
 from autograder.judging.runs import Finding
 from autograder.judging.search.battery import Trial, batteries, fingerprints, run_battery
 from autograder.judging.search.mistakes import MISTAKES
@@ -62,8 +63,8 @@ def explain(run: SearchRun) -> Finding:
     wrong = TraceJudge(run.problem, by_steps).judge(steps, path if is_whole else None)
     if not on_graph:  # On the student's own states, the same calls could come of a fault in those.
         return Finding(wrong.why if wrong else "")
-    if repair and not wrong:
-        return Finding(mistake=_shape(run) or repair.mistake)
+    if repair and not wrong and (mistake := _shape(run, repair)):
+        return Finding(mistake=mistake)
     table = TraceJudge(run.problem, by_steps).table(steps) if wrong else ""
     return Finding(f"{table}\n{wrong.why}".strip() if wrong else "", _cause(run, bool(wrong)))
 
@@ -72,9 +73,13 @@ best_first_search = Search("best_first_search", counts_steps=False, explain=expl
 breadth_first_search = Search("breadth_first_search", counts_steps=True, explain=explain)
 
 
-def _shape(run: SearchRun) -> Mistake | None:
-    """A short path can be mended by chance, when the real mistake is a larger one."""
-    return _unusable_path(run_battery(run.student, run.search))
+def _shape(run: SearchRun, repair: Repair) -> Mistake | None:
+    """A short path can be mended by chance, so the longer ones must all need the same repair."""
+    if not (trials := run_battery(run.student, run.search)):
+        return repair.mistake
+    longer = [t for t in trials if len(t.best) > 2 and t.seen.returned.path and not t.wrong_step]
+    mistakes = {trial.repair and trial.repair.mistake for trial in longer}
+    return _unusable_path(trials) or (mistakes.pop() if len(mistakes) == 1 else None)
 
 
 def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
@@ -90,11 +95,9 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
     known = _by_fingerprint(run.search, trials, with_paths=not unusable)
     if len(run.expect.path) == 1 and not unusable:
         at_goal = [trial.topic for trial in trials if len(trial.best) == 1]
-        return (
-            known
-            if known and known.id == "never_stops_at_goal"
-            else _if(all(at_goal), "start_is_goal")
-        )
+        if known and known.id in ("never_stops_at_goal", "empty_frontier_at_goal"):
+            return known
+        return _if(all(at_goal), "start_is_goal")
     if not run.expect.path and not has_wrong_step:
         return _shown_by(_NO_GOAL, [t for t in trials if not t.best and not t.wrong_step])
     return _together([unusable, known]) if unusable and known else unusable or known

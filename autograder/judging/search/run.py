@@ -121,7 +121,7 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
 
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         super().explain_fault(fault, failure)
-        if fault.kind != "stopped" and isinstance(self.problem, Graph):
+        if fault.kind not in ("stopped", "malformed") and isinstance(self.problem, Graph):
             self.diagnose().add_to(failure)
         if failure.mistake and isinstance(self.problem, Graph):
             failure.signature = None  # One mistake can raise at several lines.

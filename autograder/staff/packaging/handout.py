@@ -22,6 +22,16 @@ from autograder.student import recorded
 def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
     """An update leaves out the files that students edit, so it can be unzipped over their work."""
     check_destination(out)
+    files = handout_files(assignment)
+    report = grade(assignment, find_upload(assignment, assignment.root / "solution"))
+    demand_full_marks(assignment, report, "so no zip was written")
+    left_out = assignment.student_files if update else ()
+    write_zip(out, {name: content for name, content in files.items() if name not in left_out})
+    without = f", without {', '.join(left_out)}" if update else ""
+    print(f"Wrote {out}: version {assignment.version}{without}.")
+
+
+def handout_files(assignment: Assignment) -> dict[str, bytes]:
     root = assignment.root
     files = {
         **common_files(assignment, hidden=False),
@@ -37,12 +47,7 @@ def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
             name = f"autograder/parts/{test.part.id}/{test.file.name}"
             files[name] = _without_code(files[name], test)
     templates = {name: text.encode() for name, text in template_files(assignment).items()}
-    files |= handout_pages(assignment, files | templates) | ({} if update else templates)
-    report = grade(assignment, find_upload(assignment, root / "solution"))
-    demand_full_marks(assignment, report, "so no zip was written")
-    write_zip(out, files)
-    without = f", without {', '.join(assignment.student_files)}" if update else ""
-    print(f"Wrote {out}: version {assignment.version}{without}.")
+    return files | handout_pages(assignment, files | templates) | templates
 
 
 def _without_code(source: bytes, test: RubricItem) -> bytes:
