@@ -52,7 +52,7 @@ class GraphState:
         return isinstance(other, GraphState) and self.state == other.state
 
     def __repr__(self) -> str:
-        return f"GraphState({self.state!r})"
+        return f"GraphState({self.state!r}, g={self.dist_from_start}, h={self.h})"
 
     def __getattr__(self, name: str) -> Any:
         """Borrow what a student has added to their own AbstractState, such as `parent` or `f`."""

@@ -22,8 +22,8 @@ from autograder.rules import Rules, TieBreak
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Job
 from autograder.staff.cases.builder import Builder
-from autograder.staff.replay_data import recorded_files
-from autograder.student.recorded import FOLDER as RECORDED_FOLDER
+from autograder.staff.puzzle_distances import table_text
+from autograder.student import puzzle_distances
 
 STATE_PROBES = "autograder.probes.states"
 # Whether the older of two states comes first: with the same h, and with the higher h.
@@ -62,8 +62,7 @@ def golden_files(assignment: Assignment, other_parts: bool = False) -> dict[Path
 
 def hint_files(assignment: Assignment) -> dict[Path, str]:
     """For main.py. They belong to no one part, and no seed changes them."""
-    extras = assignment.root / RECORDED_FOLDER
-    return {extras / name: text for name, text in recorded_files(assignment.root).items()}
+    return {assignment.root / puzzle_distances.FILE: table_text()}
 
 
 def golden_text(golden: GoldenFile) -> str:

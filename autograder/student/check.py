@@ -13,11 +13,18 @@ from autograder.judging.faults import TODO
 from autograder.report import text
 from autograder.results import Report, Result, total
 from autograder.rubric import RubricItem, read_rubric
+from autograder.student import failing_case
 from autograder.student.portability import portability_warnings
-from autograder.student.workspace import Workspace
 
 
-def check(root: Path, code: Path, selector: str | None, debug: bool, parts: str | None) -> int:
+def check(
+    root: Path,
+    code: Path,
+    selector: str | None,
+    debug: bool,
+    parts: str | None,
+    replay: Path | None = None,
+) -> int:
     """Returns 0 if every chosen test passes and nothing looks set to fail on Gradescope."""
     assignment = load_assignment(root, parts)
     rubric = read_rubric(assignment)
@@ -39,9 +46,16 @@ def check(root: Path, code: Path, selector: str | None, debug: bool, parts: str 
     print(text.printable(heading), end="\n\n")
     for title, results in text.by_part(report, report.results):
         print(text.printable(_part_block(title, results, chosen)))
+    first = text.first_to_fix(report.results)
+    if not (debug or replay):
+        print(text.printable(_next_step(grading, report, rubric, warnings)))
+    if replay and (first or len(chosen) == 1):
+        shown = first if first and len(chosen) > 1 else chosen[0]
+        failing_case.write_replay(grading, shown.id, replay)
+    elif replay:
+        raise KitError(f"--replay: no test failed, so name one, as in: --check {chosen[0].id}")
     if debug:
-        return _debug(grading, chosen[0], code)
-    print(text.printable(_next_step(assignment, report, rubric, warnings)))
+        failing_case.debug(grading, chosen[0].id, code)
     return 1 if warnings or any(not result.is_fine for result in report.results) else 0
 
 
@@ -121,7 +135,7 @@ def _narrowed(report: Report, chosen: Sequence[RubricItem]) -> Report:
 
 
 def _next_step(
-    assignment: Assignment, report: Report, rubric: Sequence[RubricItem], warnings: Sequence[str]
+    grading: Grading, report: Report, rubric: Sequence[RubricItem], warnings: Sequence[str]
 ) -> str:
     lines = [text.total_line(report, show_hidden=True)]
     first = text.first_to_fix(report.results)
@@ -129,6 +143,8 @@ def _next_step(
         step = " ".join(first.output.splitlines()[:2])
     elif first:
         step = f"fix {first.id}, which is shown above."
+        if failing_case.search_job(grading, first.id):
+            step += f" To step through it: python main.py --check {first.id} --replay run.html"
     elif unjudged := [result for result in report.results if not result.is_fine]:
         step = f"{unjudged[0].id}: {unjudged[0].output}"
     elif warnings:
@@ -136,7 +152,7 @@ def _next_step(
     elif len(report.results) < sum(not test.hidden for test in rubric):
         step = "these pass. Run `python main.py --check` for all the public tests."
     else:
-        step = f"every public test passes. Submit {text.listed(assignment.student_files)}."
+        step = f"every public test passes. Submit {text.listed(grading.assignment.student_files)}."
     parts = {result.part for result in report.results}
     hidden = [test for test in rubric if test.hidden and test.part.id in parts]
     amounts = [
@@ -149,22 +165,3 @@ def _next_step(
     if first and required and all(result.is_fine for result in required):
         step = f"all that is left here is extra credit. For that: {step}"
     return "\n".join([*lines, "", f"Next: {step}"])
-
-
-def _debug(grading: Grading, test: RubricItem, code: Path) -> int:
-    """Run the job that failed, or else the test's last one, where a debugger can see it."""
-    from autograder.sandbox.in_process import run_in_process
-
-    outcome = grading.outcomes[test.id]
-    if outcome.job is None:
-        return 1
-    print(
-        f"Running the {'failing' if outcome.failure else 'last'} case of {test.id} in this process,"
-    )
-    print("with no limits. breakpoint() stops here; Ctrl-C ends an endless loop.", flush=True)
-    Workspace.find(grading.assignment.root, code).make_importable()
-    reply = run_in_process(outcome.job, [code])
-    if reply.fault is not None:
-        raise KitError(f"{code}: --debug finds no {reply.fault.name} directly in this folder.")
-    print("It ran to its end.")
-    return 0 if outcome.status == "passed" else 1

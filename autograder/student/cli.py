@@ -9,7 +9,14 @@ from typing import Any
 
 from autograder.errors import KitError
 from autograder.student.failures import explain
-from autograder.student.runner import BAD_INPUT, FAILED, INTERRUPTED, positive
+from autograder.student.runner import (
+    BAD_INPUT,
+    FAILED,
+    INTERRUPTED,
+    VIEW_FLAGS,
+    check_replay_name,
+    positive,
+)
 from autograder.student.workspace import Workspace
 from autograder.terminal import accept_any_text, discard_output
 
@@ -18,9 +25,10 @@ PROBLEM_TYPES = ("WordLadder", "EightPuzzle", "GridSingle", "GridMulti")
 _EXAMPLES = """examples:
   python main.py --problem_type=WordLadder
   python main.py --puzzle 724506831 --compare
-  python main.py --maze_file data/mazes/grid_single/open --show_maze_vis
-  python main.py --maze_file data/mazes/grid_multi/small --replay replay.html
-  python main.py --check III"""
+  python main.py --maze_file open --show_maze_vis
+  python main.py --problem_type=GridMulti --maze_file small --replay run.html
+  python main.py --check III
+  python main.py --check III.4 --replay run.html"""
 
 
 def main(root: Path, arguments: Sequence[str]) -> int:
@@ -38,7 +46,7 @@ def main(root: Path, arguments: Sequence[str]) -> int:
         discard_output(sys.stdout)
         return FAILED
     except (Exception, KeyboardInterrupt) as error:
-        print(explain(error), file=sys.stderr)
+        print(explain(error, is_stuck="--debug" in arguments), file=sys.stderr)
         return INTERRUPTED if isinstance(error, KeyboardInterrupt) else FAILED
     return status
 
@@ -66,8 +74,12 @@ def _check(workspace: Workspace, options: Namespace) -> int:
         )
     from autograder.student.check import check
 
-    selector = options.check or None
-    return check(workspace.root, workspace.code, selector, debug=options.debug, parts=options.parts)
+    check_replay_name(options)
+    for flag in "json", *VIEW_FLAGS:
+        if flag != "replay" and getattr(options, flag):
+            print(f"Note: --{flag} does nothing with --check.", file=sys.stderr)
+    selector, code = options.check or None, workspace.code
+    return check(workspace.root, code, selector, options.debug, options.parts, options.replay)
 
 
 def _parse_options(root: Path, arguments: Sequence[str]) -> Namespace:
@@ -125,7 +137,7 @@ def _add_problem_flags(parser: ArgumentParser, problem_types: Sequence[str]) -> 
     add("--puzzle", nargs="+", metavar="DIGITS", help="one 8-puzzle, row by row; 0 is the blank")
     add("--puzzle_file", metavar="FILE", help="8-puzzles, nine digits a line")
     add("--puzzle_len", type=int, choices=(5, 10, 27), help="the puzzles this far from the goal")
-    add("--maze_file", metavar="FILE", help="a maze of up to 1000 x 1000 cells")
+    add("--maze_file", metavar="FILE", help="a maze file, or a provided one such as tiny")
     add("--number", type=positive, metavar="N", help="only the Nth ladder or puzzle of the file")
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from bdb import BdbQuit
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException, extract_tb
 
@@ -18,8 +19,17 @@ def todo_in(error: BaseException) -> str | None:
     return found[0] if found else None
 
 
-def explain(error: BaseException) -> str:
-    """The next TODO, where Ctrl-C stopped it, or a traceback of the student's own frames."""
+def quit_debugger(error: BaseException) -> bool:
+    """pdb's `quit` raises BdbQuit, or since Python 3.14 calls sys.exit."""
+    places = [Path(frame.filename) for frame in extract_tb(error.__traceback__)]
+    return isinstance(error, BdbQuit | SystemExit) and _LIBRARY / "bdb.py" in places
+
+
+def explain(error: BaseException, is_stuck: bool = False) -> str:
+    """The next TODO, or a traceback of the student's own frames.
+
+    Ctrl-C strikes at any line, so its place means something only if the code `is_stuck`.
+    """
     frames = _own(extract_tb(error.__traceback__))
     written = [frame for frame in frames if not Path(frame.filename).is_relative_to(_LIBRARY)]
     last = written[-1] if written else None
@@ -29,7 +39,10 @@ def explain(error: BaseException) -> str:
     if todo_in(error):
         return f"Your next step is{place}:\n  {error}"
     if isinstance(error, KeyboardInterrupt):
-        return f"Stopped by Ctrl-C{place}."
+        where = f" It seemed to be stuck{place}." if is_stuck and place else ""
+        return f"Stopped by Ctrl-C.{where}"
+    if quit_debugger(error):
+        return "You left the debugger."
     if isinstance(error, SystemExit):
         return f"Your code ended the program{place}. Return a value instead."
     report = TracebackException.from_exception(error)

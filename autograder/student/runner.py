@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 
 from autograder.errors import KitError
 from autograder.sandbox.meter import MissingName
-from autograder.student.failures import explain, todo_in
+from autograder.student.failures import explain, quit_debugger, todo_in
 
 Item = TypeVar("Item")
 
@@ -30,6 +30,7 @@ _CLASHES = {
 }
 _FINE = "solved", "stopped", "none_found"
 _QUIET_SECONDS = 2
+_STUCK_SECONDS = 1
 
 
 class WrongAnswer(Exception):
@@ -49,14 +50,15 @@ class Progress:
 
     def __init__(self, task: "Task", quiet: bool) -> None:
         self._task, self.steps, self._line_open = task, 0, False
-        self.began = time.perf_counter()
+        self.began = self._last_step = time.perf_counter()
         self._next_report = float("inf") if quiet else self.began + _QUIET_SECONDS
 
     def step(self) -> None:
         if self.steps == self._task.limit:
             raise _LimitReached
         self.steps += 1
-        if (now := time.perf_counter()) > self._next_report:
+        now = self._last_step = time.perf_counter()
+        if now > self._next_report:
             self._line_open = sys.stderr.isatty()
             self._next_report = now + (0.2 if self._line_open else 5)
             news = f"Searching: {self._task.effort(self.steps)} in {now - self.began:.0f} s"
@@ -68,6 +70,10 @@ class Progress:
 
     def note(self, event: Any) -> None:
         """No grader is listening here."""
+
+    @property
+    def is_stuck(self) -> bool:
+        return time.perf_counter() - self._last_step > _STUCK_SECONDS
 
     def erase(self) -> None:
         if self._line_open:
@@ -177,9 +183,10 @@ def attempt(task: Task, *, quiet: bool = False) -> Result:
     except MissingName as name:
         result.status, result.message = "crashed", f"{task.modules[0]}.py: does not define {name}"
     except KeyboardInterrupt as error:
-        result.status, result.message = "interrupted", explain(error)
+        result.status, result.message = "interrupted", explain(error, progress.is_stuck)
     except (Exception, SystemExit) as error:
-        result.status, result.message = "todo" if todo_in(error) else "crashed", explain(error)
+        status = "interrupted" if quit_debugger(error) else "todo" if todo_in(error) else "crashed"
+        result.status, result.message = status, explain(error)
     return result
 
 
@@ -221,6 +228,10 @@ def check_flags(
         for other in others:
             if {flag, other} <= given:
                 raise KitError(f"--{flag} and --{other} cannot be used together")
+    check_replay_name(options)
+
+
+def check_replay_name(options: Namespace) -> None:
     if options.replay and options.replay.suffix.lower() not in (".html", ".htm"):
         raise KitError(f"--replay {options.replay}: the name must end in .html")
 

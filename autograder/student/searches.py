@@ -5,9 +5,11 @@ import textwrap
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
+from traceback import walk_tb
 from typing import Any
 
 from autograder.errors import KitError
+from autograder.judging.search.trace import Snapshot
 from autograder.probes.counting import watching_expansions
 from autograder.probes.plain import read_number, read_path, read_position
 from autograder.problems import (
@@ -20,9 +22,7 @@ from autograder.problems import (
 )
 from autograder.problems.grid import GridProblem
 from autograder.problems.puzzle import draw_boards, is_board
-from autograder.student import gui, runner
-from autograder.student.recorded import load_may_set
-from autograder.student.replay import Snapshot, Trace, write_page
+from autograder.student import gui, replay, runner
 from autograder.student.runner import NoSolution, Progress, Result, Task, WrongAnswer, count_of
 from autograder.student.solvable import why_unsolvable
 
@@ -36,7 +36,6 @@ SOURCES = {
 }
 _COMPARED = ("bfs", False), ("best_first", False), ("best_first", True)
 _COMPARE_LIMIT, _OPTIMUM_LIMIT = 500_000, 300_000
-_MOST_DRAWINGS = 5000  # In a replay. Later states are shown by their positions.
 _WIDTH, _BOARDS_IN_A_ROW, _LONGEST_LISTED = 76, 7, 200
 
 
@@ -89,7 +88,8 @@ class Search(Task):
         self._use_heuristic = use_heuristic and algorithm != "bfs"
         self.facts = {"use_heuristic": self._use_heuristic, "moves": None, "path": []}
         is_shown = options.replay or options.show_maze_vis or options.save_maze
-        self._trace = Trace(problem.to_json(), self._snapshot) if is_shown else None
+        trace = replay.trace_for(problem, algorithm == "bfs", self._use_heuristic)
+        self._trace = trace if is_shown else None
 
     @property
     def title(self) -> str:
@@ -106,13 +106,15 @@ class Search(Task):
         state_class = workspace.student("state", str(problem.state_class))
         start = problem.start_state(state_class, self._use_heuristic)
         if trace:
-            trace.note_start(start)
+            trace.note_start(self._snapshot(start))
         try:
-            with watching_expansions(state_class, progress.step, trace.note if trace else None):
+            with watching_expansions(state_class, progress.step, self._note if trace else None):
                 return search(start)
-        except BaseException as error:
-            if trace:
-                trace.note_unfinished(error)
+        except Exception as error:
+            for frame, _ in walk_tb(error.__traceback__):
+                if trace and frame.f_code.co_name == "get_neighbors" and "self" in frame.f_locals:
+                    trace.note_unfinished(self._snapshot(frame.f_locals["self"]))
+                    break
             raise
 
     def check(self, answer: Any, result: Result) -> None:
@@ -123,23 +125,31 @@ class Search(Task):
             )
         path = result.facts["path"] = returned["path"]
         result.drawing = _draw_path(self._problem, path) if path else ""
+        if self._trace and not (path and self._problem.path_fault(path)):
+            self._trace.returned = path
         runner.check_path(self._function, path, self._problem, why_unsolvable)
         result.facts["moves"], result.found = len(path) - 1, count_of(len(path) - 1, "move")
         if isinstance(self._problem, SearchProblem):  # Its moves may differ in cost.
             cost = result.facts["cost"] = self._problem.path_cost(path)
             result.found += f", cost {cost:.6g}"
 
+    def record(self, result: Result) -> dict[str, Any]:
+        judged = self._trace.facts if self._trace and self._options.replay else {}
+        return super().record(result) | judged
+
     def show(self, result: Result) -> None:
         options, problem, trace = self._options, self._problem, self._trace
         if trace and options.replay:
-            if isinstance(problem, SearchProblem):
-                shown = [*result.facts["path"], *trace.identities][:_MOST_DRAWINGS]
-                trace.problem["drawings"] = {at: problem.draw_positions([at]) for at in shown}
-            may_set = load_may_set(options.root, problem, self._use_heuristic)
-            write_page(options.replay, result, trace, may_set)
+            path = result.facts["path"]
+            stage = replay.stage_for(problem, [*path, *trace.identities])
+            replay.write_page(options.replay, stage, trace, replay.Ending.of(result, path))
         if trace and (options.show_maze_vis or options.save_maze):
             assert isinstance(problem, GridProblem)
             gui.show_search(options, problem, result, trace.expanded)
+
+    def _note(self, state: Any, neighbors: list[Any]) -> None:
+        if self._trace and not self._trace.is_cut:
+            self._trace.note(self._snapshot(state), list(map(self._snapshot, neighbors)))
 
     def _snapshot(self, state: Any) -> Snapshot:
         try:
@@ -197,7 +207,10 @@ def _puzzles(options: Namespace, utils: Any) -> list[Named]:
 
 def _maze(options: Namespace) -> Named:
     folder = "grid_multi" if options.problem_type == "GridMulti" else "grid_single"
-    name = options.maze_file or str(Path("data", "mazes", folder, "tiny"))
+    name = options.maze_file or "tiny"
+    if not (options.maze_file and Path(name).is_file()):  # It may name a provided maze: "tiny".
+        places = (f"data/mazes/{where}{name}" for where in (f"{folder}/", "", "grid_multi/"))
+        name = next((place for place in places if (options.root / place).is_file()), name)
     maze = options.workspace.provided("maze").Maze(name)
     goals = len(maze.waypoints)
     if options.problem_type == "GridSingle" and goals > 1 and not options.human:

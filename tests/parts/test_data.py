@@ -11,7 +11,7 @@ import pytest
 from autograder.problems import Ladder, MultiGoalMaze, Puzzle, SingleGoalMaze
 from autograder.staff.models import Model
 from autograder.staff.solver import solve
-from autograder.student import recorded
+from autograder.student import puzzle_distances
 from autograder.student.solvable import why_unsolvable
 from tests.support.main_runner import ROOT
 
@@ -48,11 +48,11 @@ def test_every_public_ladder_can_be_solved():
 
 
 def test_the_distance_table_has_the_known_values():
-    table = json.loads((ROOT / recorded.FOLDER / recorded.PUZZLE_DISTANCES).read_text())
+    table = json.loads((ROOT / puzzle_distances.FILE).read_text())
     layers = Counter("".join(table["digits"]))
-    assert " ".join(str(layers[digit]) for digit in recorded.DISTANCE_DIGITS) == LAYERS
+    assert " ".join(str(layers[digit]) for digit in puzzle_distances.DIGITS) == LAYERS
     boards = "012345678", "724506831", "876041253", "806547231"
-    assert list(map(recorded.PuzzleDistances(ROOT).get, boards)) == [0, 26, 31, 31]
+    assert list(map(puzzle_distances.PuzzleDistances(ROOT).get, boards)) == [0, 26, 31, 31]
 
 
 @pytest.mark.parametrize("moves", [5, 10, 27])
@@ -60,7 +60,7 @@ def test_there_are_ten_puzzles_at_each_distance(moves):
     boards = (DATA / "eight_puzzle" / f"{moves}_moves.txt").read_text().split()
     assert len(set(boards)) == len(boards) == 10
     assert not any(why_unsolvable(Puzzle(board)) for board in boards)
-    assert set(map(recorded.PuzzleDistances(ROOT).get, boards)) == {moves}
+    assert set(map(puzzle_distances.PuzzleDistances(ROOT).get, boards)) == {moves}
     assert solve(Model(Puzzle(boards[0])), most_states=2500).cost == moves
 
 

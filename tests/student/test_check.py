@@ -73,8 +73,34 @@ def test_an_endless_loop_ends_in_a_report_without_fork_or_signals(tmp_path):
 def test_debug_stops_at_a_breakpoint_in_the_failing_case(tmp_path, test):
     stop = swap("search.py best_first_search", "frontier = [", "breakpoint()\n    frontier = [")
     work = submission(tmp_path / "work", NO_UPDATE, stop)
-    said = check(work, test, "--debug", typed="p 'at ' + starting_state.state\nc\n").stdout
-    assert "(Pdb) 'at S'" in said
+    said = check(work, test, "--debug", typed="p starting_state\nc\n").stdout
+    assert "(Pdb) GraphState('S', g=0, h=" in said
+
+
+@pytest.mark.parametrize(
+    ("test", "place"),
+    [("III.4", "best_first_search (search.py, line 39)"), ("V.1", "(state.py, line ")],
+)
+def test_debug_says_where_to_put_a_breakpoint(test, place):
+    assert place in check(ROOT / "solution", test, "--debug").stdout.partition("breakpoint()")[2]
+
+
+@pytest.mark.parametrize(
+    ("test", "target"),
+    [
+        ("III.4", "search.py best_first_search"),
+        ("V.1", "state.py SingleGoalGridState.get_neighbors"),
+    ],
+)
+def test_quitting_the_debugger_is_quiet(tmp_path, test, target):
+    work = submission(tmp_path / "work", body(target, "breakpoint()\nreturn []"))
+    finished = check(work, test, "--debug", typed="q\ny\n")
+    assert (finished.stderr, finished.stdout.count("(Pdb) ")) == ("", 1)
+
+
+def test_a_test_that_runs_no_search_has_no_replay(tmp_path):
+    finished = check(ROOT / "solution", "V.1", "--replay", tmp_path / "run.html")
+    assert finished.returncode == 2 and "V.1 does not run BFS or A*" in finished.stderr
 
 
 @pytest.mark.parametrize("arguments", [["nonsense"], ["IV", "--debug"]])

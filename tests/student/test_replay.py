@@ -1,4 +1,4 @@
-"""The replay page in a real browser, and the recorded sets behind its verdict."""
+"""The replay page in a real browser."""
 
 from contextlib import contextmanager
 
@@ -6,15 +6,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.problems import Ladder, Puzzle, SingleGoalMaze
+from autograder.problems import SingleGoalMaze
+from autograder.staff.catalogue import body, swap
 from autograder.staff.models import Model
 from autograder.staff.solver import solve
-from autograder.student import recorded
 from autograder.student.solvable import why_unsolvable
 from tests.support.browser import chromium, opened
-from tests.support.main_runner import ROOT, SOLUTION, best_first, run_main, variation
+from tests.support.courses import submission
+from tests.support.main_runner import SOLUTION, best_first, records, run_main, variation
 
 LADDER = "--ladder", "cat", "dog"
+ASTAR = "search.py best_first_search"
+NO_MST = swap("state.py", "nearest + self.mst_cache[self.goal]", "nearest")
 
 
 @pytest.fixture(scope="module")
@@ -26,9 +29,9 @@ def browser():
 @pytest.fixture
 def replay(browser, tmp_path):
     @contextmanager
-    def run_and_open(*flags, code=SOLUTION):
+    def run_and_open(*flags, code=SOLUTION, width=1200):
         run_main(*flags, "--replay", tmp_path / "run.html", code=code)
-        with opened(browser, tmp_path / "run.html") as page:
+        with opened(browser, tmp_path / "run.html", width) as page:
             yield page
 
     return run_and_open
@@ -36,6 +39,10 @@ def replay(browser, tmp_path):
 
 def texts(page, *selectors):
     return [page.inner_text(selector) for selector in selectors]
+
+
+def verdict(page):
+    return page.get_attribute("#verdict", "class").removeprefix("notice "), page.inner_text("#why")
 
 
 def states_in(page, panel):
@@ -54,10 +61,10 @@ def test_keys_buttons_and_the_slider_move_through_the_run(replay, tmp_path):
         assert states_in(page, "visited") == ["(1, 3)", "(1, 2)"]
         page.locator("#scrub").fill("1")
         assert page.inner_text("#where") == "Step 1 of 2"
-        page.keyboard.press("Space")
+        page.keyboard.press("Space")  # On the slider, it plays.
         page.wait_for_selector("#result", state="visible")
         assert page.locator("#path li").all_inner_texts() == ["(1, 2)", "(1, 3)", "(1, 4)"]
-        assert "no record" in page.inner_text("#verdict")
+        assert verdict(page) == ("good", "No step breaks a rule.")
 
 
 @pytest.mark.parametrize(
@@ -71,23 +78,116 @@ def test_keys_buttons_and_the_slider_move_through_the_run(replay, tmp_path):
         (["--maze_file", "data/mazes/grid_multi/small"], 35),
     ],
 )
-def test_the_reference_never_leaves_the_may_set(replay, flags, moves):
+def test_the_reference_breaks_no_rule(replay, flags, moves):
     with replay(*flags) as page:
-        assert page.inner_text("#verdict").startswith("Every state expanded is one that a correct")
+        assert verdict(page) == ("good", "No step breaks a rule.")
         page.keyboard.press("ArrowRight")
         page.keyboard.press("End")
         assert page.inner_text("#current") == f"{moves} moves"
         assert page.locator("#path li").count() == moves + 1
 
 
-def test_points_to_the_first_needless_expansion(replay, tmp_path):
+def test_opens_at_the_first_wrong_step_and_json_gives_its_number(replay, tmp_path):
     detour = "next(s for s in start.get_neighbors() if s.state == 'bat').get_neighbors()"
     code = variation(tmp_path, best_first(detour, "return reference(start)"))
     with replay(*LADDER, code=code) as page:
-        assert page.inner_text("#verdict").startswith("Step 2 is the first")
-        page.click("#to-stray")
-        assert page.inner_text("#current") == "bat"
-        assert "never needs" in page.inner_text("#remark")
+        why = (
+            "Step 2 is the first wrong step. It expanded bat (f = 4) while cot (f = 3) was waiting."
+        )
+        assert verdict(page) == ("bad", why)
+        assert texts(page, "#current", "#remark") == ["bat", "This is the first wrong step."]
+        page.keyboard.press("End")
+        page.click("#to-wrong")
+        assert page.inner_text("#where").startswith("Step 2 of")
+    flags = *LADDER, "--json", "--replay", tmp_path / "run.html"
+    assert records(run_main(*flags, code=code))[0]["first_wrong_step"] == 2
+    assert records(run_main(*flags))[0]["first_wrong_step"] is None
+    assert "first_wrong_step" not in records(run_main(*LADDER, "--json"))[0]
+
+
+def test_a_wrong_h_is_broken_down_and_the_goals_left_are_named(replay, tmp_path):
+    code = submission(tmp_path / "work", NO_MST)
+    with replay("--problem_type=GridMulti", "--maze_file", "tiny", code=code) as page:
+        why = "Step 0 is the first wrong step. (1, 3) [ABC] has h = 2; the handout's is 12."
+        assert verdict(page) == ("bad", why)
+        assert page.inner_text("#breakdown").endswith("The MST of the goals left: 10.")
+        page.keyboard.press("End")
+        assert {"(3, 1) [AC]", "(1, 5) [BC]"} <= set(states_in(page, "visited"))
+
+
+def test_a_stale_copy_is_harmless_and_the_graph_is_drawn(replay, tmp_path):
+    code = submission(tmp_path / "work", swap(ASTAR, "continue", "pass"))
+    with replay("--check", "III.4", code=code) as page:
+        assert verdict(page) == ("good", "No step breaks a rule.")
+        assert {"S", "G"} <= set(page.locator(".node text").all_text_contents())
+    with replay("--maze_file", "medium", code=code) as page:
+        assert verdict(page)[0] == "good"
+        repeat = "search.expanded.findIndex((seen) => search.firstExpanded[seen.state] < seen.step)"
+        page.locator("#scrub").fill(str(page.evaluate(repeat)))
+        assert page.inner_text("#remark").endswith("This stale copy is harmless.")
+        assert page.get_attribute("#remark", "class") == "faint"
+
+
+def test_check_replays_the_failing_case(replay, tmp_path):
+    code = submission(tmp_path / "work", swap(ASTAR, "neighbor.dist_from_start < known[1]", "0"))
+    with replay("--check", "III", code=code) as page:
+        assert page.inner_text("h1") == "III.4: the failing case"
+        assert verdict(page)[1].startswith("Step 3 is the first wrong step. It returned a path")
+        assert page.inner_text("#where") == "Step 3: the result"
+        assert page.locator(".edge").count() == 5
+        assert page.locator(".edge.walked").all_text_contents() == ["4"]
+
+
+def test_check_replays_a_search_that_never_ends(replay, tmp_path):
+    code = submission(tmp_path / "work", body(ASTAR, "while 1: starting_state.get_neighbors()"))
+    with replay("--check", "III.1", code=code) as page:
+        assert verdict(page)[1].startswith("Step 2 is the first wrong step. It expanded S a second")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "return reference(start)[::-1]",
+        "start.get_neighbors(); 1 / 0",
+        "start.get_neighbors(); type(start).compute_heuristic = stop; start.get_neighbors()",
+    ],
+)
+def test_a_run_that_ends_badly_is_not_green_and_no_step_is_blamed(replay, tmp_path, line):
+    stop = "def stop(self): raise KeyboardInterrupt\n"
+    with replay(*LADDER, code=variation(tmp_path, stop + best_first(line))) as page:
+        assert (verdict(page)[0], page.inner_text("#remark")) == ("", "")
+        assert ("line" in page.inner_text("#message")) == ("1 / 0" in line)
+
+
+def test_the_whole_frontier_can_be_read(replay):
+    with replay("--puzzle", "724506831") as page:
+        page.locator("#scrub").fill("700")
+        size = int(page.inner_text("#frontier b"))
+        for _ in range(size // 50):
+            rows = len(states_in(page, "frontier"))
+            page.locator("#frontier tr").last.scroll_into_view_if_needed()
+            page.wait_for_selector(f"#frontier tr:nth-child({min(rows + 2, size + 1)})")
+        assert len(set(states_in(page, "frontier"))) == size > 300
+
+
+def test_space_presses_the_focused_button_and_a_reload_keeps_the_step(replay):
+    with replay("--maze_file", "small") as page:
+        page.focus("#forward")
+        for _ in range(3):
+            page.keyboard.press("Space")
+        assert page.inner_text("#play") == "Play"
+        page.reload()
+        assert page.inner_text("#where").startswith("Step 3 of")
+
+
+def test_a_phone_keeps_the_controls_in_view_and_may_be_dark(replay):
+    with replay("--maze_file", "large", width=360) as page:
+        page.keyboard.press("End")
+        page.locator("#visited").scroll_into_view_if_needed()
+        assert page.evaluate("scrollY") > 300 and page.locator("nav").bounding_box()["y"] == 0
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        page.emulate_media(color_scheme="dark")
+        assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 23, 29)"
 
 
 def test_a_crash_opens_at_the_state_that_caused_it_and_text_stays_text(replay, tmp_path):
@@ -130,28 +230,8 @@ def test_a_stopped_run_of_50_000_expansions_keeps_the_page_small(replay, tmp_pat
     with replay("--problem_type=GridMulti", code=variation(tmp_path, search)) as page:
         page.locator("#scrub").fill("49999")
         assert page.inner_text("#where") == "Step 49,999 of 50,000"
-        assert "Stopped by Ctrl-C" in page.inner_text("#message")
-        assert page.locator("*").count() < 500
-
-
-def test_a_recorded_set_is_exactly_the_solvers():
-    problem = Puzzle("724506831")
-    may_set = recorded.load_may_set(ROOT, problem, use_heuristic=True)
-    may = solve(Model(problem)).may
-    assert (may_set.fewest_moves, len(may_set.numbers)) == (26, len(may))
-    assert all(board in may_set for board in may)
-    assert "876041253" not in may_set and "<list>" not in may_set
-
-
-def test_an_edited_problem_or_dictionary_gets_no_stale_set():
-    maze = (ROOT / "data" / "mazes" / "grid_single" / "tiny").read_text()
-    words = set((ROOT / "data" / "word_ladder" / "dictionary.txt").read_text().split())
-    for original, edited in [
-        (SingleGoalMaze(maze.splitlines()), SingleGoalMaze(maze.replace(" ", "%", 1).splitlines())),
-        (Ladder("cat", "dog", words), Ladder("cat", "dog", words - {"cot"})),
-    ]:
-        assert recorded.load_may_set(ROOT, original, use_heuristic=True) is not None
-        assert recorded.load_may_set(ROOT, edited, use_heuristic=True) is None
+        assert page.inner_text("#message") == "Stopped by Ctrl-C."
+        assert page.locator("*").count() < 1000
 
 
 @settings(derandomize=True, deadline=None, database=None)

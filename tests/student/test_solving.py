@@ -40,6 +40,11 @@ def test_draws_the_path_and_gives_the_figures(tmp_path):
     assert "1 _ 2    " in run_main("--puzzle", "102345678").stdout
 
 
+def test_a_printed_state_shows_g_and_h(tmp_path):
+    code = variation(tmp_path, best_first("print(start)", "return reference(start)"))
+    assert "WordLadderState('cold', g=0, h=4)" in run_main(*LADDER, code=code).stdout
+
+
 def test_compare_puts_three_searches_side_by_side():
     flags = "--puzzle_len", "10", "--compare"
     bfs, blind, informed = (record["expanded"] for record in records(run_main(*flags, "--json")))
@@ -144,7 +149,30 @@ def test_a_long_search_shows_progress_and_ends_cleanly_on_ctrl_c(tmp_path):
         output, errors = child.communicate(timeout=60)
     assert progress.startswith("Searching: ") and "states expanded" in output
     assert child.returncode == 130
-    assert "Stopped by Ctrl-C in " in errors and "Traceback" not in errors
+    assert errors.endswith("Stopped by Ctrl-C.\n") and "Traceback" not in errors
+
+
+def test_ctrl_c_says_where_a_search_that_expands_nothing_was(tmp_path):
+    code = variation(tmp_path, best_first("import time; time.sleep(1.1); raise KeyboardInterrupt"))
+    assert "stuck in best_first_search (search.py, line " in run_main(*LADDER, code=code).stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "maze"),
+    [
+        (["--maze_file", "tiny"], "grid_single/tiny"),
+        (["--maze_file", "tiny", "--problem_type=GridMulti"], "grid_multi/tiny"),
+        (["--maze_file", "corners"], "grid_multi/corners"),
+        (["--maze_file", "grid_multi/small"], "grid_multi/small"),
+    ],
+)
+def test_a_provided_maze_has_a_short_name(tmp_path, flags, maze):
+    assert records(run_main("--json", *flags, cwd=tmp_path))[0]["problem"] == f"data/mazes/{maze}"
+
+
+def test_a_students_own_file_comes_before_a_short_name(tmp_path):
+    (tmp_path / "tiny").write_text("P.")
+    assert records(run_main("--json", "--maze_file", "tiny", cwd=tmp_path))[0]["moves"] == 1
 
 
 def test_an_old_copy_of_a_provided_file_is_not_used(tmp_path):
@@ -180,7 +208,7 @@ def test_uses_the_files_beside_it_and_needs_no_staff_code(flat_folder):
     flags = *LADDER, "--json", "--replay", page
     result = run_main(*flags, main=flat_folder / "main.py", code=None, python=["-S"])
     assert records(result)[0]["moves"] == 4
-    assert '"fewestMoves":4' in page.read_text(encoding="utf-8")
+    assert '"isJudged":true' in page.read_text(encoding="utf-8")
 
 
 def test_a_part_adds_problem_types_and_shares_the_error_handling(flat_folder):

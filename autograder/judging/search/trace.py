@@ -133,7 +133,8 @@ class TraceJudge:
         if not isinstance(state[2], str) and (right is None or _is(state[2], right)):
             return ""
         handouts = "" if right is None else f"; the handout's is {show_number(right)}"
-        return f"{state[0]} has h = {show_number(state[2])}{handouts}."
+        how = self._problem.explain_estimate(state[0]) if right else ""
+        return f"{state[0]} has h = {show_number(state[2])}{handouts}.\n{how}".rstrip()
 
     def _wrong_ending(self, path: Sequence[str]) -> tuple[Rule, str] | None:
         if not path:

@@ -16,7 +16,7 @@ from autograder.staff.packaging.archive import check_destination, write_zip
 from autograder.staff.packaging.contents import as_lines, common_files, kit_code
 from autograder.staff.packaging.requirements import FILES, handout_requirements
 from autograder.staff.template import template_files
-from autograder.student import recorded
+from autograder.student import puzzle_distances
 
 
 def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
@@ -36,7 +36,7 @@ def handout_files(assignment: Assignment) -> dict[str, bytes]:
     files = {
         **common_files(assignment, hidden=False),
         **kit_code("student"),
-        **read_files(root, ["main.py", recorded.FOLDER]),
+        **read_files(root, ["main.py", puzzle_distances.FILE]),
         ".pytest.ini": read_file(FILES / "pytest.ini"),
         "requirements.txt": as_lines(handout_requirements(assignment.settings)),
     }

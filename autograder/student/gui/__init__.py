@@ -11,7 +11,7 @@ from pathlib import Path
 from autograder.errors import KitError
 from autograder.problems import Problem, Puzzle
 from autograder.problems.grid import GridProblem
-from autograder.student.recorded import PuzzleDistances
+from autograder.student.puzzle_distances import PuzzleDistances
 from autograder.student.runner import FAILED, Result, count_of
 from autograder.student.solvable import why_unsolvable
 

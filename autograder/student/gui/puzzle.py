@@ -13,7 +13,7 @@ from autograder.student.gui.window import (
     Color,
     Window,
 )
-from autograder.student.recorded import PuzzleDistances
+from autograder.student.puzzle_distances import PuzzleDistances
 
 _TILE, _GAP = 120, 8
 _SIDE = 3 * _TILE + 4 * _GAP

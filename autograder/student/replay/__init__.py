@@ -3,32 +3,37 @@
 import html
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from string import Template
-from traceback import walk_tb
-from typing import Any
+from typing import Any, Literal
 
 from autograder.files import write_atomically
-from autograder.student.recorded import MaySet
+from autograder.judging.search.trace import Snapshot, TraceJudge, WrongStep
+from autograder.problems import Graph, Problem, SearchProblem
 from autograder.student.runner import Result
 
 MOST_STEPS = 100_000
-_SCRIPTS = "history.js", "stages.js", "player.js"
+_MOST_DRAWINGS = 5000  # Later states are shown by their positions.
+_SCRIPTS = "history.js", "stages.js", "graph.js", "player.js"
 
-Snapshot = tuple[str, float | str, float | str]  # A state's identity, g and h.
-_Row = list[float | str]  # Three items for each state: its number, g and h.
+Order = Literal["f", "g", "h", "depth", ""]  # What the search should take the lowest of.
+_Row = list[Any]  # Three items for each state: its number, g and h.
 
 
 class Trace:
-    """`problem` is for the page's stage to draw; `snapshot` reads a state of any kind."""
+    """The calls of one search. With no `judge`, no step is called right or wrong."""
 
-    def __init__(self, problem: dict[str, Any], snapshot: Callable[[Any], Snapshot]) -> None:
-        self.problem, self._snapshot = problem, snapshot
+    def __init__(self, order: Order, judge: TraceJudge | None) -> None:
+        self.order, self.judge = order, judge
         self._numbers: dict[str, int] = {}
         self.start: _Row = []
         self.steps: list[_Row] = []  # The state expanded, then its neighbours.
-        self.ends_midway = False  # Did the last step's get_neighbors never return?
+        self.returned: Sequence[str] | None = None  # Only [] or a legal path.
+        self.is_cut = False  # Did the search go on after the last step that is recorded?
+        self.ends_midway = False  # Did the last step raise an exception?
 
     @property
     def identities(self) -> list[str]:
@@ -39,57 +44,103 @@ class Trace:
     def expanded(self) -> list[str]:
         """The identity of the state expanded at each step."""
         identities = self.identities
-        return [identities[int(step[0])] for step in self.steps]
+        return [identities[step[0]] for step in self.steps]
 
-    def note_start(self, state: Any) -> None:
-        self.start = self._row(state)
+    @cached_property
+    def wrong_step(self) -> WrongStep | None:
+        """For a search that has ended."""
+        if self.judge is None:
+            return None
+        names, steps = self.identities, []
+        for row in self.steps[: len(self.steps) - self.ends_midway]:
+            state, *neighbors = zip(
+                map(names.__getitem__, row[::3]), row[1::3], row[2::3], strict=True
+            )
+            steps.append((state, neighbors))
+        return self.judge.judge(steps, None if self.is_cut else self.returned)
 
-    def note(self, state: Any, neighbors: list[Any]) -> None:
-        if len(self.steps) < MOST_STEPS:
-            self.steps.append([item for seen in (state, *neighbors) for item in self._row(seen)])
+    @property
+    def facts(self) -> dict[str, int | None]:
+        """What a replay adds to the line of JSON."""
+        return {"first_wrong_step": self.wrong_step.number if self.wrong_step else None}
 
-    def note_unfinished(self, error: BaseException) -> None:
-        """Record the expansion, if any, that `error` cut short."""
-        for frame, _ in walk_tb(error.__traceback__):
-            if frame.f_code.co_name == "get_neighbors" and "self" in frame.f_locals:
-                self.ends_midway = len(self.steps) < MOST_STEPS
-                self.note(frame.f_locals["self"], [])
-                return
+    def note_start(self, state: Snapshot) -> None:
+        self.start = self._row([state])
 
-    def _row(self, state: Any) -> _Row:
-        identity, g, h = self._snapshot(state)
-        return [self._numbers.setdefault(identity, len(self._numbers)), g, h]
+    def note(self, state: Snapshot, neighbors: Sequence[Snapshot]) -> None:
+        self.is_cut = len(self.steps) == MOST_STEPS
+        if not self.is_cut:
+            self.steps.append(self._row([state, *neighbors]))
+
+    def note_unfinished(self, state: Snapshot) -> None:
+        self.note(state, [])
+        self.ends_midway = not self.is_cut
+
+    def _row(self, states: Sequence[Snapshot]) -> _Row:
+        numbers = self._numbers
+        return [
+            item
+            for identity, g, h, *_ in states
+            for item in (numbers.setdefault(identity, len(numbers)), g, h)
+        ]
 
 
-def write_page(file: Path, result: Result, trace: Trace, may_set: MaySet | None = None) -> None:
-    strays = may_set and [
-        step for step, seen in enumerate(trace.expanded, 1) if seen not in may_set
-    ]
+@dataclass(frozen=True)
+class Ending:
+    """What the page says of the run as a whole."""
+
+    title: str
+    subtitle: str
+    status: str  # As a `Result`'s.
+    message: str
+    path: Sequence[str]
+
+    @classmethod
+    def of(cls, result: Result, path: Sequence[str]) -> "Ending":
+        subtitle = f"{result.task.title}: {result.summary}"
+        return cls(result.task.name, subtitle, result.status, result.message, path)
+
+
+def trace_for(problem: Problem, is_bfs: bool, use_heuristic: bool) -> Trace:
+    return Trace("depth" if is_bfs else "f", TraceJudge(problem, is_bfs, use_heuristic))
+
+
+def stage_for(problem: Problem, positions: Sequence[str]) -> dict[str, Any]:
+    """What the page needs to draw a problem, and these positions of it."""
+    stage = problem.to_json()
+    if isinstance(problem, Graph):
+        stage["edges"] = problem.edges
+    elif isinstance(problem, SearchProblem):
+        stage["drawings"] = {at: problem.draw_positions([at]) for at in positions[:_MOST_DRAWINGS]}
+    return stage
+
+
+def write_page(file: Path, stage: dict[str, Any], trace: Trace, ending: Ending) -> None:
+    wrong = trace.wrong_step
     data = {
-        "format": 1,
-        "problem": trace.problem,
-        "algorithm": result.task.algorithm,
-        "status": result.status,
-        "message": result.message,
-        "path": result.facts["path"],
-        "expanded": result.steps,
+        **asdict(ending),
+        "problem": stage,
+        "order": trace.order,
         "identities": trace.identities,
         "start": trace.start,
         "steps": trace.steps,
+        "isCut": trace.is_cut,
         "endsMidway": trace.ends_midway,
-        "fewestMoves": may_set and may_set.fewest_moves,
-        "straySteps": strays,
+        "isJudged": trace.judge is not None,
+        "wrong": wrong and asdict(wrong),
     }
     page = Template(_read("page.html")).substitute(
-        title=html.escape(result.task.name),
-        subtitle=html.escape(f"{result.task.title}: {result.summary}"),
+        title=html.escape(ending.title),
+        subtitle=html.escape(ending.subtitle),
         style=_read("style.css"),
         script="\n".join(map(_read, _SCRIPTS)),
         # With no "<" left in it, nothing in the data can close the <script> that holds it.
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     )
     write_atomically(file, page.encode("utf-8", errors="replace"))
-    print(f"Wrote {file}; open it in a browser.", file=sys.stderr)
+    found = f" Step {wrong.number:,} is the first wrong step." if wrong else ""
+    sys.stdout.flush()
+    print(f"Wrote {file}. Open it in a browser.{found}", file=sys.stderr)
 
 
 def _read(name: str) -> str:

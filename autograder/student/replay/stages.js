@@ -1,4 +1,4 @@
-/* A stage draws one kind of problem. It has name(identity), figure(position) and draw(scene). */
+/* A stage draws one kind of problem. It has rename(text), figure(position) and draw(scene). */
 
 const MOST_FIGURES = 200;
 
@@ -8,6 +8,19 @@ function element(tag, className, ...children) {
   made.className = className;
   made.append(...children);
   return made;
+}
+
+const count = (number) => number.toLocaleString("en");
+const amount = (value) => (Number.isFinite(value) ? String(Number(value.toFixed(3))) : "?");
+
+/** `keys` gives the meaning of each colour. */
+function legend(keys, ...notes) {
+  const entries = Object.entries(keys).map(([color, label]) => {
+    const swatch = element("i", "");
+    swatch.style.background = `var(--${color})`;
+    return element("span", "", swatch, label);
+  });
+  return element("p", "legend faint", ...entries, ...notes.map((note) => element("span", "", note)));
 }
 
 const themeColor = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
@@ -26,6 +39,11 @@ class FigureStage {
   constructor(run, host) {
     this.run = run;
     this.host = host;
+  }
+
+  /** The text, with each identity in it written as the page names that state. */
+  rename(text) {
+    return text;
   }
 
   draw({ current, route, neighbors, path }) {
@@ -58,37 +76,36 @@ class LadderStage extends FigureStage {
     );
   }
 
-  name(identity) {
-    return identity;
-  }
-
   /** The letters that already match the goal stand out. */
   figure(word) {
-    const goal = this.run.problem.goal;
+    const goal = this.run.problem.goal ?? "";
     const mark = (letter, at) => (letter === goal[at] ? element("b", "", letter) : letter);
     return element("span", "word", ...[...word].map(mark));
   }
 }
 
+/** A board is nine digits, or its numbers with spaces between them. */
 class PuzzleStage extends FigureStage {
-  name(identity) {
-    return identity.replace(/^(\d{3})(\d{3})(\d{3})$/, "$1 $2 $3");
+  static tilesOf(board) {
+    return board.split(board.includes(" ") ? " " : "");
+  }
+
+  rename(text) {
+    return text.replace(/\b(\d{3})(\d{3})(\d{3})\b/g, "$1/$2/$3");
   }
 
   figure(board) {
-    if (!/^\d{9}$/.test(board)) return element("span", "word", board);
-    const look = (tile, square) => (tile === "0" ? "blank" : Number(tile) === square ? "home" : "");
-    const tiles = [...board].map((tile, square) => element("span", look(tile, square), tile));
-    return element("div", "board", ...tiles);
+    const [tiles, goal] = [board, this.run.problem.goal ?? "012345678"].map(PuzzleStage.tilesOf);
+    if (tiles.length !== goal.length || tiles.some(isNaN)) return element("span", "word", board);
+    const look = (tile, square) => (tile === "0" ? "blank" : tile === goal[square] ? "home" : "");
+    const figure = element("div", "board", ...tiles.map((tile, square) => element("span", look(tile, square), tile)));
+    figure.style.gridTemplateColumns = `repeat(${Math.sqrt(goal.length)}, 1.6em)`;
+    return figure;
   }
 }
 
 /** For a course's own problem, whose rules draw each state as text. */
 class TextStage extends FigureStage {
-  name(identity) {
-    return identity;
-  }
-
   /** A row of large drawings, such as whole mazes, would bury the one that matters. */
   figure(position, isLarge = false) {
     const drawing = Object.hasOwn(this.run.problem.drawings, position) && this.run.problem.drawings[position];
@@ -101,6 +118,7 @@ class MazeStage {
   constructor(run, host) {
     this.host = host;
     this.rows = run.problem.rows;
+    this.isDug = run.problem.digging; // Then rock must still show around a shaded cell.
     this.digits = run.identities.map(MazeStage.goalDigits);
     this.cells = run.identities.map(MazeStage.cellOf);
     this.goals = this.cellsMarked(".");
@@ -108,13 +126,10 @@ class MazeStage {
     this.start = this.cellsMarked("P")[0];
     this.canvas = element("canvas", "");
     const keys = { visited: "visited", frontier: "frontier", accent: "route", goal: "goal" };
-    const legend = Object.entries(keys).map(([color, label]) => {
-      const swatch = element("i", "");
-      swatch.style.background = themeColor(color);
-      return element("span", "", swatch, label);
-    });
-    if (this.goals.length > 1) legend.push("Only states with the same goals left are shaded.");
-    host.append(this.canvas, element("p", "legend faint", ...legend));
+    const notes = ["The ring is the start."];
+    this.hasLayers = this.digits.some(Boolean) && this.goals.length > 1;
+    if (this.hasLayers) notes.push("[ ] lists the goals left. Only states with the same goals left are shaded.");
+    host.append(this.canvas, legend(keys, ...notes));
   }
 
   static cellOf(identity) {
@@ -131,9 +146,15 @@ class MazeStage {
     return this.rows.flatMap(inRow);
   }
 
-  name(identity) {
-    const digits = MazeStage.goalDigits(identity);
-    return digits ? identity.replace(/ [01]+$/, ` ${digits.replaceAll("0", "").length} left`) : identity;
+  /** A, B, ..., Z, A2, B2, ... */
+  static goalName(index) {
+    return String.fromCharCode(65 + (index % 26)) + (index < 26 ? "" : Math.floor(index / 26) + 1);
+  }
+
+  rename(text) {
+    const names = (digits) => [...digits].map((digit, at) => (digit === "1" ? MazeStage.goalName(at) : ""));
+    const identity = new RegExp(`(\\(-?\\d+, -?\\d+\\)) ([01]{${this.goals.length}})\\b`, "g");
+    return text.replace(identity, (_, cell, digits) => `${cell} [${names(digits).join("")}]`);
   }
 
   figure(position) {
@@ -145,29 +166,48 @@ class MazeStage {
     const cellsOf = (sightings) => sightings.map((seen) => this.cells[seen.state]).filter(Boolean);
     // All the states of a maze with many goals would soon cover every cell.
     const digits = current && this.digits[current.state];
-    const isAlike = (seen) => this.goals.length === 1 || this.digits[seen.state] === digits;
-    this.fill(context, cellsOf(visited.filter(isAlike)), "visited", 0);
+    const isAlike = (seen) => !this.hasLayers || this.digits[seen.state] === digits;
+    this.fill(context, cellsOf(visited.filter(isAlike)), "visited", this.isDug ? 0.14 : 0);
     this.fill(context, cellsOf(frontier.filter(isAlike)), "frontier", 0.14);
     const trail = path ? path.map(MazeStage.cellOf).filter(Boolean) : cellsOf(route);
     this.stroke(context, trail);
     const walked = new Set(trail.map(String));
+    const [accent, card] = ["accent", "card"].map(themeColor);
     this.goals.forEach((goal, index) => {
-      this.diamond(context, goal, digits ? digits[index] === "1" : !walked.has(String(goal)));
+      const isLeft = digits ? digits[index] === "1" : !walked.has(String(goal));
+      this.diamond(context, goal, isLeft);
+      if (this.hasLayers) this.write(context, goal, MazeStage.goalName(index), 0.6, isLeft ? "card" : "goal");
     });
-    this.disc(context, this.start, 0.26, "#fff", themeColor("accent"));
-    if (current && trail.length) this.disc(context, trail.at(-1), 0.4, themeColor("accent"), "#fff");
+    this.disc(context, this.start, 0.26, card, accent);
+    if (current && trail.length) this.disc(context, trail.at(-1), 0.4, accent, card);
   }
 
-  /** A context on which a cell is one unit across, with the walls drawn. */
+  /** A context on which a cell is one unit across, with the walls and the numbers drawn. */
   blankMaze() {
     const [height, width] = [this.rows.length, this.rows[0].length];
-    const fit = Math.min(44, this.host.clientWidth / width, Math.max(320, innerHeight - 400) / height);
-    const scale = Math.max(1, Math.floor(fit));
-    this.canvas.style.width = `${width * scale}px`;
-    const context = sharpContext(this.canvas, width * scale, height * scale);
+    const margin = 22;
+    const room = [this.host.clientWidth - margin, Math.max(320, innerHeight - 420)];
+    const scale = Math.max(1, Math.floor(Math.min(44, room[0] / width, room[1] / height)));
+    this.canvas.style.width = `${margin + width * scale}px`;
+    const context = sharpContext(this.canvas, margin + width * scale, margin + height * scale);
+    context.translate(margin, margin);
     context.scale(scale, scale);
     this.fill(context, this.walls, "wall", 0);
+    const stride = [1, 2, 5, 10, 20].find((cells) => cells * scale >= 18);
+    const outside = -0.5 - margin / 2 / scale;
+    for (let at = 0; at < height; at += stride) this.write(context, [at, outside], at, 11 / scale, "faint");
+    for (let at = 0; at < width; at += stride) this.write(context, [outside, at], at, 11 / scale, "faint");
     return context;
+  }
+
+  /** `size` is in cells. Browsers draw a font of less than a pixel badly, even when it is scaled. */
+  write(context, [row, col], text, size, color) {
+    context.save();
+    context.translate(col + 0.5, row + 0.5);
+    context.scale(size / 20, size / 20);
+    Object.assign(context, { font: "600 20px sans-serif", textAlign: "center", fillStyle: themeColor(color) });
+    context.fillText(text, 0, 7);
+    context.restore();
   }
 
   fill(context, cells, color, inset) {
@@ -192,11 +232,11 @@ class MazeStage {
   /** Solid while the goal is left, hollow once it is reached. */
   diamond(context, [row, col], isLeft) {
     context.beginPath();
-    for (const [down, right] of [[0.14, 0.5], [0.5, 0.86], [0.86, 0.5], [0.5, 0.14]]) {
+    for (const [down, right] of [[0.02, 0.5], [0.5, 0.98], [0.98, 0.5], [0.5, 0.02]]) {
       context.lineTo(col + right, row + down);
     }
     context.closePath();
-    this.paint(context, isLeft ? themeColor("goal") : "#fff", themeColor("goal"));
+    this.paint(context, themeColor(isLeft ? "goal" : "card"), themeColor("goal"));
   }
 
   disc(context, [row, col], radius, inside, edge) {
