@@ -20,7 +20,16 @@ LAYERS = [
 ]
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names}
 MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "autograder").rglob("*.py"))
-STAFF_LIBRARIES = {"networkx", "jinja2", "rich", "yaml", "tomlkit"}
+STAFF_LIBRARIES = {
+    "networkx",
+    "jinja2",
+    "rich",
+    "yaml",
+    "tomlkit",
+    "copydetect",
+    "filelock",
+    "charset_normalizer",
+}
 
 
 def imports(path):

@@ -10,13 +10,15 @@ from autograder.assignment import Assignment, default_root, load_assignment
 from autograder.errors import KitError
 from autograder.sandbox.job import SandboxError
 from autograder.settings import FORMAT
-from autograder.staff.batch import command as batch
 from autograder.staff.folders import roll_back
 from autograder.terminal import accept_any_text, ignoring_closed_pipes
 
 Command = Callable[[Assignment, argparse.Namespace], int]
 
 _STAFF_LIBRARIES = (
+    "charset_normalizer",
+    "copydetect",
+    "filelock",
     "jinja2",
     "markdown_it",
     "merge3",
@@ -72,7 +74,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--json", type=Path, metavar="FILE", help="write Gradescope's results.json"
     )
-    batch.add_arguments(add("batch", batch.run, "grade a class"))
+    _add_batch_flags(add("batch", _batch, "grade a class"))
 
     for command in (
         add("golden", _golden, "regenerate the golden files"),
@@ -113,6 +115,39 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _add_batch_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "path",
+        type=Path,
+        metavar="PATH",
+        help="a folder of submissions, a Gradescope export or a Canvas download, zipped or not",
+    )
+    add("--out", type=Path, required=True, metavar="DIR", help="where results go; reruns reuse it")
+    add("--against", type=Path, metavar="DIR", help="compare with the --out of an earlier run")
+    add("--keep-higher", action="store_true", help="lower nobody's earlier grade")
+    add("--gradebook", type=Path, metavar="CSV", help="Canvas's export; writes a file to import")
+    add("--column", metavar="TITLE", help="the assignment's title in Canvas (default: its own)")
+    add("--scale", action="store_true", help="scale the file to import to Canvas's own total")
+    add("--adjust", type=Path, metavar="CSV", help="student, points, late_percent, reason")
+    add(
+        "--earlier-term",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="also look for copies of these submissions; may be given several times",
+    )
+    add("--show-hidden", action="store_true", help="put the hidden tests in the feedback files")
+    add("--jobs", type=_count, metavar="N", help="how many to grade at once (default: one a core)")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
 def _assignment(command: str, options: argparse.Namespace) -> Assignment:
     root = default_root()
     if roll_back(root):
@@ -148,6 +183,12 @@ def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
     if options.json:
         write_atomically(options.json, dump(results_json(report, assignment.settings)))
     return 1 if any(result.status == "grader_error" for result in report.results) else 0
+
+
+def _batch(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.staff.batch.workflow import grade_class
+
+    return grade_class(assignment, options)
 
 
 def _golden(assignment: Assignment, options: argparse.Namespace) -> int:

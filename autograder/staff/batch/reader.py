@@ -1,83 +1,114 @@
-"""Reading a class in whichever form it comes."""
+"""Reading a class in whichever form it comes, and accounting for every file of it."""
 
-from dataclasses import dataclass, replace
+import shutil
+import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.errors import KitError
-from autograder.settings import Limits
+from autograder.settings import Limits, Settings
 from autograder.staff.batch.canvas import is_canvas_file, read_download
-from autograder.staff.batch.export import metadata_in, read_export
+from autograder.staff.batch.gradescope import metadata_in, read_export
 from autograder.staff.batch.ledger import is_results_folder
-from autograder.staff.batch.submissions import (
-    Student,
-    Submission,
-    entries_of,
-    is_folder_or_zip,
-    one_line,
+from autograder.staff.batch.records import Classwork, Student, Submission, one_line, some_of
+from autograder.staff.batch.roster import Gradebook
+from autograder.uploads.archive import (
+    MEGABYTE,
+    PASSED_OVER,
+    is_folder,
+    is_link,
+    leaves_its_folder,
+    location_of,
 )
-from autograder.staff.batch.unpack import unpack
-from autograder.uploads.names import archive_stem, is_copy_of
+from autograder.uploads.names import archive_stem, is_archive, is_copy_of, is_debris, shown
+from autograder.uploads.survey import LARGEST_SOURCE
+
+_LEFT_OUT = "left out: not a submission"
 
 
-@dataclass(frozen=True)
-class Classwork:
-    form: str  # In words, such as "a Canvas download".
-    submissions: list[Submission]
-    warnings: list[str]
-
-
-def read_class(path: Path, scratch: Path, limits: Limits) -> Classwork:
+def read_class(
+    path: Path, scratch: Path, settings: Settings, gradebook: Gradebook | None = None
+) -> Classwork:
     """Read a folder or a zip of one. A zip is unpacked into `scratch`."""
-    failures = {} if path.is_dir() else unpack(path, scratch, limits)
+    root = path if path.is_dir() else scratch
+    failures = [] if path.is_dir() else _unpack(path, scratch, settings.limits)
     try:
-        classwork = _read_folder(path if path.is_dir() else scratch)
+        classwork = _read_folder(root, settings, gradebook)
     except OSError as error:
         raise KitError(f"{error.filename}: cannot be read: {error.strerror}") from error
     except KitError as error:  # Name the zip, not the place where it was unpacked.
-        causes = [str(error).replace(str(scratch), str(path)), *list(failures.values())[:1]]
+        causes = [str(error).replace(str(scratch), str(path)), *(why for _, why in failures[:1])]
         raise KitError(" ".join(causes)) from error
 
-    faults = {place: why for lost, why in failures.items() for place in (lost, *lost.parents)}
-    submissions = [_with_fault(submission, faults) for submission in classwork.submissions]
-    return Classwork(classwork.form, submissions, [*classwork.warnings, *failures.values()])
+    def named(entry: Path) -> str:
+        return one_line(entry.relative_to(root).as_posix())
+
+    faults = {place: why for lost, why in failures for place in (lost, *lost.parents)}
+    for index, submission in enumerate(classwork.submissions):
+        classwork.files += [(named(entry), submission.label, "read") for entry in submission.paths]
+        if found := [faults[entry] for entry in submission.paths if entry in faults]:
+            classwork.submissions[index] = replace(submission, fault=found[0])
+    classwork.files += [(named(entry), "", use) for entry, use in classwork.set_aside.items()]
+    if unused := sorted(name for name, _, use in classwork.files if use == _LEFT_OUT):
+        classwork.warnings.append(f"Not a submission, and left out: {some_of(unused)}.")
+    classwork.warnings += [why for _, why in failures]
+    return classwork
 
 
-def _with_fault(submission: Submission, faults: dict[Path, str]) -> Submission:
-    found = [faults[path] for path in submission.paths if path in faults]
-    return replace(submission, fault=found[0]) if found else submission
-
-
-def _read_folder(folder: Path) -> Classwork:
+def _read_folder(folder: Path, settings: Settings, gradebook: Gradebook | None) -> Classwork:
+    entries = _entries_of(folder)
     if metadata := metadata_in(folder):
-        return Classwork("a Gradescope export", read_export(metadata), [])
-    entries = [entry for entry in entries_of(folder) if not is_results_folder(entry)]
-    packed = list(filter(is_folder_or_zip, entries))
-    from_canvas = set(filter(is_canvas_file, entries))
-    if len(from_canvas) > len(set(packed) - from_canvas):
-        submissions = read_download(sorted(from_canvas))
-        return Classwork("a Canvas download", submissions, _left_out(entries, from_canvas))
-    if len(packed) == 1 and _holds_a_class(packed[0]):
-        return _read_folder(packed[0])
-    if not packed or _is_one_submission(entries, packed):
+        classwork = read_export(metadata, entries, settings.late_penalty)
+    else:
+        classwork = read_download(entries, gradebook)
+    used = {*classwork.set_aside, *(path for work in classwork.submissions for path in work.paths)}
+    packed = [entry for entry in entries if entry not in used and _is_packed(entry)]
+
+    if not used and len(packed) == 1 and _holds_a_class(packed[0]):
+        classwork = _read_folder(packed[0], settings, gradebook)
+    elif not used and (not packed or _is_one_submission(entries, packed)):
         raise KitError(
             f"{folder}: is not a class. Give a folder with a folder or zip for each student, a "
             "Gradescope export or a Canvas download. For one submission, use `searchlab grade`."
         )
-    submissions = [
-        Submission(one_line(entry.name), (Student(one_line(_owner_of(entry))),), (entry,))
-        for entry in packed
-    ]
-    return Classwork("a folder of submissions", submissions, _left_out(entries, set(packed)))
+    else:
+        doubt = f"It was added to {classwork.form}. Check whose it is."
+        if len(packed) >= len(classwork.submissions) and not metadata:
+            classwork.form, doubt = "a folder of submissions", ""
+            if settings.late_penalty.percent_per_day:
+                classwork.warnings.append(
+                    "A folder does not say who was late, so nobody has a late penalty. "
+                    "Give them with --adjust."
+                )
+        for entry in packed:
+            owner = Student(one_line((entry.is_file() and archive_stem(entry.name)) or entry.name))
+            work = Submission(one_line(entry.name), (owner,), (entry,), doubt=doubt)
+            classwork.submissions.append(work)
+
+    for entry in set(folder.iterdir()) - used - set(packed):
+        classwork.set_aside[entry] = (
+            _LEFT_OUT if entry in entries else "left out: hidden, or made by a program"
+        )
+    return classwork
+
+
+def _entries_of(folder: Path) -> list[Path]:
+    entries = (entry for entry in folder.iterdir() if not is_debris(entry.name))
+    return sorted(entry for entry in entries if not is_results_folder(entry))
+
+
+def _is_packed(path: Path) -> bool:
+    return path.is_dir() or is_archive(path.name)
 
 
 def _holds_a_class(path: Path) -> bool:
     """Is this lone folder a wrapper round the class, rather than its only student?"""
     if not path.is_dir():
         return False
-    entries = entries_of(path)
+    entries = _entries_of(path)
     if metadata_in(path) or any(map(is_canvas_file, entries)):
         return True
-    packed = list(filter(is_folder_or_zip, entries))
+    packed = list(filter(_is_packed, entries))
     if not packed or any(entry.suffix.lower() == ".py" for entry in entries):
         return False
     return len(packed) > 1 or _holds_a_class(packed[0])
@@ -89,10 +120,63 @@ def _is_one_submission(entries: list[Path], packed: list[Path]) -> bool:
     return has_own_code and {entry.name for entry in packed} <= {"autograder", "data", "template"}
 
 
-def _owner_of(entry: Path) -> str:
-    return entry.name if entry.is_dir() else archive_stem(entry.name) or entry.name
+def _unpack(path: Path, folder: Path, limits: Limits) -> list[tuple[Path, str]]:
+    """Unpack a class in which any one student's files may be hostile.
+
+    Return why, for each member that could not be unpacked.
+    """
+    try:
+        archive = zipfile.ZipFile(path)
+    except OSError as error:
+        raise KitError(f"{path}: cannot be read: {error.strerror}") from error
+    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        raise KitError(f"{path}: is neither a folder nor a whole zip file.") from error
+    failures = []
+    folder.mkdir(exist_ok=True)
+    with archive:
+        for member in archive.infolist():
+            location = location_of(member)
+            if leaves_its_folder(member) or any(":" in name[:2] for name in location):
+                failures.append(
+                    (folder, f"{shown(location)} leads outside the zip, and was left out.")
+                )
+            elif is_link(member):
+                if len(location) <= 2:  # Deeper down, it is within a student's work.
+                    failures.append((folder, f"{shown(location)} is a link, and was left out."))
+            else:
+                # The folders above debris are made, as one of them may be a student's.
+                kept = next((at for at, name in enumerate(location) if is_debris(name)), None)
+                target = folder.joinpath(*location[:kept])
+                try:
+                    if is_folder(member) or kept is not None:
+                        target.mkdir(parents=True, exist_ok=True)
+                    else:
+                        _write(archive, member, target, limits)
+                except Exception as error:  # Damage surfaces as many kinds of exception.
+                    if _size_worth_reading(target, limits):
+                        cause = getattr(error, "strerror", None) or "it is damaged or encrypted"
+                        failures.append(
+                            (target, f"{shown(location)} could not be unpacked: {cause}.")
+                        )
+    return failures
 
 
-def _left_out(entries: list[Path], used: set[Path]) -> list[str]:
-    unused = [one_line(entry.name) for entry in entries if entry not in used]
-    return [f"Not a submission, and left out: {', '.join(unused)}."] if unused else []
+def _write(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path, limits: Limits) -> None:
+    """What the grader would not read gets a stand-in, which takes no room on the disk."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    most = _size_worth_reading(target, limits)
+    with target.open("wb") as copy:
+        if member.file_size <= most:
+            with archive.open(member) as original:
+                shutil.copyfileobj(original, copy)
+        elif most:
+            copy.truncate(int(most) + 1)
+
+
+def _size_worth_reading(target: Path, limits: Limits) -> float:
+    name = target.name.lower()
+    if name.startswith("submission_metadata."):
+        return 4096 * MEGABYTE
+    if is_archive(name):
+        return PASSED_OVER * limits.upload_mb * MEGABYTE
+    return LARGEST_SOURCE if ".py" in name else 0

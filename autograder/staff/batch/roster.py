@@ -1,14 +1,150 @@
-"""Everyone who gets a row: the submitters, and the gradebook's students who handed in nothing."""
+"""Who is who: the gradebook's students, the submitters, and which of them are one person."""
 
-from collections import Counter
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Generic, TypeVar
 
-from autograder.staff.batch.gradebook import Gradebook, Member
-from autograder.staff.batch.submissions import Student, Submission
+from autograder.errors import KitError
+from autograder.staff.batch.records import Student, Submission
+from autograder.staff.batch.spreadsheet import Line, as_number, read_table
+
+Person = TypeVar("Person", bound=Hashable)
+
+# Canvas imports only a file whose columns come in this order.
+IDENTITY_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+# In a file's name: 2030_03_04, 04-03-2030 or 20300304, with any time of day after it.
+DATE = re.compile(
+    r"(?<!\d)(20\d\d[_.-]\d\d?[_.-]\d\d?|\d\d?[_.-]\d\d?[_.-]20\d\d"
+    r"|20\d\d(0[1-9]|1[0-2])[0-3]\d(?![_.-]\d{7}))([_.-]\d{2,6})*(?!\d)"
+)
+
+_TEST_STUDENT = ("student, test", "test student")
+
+
+class Directory(Generic[Person]):
+    """Finds people by their ids and names, however a spreadsheet or a file name spells them."""
+
+    def __init__(self, people: Iterable[tuple[Person, Student]]) -> None:
+        self._index: defaultdict[tuple[str, str], set[Person]] = defaultdict(set)
+        self._with_sid = set()
+        for person, student in people:
+            login = student.email.casefold()
+            words = list(map(_letters, re.split(r"[ ,_]+", student.name)))
+            # "Example, Ada", "Ada Example" and Canvas's "exampleada" are one name, turned round.
+            names = [("name", "".join(words[at:] + words[:at])) for at in range(len(words))]
+            ids = [("canvas_id", student.canvas_id), ("sid", _bare(student.sid))]
+            for clue in (*ids, ("login", login), ("user", login.partition("@")[0]), *names):
+                self._index[clue].add(person)
+            if student.sid:
+                self._with_sid.add(person)
+
+    def by_id(self, student: Student) -> set[Person]:
+        if found := self._find("canvas_id", student.canvas_id):
+            return found
+        email = student.email.casefold()
+        return self._find("sid", _bare(student.sid)) or self._find("login", email)
+
+    def candidates(self, student: Student) -> set[Person]:
+        """Whom the surest clue points to. Only a set of one is a match."""
+        if (found := self.by_id(student)) or student.canvas_id:
+            return found
+        if not student.sid and not student.email:  # A folder may be named after anything.
+            undated = DATE.sub("", student.name).strip(" _.-")
+            return self._with_id(student.name) or self._with_id(undated) or self.called(undated)
+        likely = self._find("user", student.email.casefold().partition("@")[0])
+        # Two different ids are two different people, whatever they are called.
+        return (likely or self.called(student.name)) - (self._with_sid if student.sid else set())
+
+    def known_as(self, text: str) -> set[Person]:
+        """Everyone whose SID, email, Canvas id or name this is."""
+        words = re.split(r"[ ,]+", text)
+        names = (" ".join(words[at:] + words[:at]) for at in range(len(words)))
+        return self._with_id(text).union(*map(self.called, names))
+
+    def called(self, name: str) -> set[Person]:
+        return self._find("name", _letters(name))
+
+    def _with_id(self, text: str) -> set[Person]:
+        text = text.casefold()
+        by_number = self._find("sid", _bare(text)) | self._find("canvas_id", text)
+        return by_number or self._find("login", text) or self._find("user", text)
+
+    def _find(self, kind: str, value: str) -> set[Person]:
+        return self._index.get((kind, value), set()) if value else set()
+
+
+def _bare(sid: str) -> str:
+    """A trip through a spreadsheet takes the leading zeros off an id."""
+    return sid.casefold().lstrip("0")
+
+
+def _letters(name: str) -> str:
+    plain = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+    return _bare(plain)  # A folder's name may be an id.
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """One student's line in the gradebook."""
+
+    name: str
+    canvas_id: str
+    sid: str
+    login: str
+    section: str
+    score: str  # What the assignment's column holds: a number, "EX" or nothing.
+
+    @property
+    def is_excused(self) -> bool:
+        return self.score.upper() == "EX"
+
+    @property
+    def student(self) -> Student:
+        return Student(self.name, self.sid, self.login, self.canvas_id)
+
+
+class Gradebook:
+    """Canvas's export of a course's grades."""
+
+    def __init__(self, path: Path, title: str) -> None:
+        """`title` is the assignment's in Canvas, with or without the id that follows it there."""
+        lines = read_table(path, ["Student or LastName", "ID"], "a Canvas gradebook export")
+        rows = [line for line in lines if line.get("ID")]
+        rows = [line for line in rows if _name_in(line).casefold() not in _TEST_STUDENT]
+        if not rows:
+            raise KitError(f"{path}: lists no students.")
+        columns = [column for column in rows[0].header if _is_column_for(title, column)]
+        if len(columns) > 1:
+            raise KitError(f"{path}: has {' and '.join(columns)}. Name one with --column.")
+        self.has_column = bool(columns)
+        self.column = columns[0] if columns else title
+        totals = (line for line in lines if "points possible" in _name_in(line).casefold())
+        self.points = next((as_number(line.get(self.column)) for line in totals), None)
+        members = (
+            Member(_name_in(line), *map(line.get, (*IDENTITY_COLUMNS[1:], self.column)))
+            for line in rows
+        )
+        self.members = list({member.canvas_id: member for member in members}.values())
+        self.directory = Directory((member, member.student) for member in self.members)
+
+
+def _name_in(line: Line) -> str:
+    split = filter(None, [line.get("LastName"), line.get("FirstName")])
+    return line.get("Student") or ", ".join(split)
+
+
+def _is_column_for(title: str, column: str) -> bool:
+    return title.casefold() in (column.casefold(), re.sub(r" \(\d+\)$", "", column).casefold())
 
 
 @dataclass(frozen=True, slots=True)
 class Seat:
+    """Someone who gets a row: a submitter, or a student in the gradebook who handed in nothing."""
+
     key: str  # The same from run to run, with or without a gradebook.
     student: Student
     submission: Submission
@@ -28,6 +164,15 @@ def seat_class(submissions: list[Submission], gradebook: Gradebook | None) -> li
     return sorted(seats, key=lambda seat: (seat.student.name.casefold(), seat.key))
 
 
+def handed_in_twice(seats: list[Seat]) -> list[Seat]:
+    return [seat for seat in seats if seat.key.endswith(f" {seat.submission.label}")]
+
+
+def directory_of(seats: list[Seat]) -> Directory[Seat]:
+    in_gradebook = [(seat, seat.member.student) for seat in seats if seat.member]
+    return Directory([*((seat, seat.student) for seat in seats), *in_gradebook])
+
+
 def _key(student: Student) -> str:
     if student.canvas_id:
         return f"canvas:{student.canvas_id}"
@@ -35,7 +180,7 @@ def _key(student: Student) -> str:
 
 
 def _matched(seats: list[Seat], gradebook: Gradebook) -> list[Seat]:
-    candidates = [gradebook.candidates(seat.student) for seat in seats]
+    candidates = [gradebook.directory.candidates(seat.student) for seat in seats]
     claims = Counter(member for found in candidates if len(found) == 1 for member in found)
     matched = []
     for seat, found in zip(seats, candidates, strict=True):
@@ -52,11 +197,11 @@ def _matched(seats: list[Seat], gradebook: Gradebook) -> list[Seat]:
             seat = replace(seat, member=member, student=_completed(seat.student, member))
         matched.append(seat)
 
-    nothing = Submission("", (), paths=())
+    nothing = Submission("", ())
     accounted_for = set[Member]().union(*candidates)
     for member in gradebook.members:
         if member not in accounted_for:
-            student = Student(member.name, member.sid, canvas_id=member.canvas_id)
+            student = replace(member.student, email="")
             matched.append(Seat(_key(student), student, nothing, member))
     return matched
 

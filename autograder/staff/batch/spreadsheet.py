@@ -2,68 +2,104 @@
 
 import csv
 import io
-import json
+import itertools
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+import charset_normalizer
+
 from autograder.errors import KitError
-from autograder.files import write_atomically
-from autograder.staff.batch.submissions import one_line
+from autograder.staff.batch.records import one_line
 
 Cell = str | float | None
 
+# Left to choose from all encodings, the library takes a short list of names for Korean or Greek.
+_ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be cp1252 latin_1"
 _FORMULA_OPENERS = ("=", "+", "-", "@")
 _MOST_TITLE_ROWS = 20
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d\d?)?", re.IGNORECASE)
 
 
-def read_table(path: Path, needed: Sequence[str], kind: str) -> list[dict[str, str]]:
+@dataclass(frozen=True)
+class Line:
+    """A row of a table. Its columns are found in any letter case and spacing."""
+
+    place: str  # The file and the line, for a message.
+    header: list[str]
+    cells: list[str]  # At least one for each column.
+
+    def get(self, *names: str) -> str:
+        """The first of these columns that is filled in."""
+        for name in names:
+            pairs = zip(self.header, self.cells, strict=False)
+            found = {cell for column, cell in pairs if cell and is_named(column, name)}
+            if len(found) > 1:
+                raise KitError(f"{self.place}: two columns are named {name}. Delete one.")
+            if found:
+                return found.pop()
+        return ""
+
+
+def read_table(path: Path, needed: Sequence[str], kind: str) -> list[Line]:
     """The rows below the header, which is the first row with all the `needed` columns.
 
-    Those columns are found in any letter case, and keyed as given.
+    A column may be given as alternatives: "Student or LastName".
     """
     try:
-        text = _decode(path.read_bytes())
+        saved = path.read_bytes()
     except OSError as error:
         raise KitError(f"{path}: cannot be read: {error.strerror}") from error
-    spelling = {column.casefold(): column for column in needed}
-    for separator in ",;\t":
+    readings = charset_normalizer.from_bytes(saved, cp_isolation=_ENCODINGS.split(), threshold=100)
+    text = str(readings.best()).lstrip("\ufeff")
+
+    def is_header(cells: list[str]) -> bool:
+        return all(any(is_named(cell, *names.split(" or ")) for cell in cells) for names in needed)
+
+    for separator in ",;\t|":
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        tidy = ([_tidy(cell) for cell in row] for row in rows)
         try:
-            for _, row in zip(range(_MOST_TITLE_ROWS), rows, strict=False):
-                header = [spelling.get(cell.casefold(), cell) for cell in map(one_line, row)]
-                if set(needed) <= set(header):
-                    return [_by_column(header, cells) for cells in rows if "".join(cells).strip()]
+            if header := next(filter(is_header, itertools.islice(tidy, _MOST_TITLE_ROWS)), None):
+                padding = [""] * len(header)
+                return [
+                    Line(f"{path}: line {rows.line_num}", header, cells + padding[len(cells) :])
+                    for cells in tidy
+                    if any(cells) and not is_header(cells)  # Pasted tables repeat the header.
+                ]
         except csv.Error as error:
             raise KitError(f"{path}: line {rows.line_num}: is not valid CSV: {error}") from error
-    raise KitError(f"{path}: is not {kind}: no row names the columns {' and '.join(needed)}.")
+    raise KitError(
+        f"{path}: is not {kind}. It must be saved as CSV, with a row that names these columns: "
+        f"{'; '.join(needed)}."
+    )
 
 
-def _decode(saved: bytes) -> str:
-    try:
-        return saved.decode(json.detect_encoding(saved))
-    except UnicodeDecodeError:  # Excel's plain "CSV" on Windows.
-        return saved.decode("cp1252", "replace")
+def is_named(column: str, *names: str) -> bool:
+    return _squeezed(column) in map(_squeezed, names)
 
 
-def _by_column(header: list[str], cells: list[str]) -> dict[str, str]:
+def _squeezed(column: str) -> str:
+    return column.casefold().replace(" ", "").replace("_", "").replace("-", "")
+
+
+def _tidy(cell: str) -> str:
     # A spreadsheet that takes an id for a number may save 42 as 42.0.
-    plain = (re.sub(r"^(\d+)\.0+$", r"\1", one_line(cell)) for cell in cells)
-    return dict.fromkeys(header, "") | dict(zip(header, plain, strict=False))
+    return re.sub(r"^(\d+)\.0{1,2}$", r"\1", one_line(cell))
 
 
-def cell_of(row: dict[str, str], column: str) -> str:
-    """The cell of an optional column, in any letter case."""
-    return next((cell for name, cell in row.items() if name.casefold() == column.casefold()), "")
+def as_number(text: object) -> float | None:
+    """A number from someone else's file, or None for a blank, "N/A", "EX" and the like."""
+    plain = re.sub("^[\u2212\u2013-] ?", "-", str(text).lstrip("'"))
+    return round(float(plain.replace(",", ".")), 2) if _NUMBER.fullmatch(plain) else None
 
 
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+def table_text(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     text = io.StringIO()
     text.write("\ufeff")  # Without the mark, Excel takes UTF-8 for a Windows code page.
-    writer = csv.writer(text)
-    writer.writerow(map(_written, header))
-    writer.writerows(map(_written, row) for row in rows)
-    write_atomically(path, text.getvalue())
+    csv.writer(text).writerows(map(_written, row) for row in itertools.chain([header], rows))
+    return text.getvalue()
 
 
 def _written(cell: Cell) -> str:

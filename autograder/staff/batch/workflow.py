@@ -1,120 +1,366 @@
-"""One run of `searchlab batch`, from reading the class to writing the results."""
+"""One run of `searchlab batch`, from reading the class to saying what was written."""
 
 import argparse
 import contextlib
+import hashlib
+import itertools
 import shutil
-from collections import defaultdict
-from collections.abc import Iterator
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+
+import filelock
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.files import write_atomically
-from autograder.results import Report
-from autograder.staff.batch import feedback, sheets
-from autograder.staff.batch.cache import ReportCache
-from autograder.staff.batch.gradebook import Gradebook
-from autograder.staff.batch.ledger import is_results_folder, read_ledger, write_ledger
-from autograder.staff.batch.page import PAGE, write_page
+from autograder.staff.batch import outputs
+from autograder.staff.batch.adjustments import Adjustment, assign, read_adjustments
+from autograder.staff.batch.grading import Tally, Verdict, find_work, grade_all
+from autograder.staff.batch.ledger import (
+    History,
+    Ledger,
+    Row,
+    is_results_folder,
+    read_ledger,
+    write_ledger,
+)
 from autograder.staff.batch.reader import read_class
-from autograder.staff.batch.regrade import regrade
-from autograder.staff.batch.roster import Seat, seat_class
-from autograder.staff.batch.rows import History, Row
-from autograder.staff.batch.summary import cautions, print_summary, progress
-from autograder.staff.batch.tally import Tally
+from autograder.staff.batch.records import some_of
+from autograder.staff.batch.roster import Gradebook, Seat, handed_in_twice, seat_class
+from autograder.staff.batch.similarity import Author, Comparison
+from autograder.staff.batch.spreadsheet import as_number, table_text
 from autograder.uploads.finder import Upload
 
-_OUTPUTS = (sheets.GRADES, sheets.CHANGES, sheets.CANVAS, sheets.UNMATCHED, PAGE, feedback.FOLDER)
+_SHEETS = ("grades.csv", "changes.csv", "similar.csv", "files.csv", "canvas.csv", "unmatched.csv")
+_OUTPUTS = (*_SHEETS, "report.html", "feedback")
+_LINES_IN_A_LOG = 10
 
 
 def grade_class(assignment: Assignment, options: argparse.Namespace) -> int:
-    out, settings = options.out, assignment.settings
-    _check_paths(options)
-    gradebook = options.gradebook and Gradebook(options.gradebook, options.column or settings.title)
-    history = History(
-        own=read_ledger(out) if is_results_folder(out) else {},
-        against=options.against and read_ledger(options.against),
-        keep_higher=options.keep_higher,
-    )
-    if not is_results_folder(out):
-        write_ledger(out, [])  # Marks the folder as ours, even if this run is cut short.
-
-    tally = Tally([part.id for part in assignment.parts])
-    with _scratch_folder(out) as scratch:
-        classwork = read_class(options.path, scratch, settings.limits)
-        seats = seat_class(classwork.submissions, gradebook)
-        print(f"Read {classwork.form}. Students: {len(seats)}.", flush=True)
-        rows, graded = _grade_seats(assignment, seats, history, tally, options)
-
-    # The ledger goes first: no grade is published that a later run could forget.
-    write_ledger(out, history.entries(rows))
-    sheets.write_grades(out, rows, tally.parts)
-    sheets.write_changes(out, rows)
-    if gradebook:
-        sheets.write_canvas_import(out, rows, gradebook.column)
-    else:  # Left from an earlier run, these would hold old grades.
-        (out / sheets.CANVAS).unlink(missing_ok=True)
-        (out / sheets.UNMATCHED).unlink(missing_ok=True)
-    warnings = classwork.warnings + cautions(rows, tally, history, gradebook)
-    write_page(out, settings.title, rows, tally, warnings)
-    print_summary(rows, graded, warnings, [out / name for name in _OUTPUTS])
+    """Exit status 0 if every submission was graded, whatever the scores; else 1."""
+    _check_options(options)
+    with _working_in(options.out) as scratch:
+        run = _Run(assignment, options, scratch)
+        rows = run.grade()
+        run.write(rows)
+        run.print_summary(rows)
     return int(any(row.outcome.status == "not graded" for row in rows))
 
 
-def _check_paths(options: argparse.Namespace) -> None:
-    path, out = options.path, options.out
-    if not path.exists():
-        raise KitError(f"{path}: there is no such file or folder.")
-    if options.column and not options.gradebook:
-        raise KitError("--column names a column of the gradebook, so it needs --gradebook.")
-    if out.resolve() == path.resolve():
-        raise KitError(f"{out}: holds the submissions. Give --out a folder of its own.")
+def _check_options(options: argparse.Namespace) -> None:
+    out = options.out
+    for path in options.path, *options.earlier_term:
+        if not path.exists():
+            raise KitError(f"{path}: there is no such file or folder.")
+        if out.resolve() == path.resolve():
+            raise KitError(f"{out}: holds the submissions. Give --out a folder of its own.")
+    if (options.column or options.scale) and not options.gradebook:
+        flag = "--column" if options.column else "--scale"
+        raise KitError(f"{flag} is about a column of the gradebook, so it needs --gradebook.")
+    inputs = [path.resolve() for path in (options.gradebook, options.adjust) if path]
     for output in (out / name for name in _OUTPUTS if (out / name).exists()):
-        is_gradebook = options.gradebook and options.gradebook.resolve() == output.resolve()
-        if is_gradebook or not is_results_folder(out):
+        if output.resolve() in inputs or not is_results_folder(out):
             raise KitError(f"{output}: would be overwritten. Move it, or give another --out.")
 
 
 @contextlib.contextmanager
-def _scratch_folder(out: Path) -> Iterator[Path]:
-    """It has a fixed place, so that what a killed run leaves is cleared by the next."""
+def _working_in(out: Path) -> Iterator[Path]:
+    """Lock `out`, and give a scratch folder in it. What a killed run leaves, the next clears."""
     scratch = out / ".unpacked"
-    shutil.rmtree(scratch, ignore_errors=True)
-    try:
-        scratch.mkdir(mode=0o700)
-    except OSError as error:
-        raise KitError(f"{out}: cannot be written: {error.strerror}") from error
-    try:
+    with contextlib.ExitStack() as cleanup:
+        try:
+            out.mkdir(parents=True, exist_ok=True)
+            cleanup.enter_context(filelock.FileLock(out / ".lock", timeout=0))
+            shutil.rmtree(scratch, ignore_errors=True)
+            scratch.mkdir(mode=0o700)
+        except filelock.Timeout as error:
+            raise KitError(
+                f"{out}: another `searchlab batch` is using this folder. "
+                "Wait until it ends, or give another --out."
+            ) from error
+        except OSError as error:
+            raise KitError(f"{out}: cannot be written: {error.strerror}") from error
+        cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
+        if not is_results_folder(out):
+            write_ledger(out, Ledger())  # Marks the folder as ours, even if this run is cut short.
         yield scratch
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _grade_seats(
-    assignment: Assignment,
-    seats: list[Seat],
-    history: History,
-    tally: Tally,
-    options: argparse.Namespace,
-) -> tuple[list[Row], int]:
-    """Write each student's feedback. Return their rows, and how many gradings it took."""
-    by_submission = defaultdict(list)
-    for seat in seats:
-        by_submission[id(seat.submission)].append(seat)
-    groups = list(by_submission.values())
-    file_names = feedback.file_names(seats)
-    rows = {}
+class _Run:
+    def __init__(self, assignment: Assignment, options: argparse.Namespace, scratch: Path) -> None:
+        """Read every input, so that a fault in one is found before any grading."""
+        self._assignment, self._options, self._out = assignment, options, options.out
+        self._drafts = _Drafts(options.out, scratch / "drafts")
+        own, against = read_ledger(options.out), options.against and read_ledger(options.against)
+        title = options.column or assignment.settings.title
+        self._gradebook = Gradebook(options.gradebook, title) if options.gradebook else None
+        classwork = read_class(options.path, scratch / "0", assignment.settings, self._gradebook)
+        self._files, self._warnings = classwork.files, classwork.warnings
+        self._seats = seat_class(classwork.submissions, self._gradebook)
+        self._adjustments = self._read_adjustments(own, against)
+        assigned = assign(self._adjustments or [], self._seats)
+        self._history = History(own, against, options.keep_higher, assigned, self._scale())
+        self._feedback = outputs.feedback_paths(self._seats)
+        self._tally = Tally([part.id for part in assignment.parts], assignment.extra_credit)
 
-    def deliver(index: int, upload: Upload, verdict: Report | Exception | None) -> None:
-        outcome = tally.outcome(upload, verdict, groups[index][0].submission.late_percent)
-        for seat in groups[index]:
-            row = rows[seat.key] = history.settle(seat, outcome)
-            text = feedback.feedback_text(row, upload, verdict, options.show_hidden)
-            write_atomically(options.out / feedback.FOLDER / file_names[seat.key], text)
-            advance()
+        templates = (assignment.provided_folder / name for name in assignment.student_files)
+        self._comparison = Comparison({at.name: at.read_bytes() for at in templates if at.exists()})
+        for number, path in enumerate(options.earlier_term, 1):
+            self._read_earlier_term(path, scratch / str(number))
+        print(f"Read {classwork.form}. Students: {len(self._seats)}.", flush=True)
 
-    cache = ReportCache(options.out / "cache", assignment)
-    submissions = [group[0].submission for group in groups]
-    with progress(len(seats)) as advance:
-        graded = regrade(assignment, submissions, cache, options.jobs, deliver)
-    return [rows[seat.key] for seat in seats], graded
+    def _read_adjustments(self, own: Ledger, against: Ledger | None) -> list[Adjustment] | None:
+        if self._options.adjust:
+            return read_adjustments(self._options.adjust, self._seats)
+        if own.adjustments is None and against and against.adjustments:
+            if self._options.keep_higher:  # To drop them would lower a grade.
+                return against.adjustments
+            self._warnings.append(
+                "The --against run has adjustments, and this one has none. Give them with --adjust."
+            )
+        return own.adjustments
+
+    def _scale(self) -> float | None:
+        """The gradebook's points for each of ours, or None if the two totals are left to differ."""
+        ours = self._assignment.total_points
+        theirs = self._gradebook.points if self._gradebook else None
+        if self._options.scale:
+            if not (ours and theirs):
+                raise KitError(
+                    f"{self._options.gradebook}: gives no Points Possible for this assignment, "
+                    "so --scale has nothing to scale to. Check --column."
+                )
+            return theirs / ours
+        if theirs is None or theirs == ours:
+            return 1
+        self._warnings.append(
+            f"This run is out of {ours:g} points, but the assignment in Canvas is out of "
+            f"{theirs:g}. Full marks are {ours:g} in canvas.csv. "
+            f"Add --scale to make them {theirs:g}."
+        )
+        return None
+
+    def _read_earlier_term(self, path: Path, scratch: Path) -> None:
+        unread = []
+        for submission in read_class(path, scratch, self._assignment.settings).submissions:
+            try:
+                upload = find_work(self._assignment, submission)
+            except (KitError, OSError):
+                upload = None
+            if upload and upload.sources:
+                self._comparison.add(Author(submission, str(path)), upload.sources)
+            elif submission.label:
+                unread.append(submission.label)
+        if unread:
+            self._warnings.append(f"{path}: no code to compare was found for {some_of(unread)}.")
+
+    def grade(self) -> list[Row]:
+        by_submission = defaultdict(list)
+        for seat in self._seats:
+            by_submission[seat.submission].append(seat)
+        submissions, rows = list(by_submission), {}
+
+        def deliver(index: int, upload: Upload, verdict: Verdict) -> None:
+            submission = submissions[index]
+            outcome = self._tally.outcome(submission, upload, verdict)
+            self._comparison.add(Author(submission), upload.sources)
+            for seat in by_submission[submission]:
+                row = rows[seat.key] = self._history.settle(seat, outcome)
+                text = outputs.feedback_text(row, upload, verdict, self._options.show_hidden)
+                self._drafts.add(self._feedback[seat.key], text)
+                advance()
+
+        with _progress(len(self._seats)) as advance:
+            cache, jobs = self._out / "cache", self._options.jobs
+            self._gradings = grade_all(self._assignment, submissions, cache, jobs, deliver)
+        return [rows[seat.key] for seat in self._seats]
+
+    def write(self, rows: list[Row]) -> None:
+        add, history, tally = self._drafts.add, self._history, self._tally
+        self._warnings += self._cautions(rows)
+        self._pairs = self._comparison.pairs()
+        students_of = defaultdict(list)
+        for seat in self._seats:
+            students_of[seat.submission.label].append(seat.student)
+
+        add("grades.csv", outputs.grades_csv(rows, tally))
+        add("changes.csv", outputs.changes_csv(rows))
+        add("similar.csv", outputs.similar_csv(self._pairs, students_of))
+        add("files.csv", table_text(("file", "submission", "use"), sorted(self._files)))
+        if self._gradebook:
+            add("canvas.csv", outputs.canvas_csv(rows, self._gradebook.column, history.scale or 1))
+            add("unmatched.csv", outputs.unmatched_csv(rows))
+        page = outputs.report_html(
+            *(rows, tally, self._comparison, self._pairs),
+            title=self._assignment.settings.title,
+            part_names={part.id: part.heading for part in self._assignment.parts},
+            warnings=self._warnings,
+            feedback=self._feedback,
+            students_of=students_of,
+        )
+        add("report.html", page)
+
+        self._warnings += self._drafts.publish(history.own)
+        # The ledger goes last, so that after a failure the next run finds the same changes.
+        entries = history.own.entries | {row.seat.key: row.entry for row in rows}
+        write_ledger(self._out, Ledger(entries, self._adjustments, self._drafts.digests))
+
+    def _cautions(self, rows: list[Row]) -> Iterator[str]:
+        """Signs that the run did not do what staff meant."""
+        gradebook, history, sample = self._gradebook, self._history, self._tally.sample
+        if gradebook and not gradebook.has_column:
+            yield (
+                f'The gradebook has no assignment "{gradebook.column}", so Canvas will offer to '
+                "make one. To fill an existing assignment, name it with --column."
+            )
+        if history.keep_higher and history.against is None and not any(row.before for row in rows):
+            yield "--keep-higher found no earlier grades. Name an earlier run with --against."
+        most = round(self._assignment.total_points + self._assignment.extra_points, 2)
+        applied = set(history.adjustments.values())
+        about_some: dict[str, Sequence[object]] = {
+            "The --against run has no grade for": [
+                row.seat.student
+                for row in rows
+                if history.against is not None and row.outcome.marks and row.before is None
+            ],
+            f"A kept or adjusted grade is above this run's {most:g} points for": [
+                row.seat.student for row in rows if (row.total or 0) > most
+            ],
+            "--keep-higher cannot keep the gradebook's grade, which is not a number, for": [
+                seat.student for seat in self._seats if history.keep_higher and _has_letter(seat)
+            ],
+            "There is more than one submission, each with its own row, for": sorted(
+                {str(seat.student) for seat in handed_in_twice(self._seats)}
+            ),
+            "An adjustment is saved, but not used, as this run does not have": [
+                one.student for one in self._adjustments or [] if one not in applied
+            ],
+        }
+        yield from (f"{text} {some_of(who)}." for text, who in about_some.items() if who)
+        yield from sample.host_notes if sample else ()
+
+    def print_summary(self, rows: list[Row]) -> None:
+        statuses = Counter(row.outcome.status for row in rows).most_common()
+        print("; ".join(f"{name}: {count}" for name, count in statuses).capitalize() + ".")
+        print(f"Distinct submissions run through the grader this time: {self._gradings}.")
+        if any(row.before for row in rows):
+            up, down = sum(row.change > 0 for row in rows), sum(row.change < 0 for row in rows)
+            print(f"Against the earlier grades: {up} higher, {down} lower. See changes.csv.")
+        if kept := sum(row.is_kept for row in rows):
+            print(f"Earlier grades kept: {kept}.")
+        if self._adjustments is not None:
+            source = self._options.adjust or "an earlier run"
+            print(f"Grades adjusted, from {source}: {len(self._history.adjustments)}.")
+        if self._pairs:
+            print(f"Pairs that share uncommon code: {len(self._pairs)}. See similar.csv.")
+        if unmatched := [row.seat.student.name for row in rows if row.seat.unmatched]:
+            print(f"Not matched in the gradebook: {some_of(unmatched)}. See unmatched.csv.")
+        if failed := [row for row in rows if row.outcome.status == "not graded"]:
+            names = some_of(row.seat.student.name for row in failed)
+            print(f"Not graded: {names}. First cause: {failed[0].outcome.doubts[0]}")
+        if doubted := sum(bool(outputs.doubts_about(row)) for row in rows):
+            print(f"Students to check by hand: {doubted}. See report.html.")
+        doubts = Counter(row.seat.submission.doubt for row in rows if row.seat.submission.doubt)
+        for warning in self._warnings:
+            print(f"Warning: {warning}")
+        for doubt in itertools.islice(doubts, _LINES_IN_A_LOG):
+            who = (row.seat.student.name for row in rows if row.seat.submission.doubt == doubt)
+            print(f"Warning: {some_of(who)}: {doubt}")
+        written = [name for name in _OUTPUTS if (self._out / name).exists()]
+        print(f"In {self._out}: {', '.join(written)}.")
+
+
+def _has_letter(seat: Seat) -> bool:
+    score = seat.member.score.upper() if seat.member else ""
+    return score not in ("", "EX", "N/A") and as_number(score) is None
+
+
+class _Drafts:
+    """The outputs of a run, held back until all are ready. A failed run leaves the old ones."""
+
+    def __init__(self, out: Path, folder: Path) -> None:
+        self._out, self._folder = out, folder
+        self.digests: dict[str, str] = {}  # By path within `out`.
+        self._check_closed()
+
+    def add(self, name: str, content: str | bytes) -> None:
+        write_atomically(self._folder / name, content)
+        self.digests[name] = _digest(self._folder / name)
+
+    def publish(self, last: Ledger) -> list[str]:
+        """Put them in place of the last run's. Return a warning for each edit that is set aside."""
+        self._check_closed()
+        warnings = []
+        # A sheet or feedback that this run does not write would go on showing an old grade.
+        old = (f"feedback/{path.name}" for path in self._out.glob("feedback/*"))
+        for name in dict.fromkeys([*_SHEETS, *filter(last.written.get, old), *self.digests]):
+            path, ours = self._out / name, (last.written.get(name), self.digests.get(name))
+            with _telling_what_to_close(path):
+                if path.is_file() and _digest(path) not in ours:
+                    warnings += self._set_aside(name, is_sure=bool(last.written))
+                if name in self.digests:
+                    path.parent.mkdir(exist_ok=True)
+                    (self._folder / name).replace(path)
+                else:
+                    path.unlink(missing_ok=True)
+        return warnings
+
+    def _set_aside(self, name: str, is_sure: bool) -> list[str]:
+        """An earlier release kept no digests, so only its grades.csv is taken to be edited."""
+        if not is_sure and name != "grades.csv":
+            return []
+        path = self._out / name
+        copies = (
+            self._out / "edited" / f"{path.stem}-{n}{path.suffix}" for n in itertools.count(1)
+        )
+        copy = next(copy for copy in copies if not copy.exists())
+        write_atomically(copy, path.read_bytes())
+        return [
+            f"{path} {'was' if is_sure else 'may have been'} edited after the last run, so it is "
+            f"saved as {copy}. The new file has no such edits. To change a grade, use --adjust."
+        ]
+
+    def _check_closed(self) -> None:
+        for path in (self._out / name for name in _SHEETS):
+            with _telling_what_to_close(path), contextlib.suppress(FileNotFoundError):
+                path.open("r+b").close()
+
+
+@contextlib.contextmanager
+def _telling_what_to_close(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise KitError(
+            f"{path}: cannot be written: {error.strerror}. If it is open in Excel or another "
+            "program, close it. Then run this command again; no work has to be graded twice."
+        ) from error
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+
+
+@contextlib.contextmanager
+def _progress(total: int) -> Iterator[Callable[[], None]]:
+    """Gives the function to call after each student. A terminal gets a bar; a log, a few lines."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import MofNCompleteColumn, Progress
+
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as bar:
+            task = bar.add_task("Grading", total=total)
+            yield lambda: bar.advance(task)
+        return
+
+    counter = itertools.count(1)
+
+    def advance() -> None:
+        done = next(counter)
+        if done * _LINES_IN_A_LOG // total > (done - 1) * _LINES_IN_A_LOG // total:
+            print(f"Grading: {done} of {total}", file=sys.stderr, flush=True)
+
+    yield advance

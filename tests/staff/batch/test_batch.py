@@ -246,13 +246,13 @@ def test_a_missing_file_is_explained_in_the_row(tmp_path, out):
         (["class", "--out", "class"], "class: holds the submissions"),
         (["class", "--out", "mine"], "grades.csv: would be overwritten"),
         (["class", "--out", "out", "--against", "mine"], "mine: is not the --out folder"),
-        (["class", "--out", "newer"], "reads format 1, not 2"),
+        (["class", "--out", "newer"], "reads formats 1 and 2, not 3"),
         (["mine/grades.csv", "--out", "out"], "is neither a folder nor a whole zip"),
     ],
 )
 def test_a_mistaken_command_is_explained_and_loses_nothing(tmp_path, arguments, message):
     write_folders([RIGHT], tmp_path / "class")
-    write_files(tmp_path, {"mine/grades.csv": "mine", "newer/ledger.jsonl": '{"format": 2}'})
+    write_files(tmp_path, {"mine/grades.csv": "mine", "newer/ledger.jsonl": '{"format": 3}'})
     done = subprocess.run(
         [*SEARCHLAB, "batch", *arguments], cwd=tmp_path, capture_output=True, text=True, check=False
     )
@@ -262,6 +262,6 @@ def test_a_mistaken_command_is_explained_and_loses_nothing(tmp_path, arguments, 
 
 
 def test_declaring_the_arguments_imports_nothing_heavy():
-    script = "import sys, autograder.staff.batch.command; print(*sys.modules)"
+    script = "import sys, autograder.staff.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
     assert {"pytest", "jinja2", "yaml", "rich", "multiprocessing"}.isdisjoint(loaded)

@@ -7,12 +7,10 @@ from pathlib import Path
 import pytest
 
 from autograder.errors import KitError
-from autograder.settings import Limits
-from autograder.staff.batch.gradebook import Gradebook
-from autograder.staff.batch.marks import Marks
+from autograder.settings import LatePenalty, Limits, Settings
 from autograder.staff.batch.reader import read_class
-from autograder.staff.batch.roster import seat_class
-from autograder.staff.batch.submissions import Student, Submission
+from autograder.staff.batch.records import Marks, Student, Submission
+from autograder.staff.batch.roster import Gradebook, seat_class
 from autograder.uploads.finder import find_files
 from tests.support.classroom import (
     make_class,
@@ -25,6 +23,8 @@ from tests.support.classroom import (
     zipped,
 )
 
+SETTINGS = Settings(2, "Search", "1", {})
+TEN_A_DAY = Settings(2, "Search", "1", {}, late_penalty=LatePenalty(percent_per_day=10))
 METADATA = """\
 ---
 submission_1:
@@ -62,7 +62,9 @@ submission_2:
 @pytest.fixture
 def read(tmp_path):
     scratch = write_files(tmp_path / "scratch", {})
-    return lambda path: read_class(path, scratch, Limits())
+    return lambda path, settings=SETTINGS, gradebook=None: read_class(
+        path, scratch, settings, gradebook
+    )
 
 
 @pytest.mark.parametrize("pack", [lambda folder: folder, zip_folder], ids=["folder", "zip"])
@@ -110,7 +112,7 @@ def test_reads_an_export_as_ruby_writes_it(tmp_path, read):
     assert (group.earlier, group.late_percent) == (Marks(7.2, (("3.10", 8), ("Style", 0))), 10)
     assert (lost.students, lost.earlier) == ((Student("No"),), None)
     assert lost.fault == "Its folder is not in the export."
-    assert unlisted.note == "submission_metadata.yml does not say whose this is."
+    assert unlisted.doubt == "submission_metadata.yml does not say whose this is."
 
 
 def test_broken_metadata_is_named_with_its_line(tmp_path, read):
@@ -200,7 +202,9 @@ def test_reads_a_gradebook_however_it_was_saved(tmp_path, saved):
 
 
 def test_another_spreadsheet_is_not_taken_for_a_gradebook(tmp_path):
-    with pytest.raises(KitError, match=r"book\.csv: is not a Canvas gradebook.*Student and ID"):
+    with pytest.raises(
+        KitError, match=r"book\.csv: is not a Canvas gradebook.*Student or LastName; ID"
+    ):
         gradebook_of(tmp_path, "Name,SID\nAda,1\n")
 
 
@@ -243,7 +247,7 @@ def test_a_student_may_hand_in_a_tar_file(tmp_path):
         with tarfile.open(tmp_path / "class" / name, "w:gz") as archive:
             archive.add(work, work.name)
     packed = shutil.make_archive(tmp_path / "class", "zip", tmp_path / "class")
-    submissions = read_class(Path(packed), tmp_path / "scratch", Limits()).submissions
+    submissions = read_class(Path(packed), tmp_path / "scratch", SETTINGS).submissions
     assert [submission.students[0].name for submission in submissions] == ["ada", "omar"]
     upload = find_files(submissions[0].paths[0], {"search.py": b""}, Limits())
     assert upload.sources == {"search.py": work.read_bytes()}

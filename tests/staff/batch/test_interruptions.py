@@ -92,7 +92,7 @@ class Fatal:
 def test_an_upload_that_always_kills_its_worker_costs_only_itself():
     uploads = [("fatal", Fatal()), ("right", upload_of("right"))]
     verdicts = dict(grade_many(load_assignment(ROOT, "bfs"), uploads, jobs=1))
-    assert str(verdicts["fatal"]) == "The grading process died (exit status 9)."
+    assert str(verdicts["fatal"]) == "The grading process died twice. Is memory short?"
     assert verdicts["right"].score > 0
 
 

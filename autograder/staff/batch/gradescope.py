@@ -1,0 +1,206 @@
+"""Gradescope's "Export Submissions": a folder for each submission, and a file that says whose."""
+
+import base64
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any, TextIO
+
+import yaml
+
+from autograder.errors import KitError
+from autograder.gradescope.metadata import as_table, as_tables, as_time
+from autograder.gradescope.policy import LATE_PERCENT, NOT_GRADED, lateness
+from autograder.settings import LatePenalty
+from autograder.staff.batch.records import (
+    Classwork,
+    Marks,
+    Student,
+    Submission,
+    make_marks,
+    one_line,
+)
+from autograder.staff.batch.spreadsheet import Line, as_number, read_table
+
+_METADATA_NAMES = ("submission_metadata.yml", "submission_metadata.csv")
+_LATENESS = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
+_LATENESS_UNKNOWN = "The export does not say if it was late, so it has no late penalty."
+_NULLS = ("", "~", "null", "Null", "NULL")
+_BINARY_TAGS = ("!binary", "tag:yaml.org,2002:binary")
+
+
+def metadata_in(folder: Path) -> Path | None:
+    return next((folder / name for name in _METADATA_NAMES if (folder / name).is_file()), None)
+
+
+def read_export(metadata: Path, entries: list[Path], penalty: LatePenalty) -> Classwork:
+    folders = {entry.name: entry for entry in entries if entry.is_dir()}
+    listed = list((_from_csv if metadata.suffix == ".csv" else _from_yaml)(metadata, penalty))
+    if not any(submission.label in folders for submission in listed):
+        raise KitError(
+            f"{metadata}: names none of the folders beside it. "
+            "Use Export Submissions on a programming assignment."
+        )
+    submissions = []
+    for submission in listed:
+        if folder := folders.pop(submission.label, None):
+            submission = replace(submission, paths=(folder,))
+        elif submission.label:
+            submission = replace(submission, fault="Its folder is not in the export.")
+        submissions.append(submission)
+    for name, folder in folders.items():
+        label, doubt = one_line(name), f"{metadata.name} does not say whose this is."
+        submissions.append(Submission(label, (Student(label),), (folder,), doubt=doubt))
+    return Classwork("a Gradescope export", submissions, set_aside={metadata: "read for the names"})
+
+
+def _from_yaml(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
+    for key, value in _yaml_records(path):
+        label, record = one_line(key), _without_colons(value)
+        results = as_table(record.get("results"))
+        extra_data = as_table(results.get("extra_data"))
+        students = tuple(_student(person, label) for person in as_tables(record.get("submitters")))
+        # Only a run of this kit that came as far as the tests has looked at the time.
+        is_timed = extra_data.get("version") or LATE_PERCENT in extra_data
+        yield Submission(
+            label,
+            students or (Student(label),),
+            earlier=_marks(record.get("score") or results.get("score"), results),
+            late_percent=min(max(as_number(extra_data.get(LATE_PERCENT)) or 0, 0), 100),
+            doubt="Gradescope did not grade it: it was over the submission limit."
+            if NOT_GRADED in extra_data
+            else _LATENESS_UNKNOWN
+            if penalty.percent_per_day and not is_timed
+            else "",
+        )
+
+
+def _without_colons(record: object) -> dict[str, Any]:
+    """The keys are Ruby's symbols, such as `:name`."""
+    return {key.lstrip(":"): value for key, value in as_table(record).items()}
+
+
+def _student(submitter: object, label: str) -> Student:
+    fields = _without_colons(submitter)
+    name, sid, email = (one_line(fields.get(key)) for key in ("name", "sid", "email"))
+    return Student(name or email or label, sid, email)
+
+
+def _marks(score: object, results: dict[str, Any]) -> Marks | None:
+    if (total := as_number(score)) is None:
+        return None
+    tests = (
+        (one_line(test.get("number") or test.get("name")), as_number(test.get("score")) or 0.0)
+        for test in as_tables(results.get("tests"))
+    )
+    return make_marks(total, tests)
+
+
+def _from_csv(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
+    lines = read_table(path, ["Submission ID"], "a Gradescope export's list of submissions")
+    times = sorted(filter(None, (as_time(line.get("Submission Time")) for line in lines)))
+    groups: dict[str, Submission] = {}
+    for line in lines:
+        number, email = line.get("Submission ID"), line.get("Email")
+        name = line.get("Name") or f"{line.get('First Name')} {line.get('Last Name')}".strip()
+        student = Student(name or email or number, line.get("SID", "Student ID"), email)
+        if not number:
+            if student.sid or student.email:  # Else it is a footer, such as a row of totals.
+                yield Submission("", (student,))
+            continue
+        label = f"submission_{number}"
+        percent = _late_percent(line, times, penalty) if penalty.percent_per_day else 0
+        submission = Submission(
+            label,
+            (student,),
+            earlier=_marks(line.get("Total Score"), {}),
+            late_percent=percent or 0,
+            doubt=_LATENESS_UNKNOWN if percent is None else "",
+        )
+        if group := groups.get(label):  # As on Gradescope, one partner's extension counts for all.
+            least_late = min(group, submission, key=lambda each: each.late_percent)
+            submission = replace(least_late, students=(*group.students, student))
+        groups[label] = submission
+    yield from groups.values()
+
+
+def _late_percent(line: Line, times: list[datetime], penalty: LatePenalty) -> float | None:
+    """None if the line does not say. `times` are those of all the submissions, in order."""
+    if not (text := line.get("Lateness (H:M:S)", "Lateness")):
+        return None
+    if not (found := _LATENESS.fullmatch(text)):
+        raise KitError(f'{line.place}: the lateness "{text}" is not H:M:S. Export it again.')
+    hours, minutes, seconds = map(int, found.groups("0"))
+    late_by = timedelta(hours=hours, minutes=minutes, seconds=seconds)
+    if (submitted := as_time(line.get("Submission Time"))) is None:
+        return lateness(datetime.min + late_by, datetime.min, penalty)[1]
+    # The clocks may have changed since it was due. A submission from just before shows how.
+    due = submitted - late_by
+    before = next((time for time in reversed(times) if time <= due), times[0])
+    return lateness(submitted, due.astimezone(before.tzinfo), penalty)[1]
+
+
+def _yaml_records(path: Path) -> Iterator[tuple[str, Any]]:
+    """The entries of a large mapping, one at a time. Every value but null stays text.
+
+    An export holds the output of every attempt of every student, which `yaml.safe_load` would load
+    all at once. It would also read an unquoted id of 00123 as the octal number 83.
+    """
+    anchors: dict[str, Any] = {}
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as stream:
+            loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+            events = iter(yaml.parse(_WithoutDocumentEnds(stream), loader))  # type: ignore[arg-type]
+            for event in events:
+                if isinstance(event, yaml.MappingStartEvent):
+                    yield from _pairs(events, anchors)
+    except OSError as error:
+        raise KitError(f"{path}: cannot be read: {error.strerror}") from error
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        cause = " ".join(str(error).replace('in "<file>", ', "at ").split())
+        raise KitError(f"{path}: is not valid YAML: {cause}. Export it again.") from error
+
+
+def _pairs(events: Iterator[yaml.Event], anchors: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    values = _values(events, anchors)
+    for key in values:
+        yield str(key), next(values)
+
+
+def _values(events: Iterator[yaml.Event], anchors: dict[str, Any]) -> Iterator[Any]:
+    """The values up to the end of the mapping or list that has just begun."""
+    value: Any
+    for event in events:
+        if isinstance(event, yaml.AliasEvent):
+            yield anchors.get(event.anchor or "")
+            continue
+        if isinstance(event, yaml.MappingStartEvent):
+            value = dict(_pairs(events, anchors))
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = list(_values(events, anchors))
+        elif isinstance(event, yaml.ScalarEvent):
+            value = _scalar(event)
+        else:
+            return
+        if event.anchor:
+            anchors[event.anchor] = value
+        yield value
+
+
+def _scalar(event: yaml.ScalarEvent) -> str | None:
+    if event.tag in _BINARY_TAGS:  # How Ruby writes text of unknown encoding.
+        return base64.b64decode(event.value).decode("utf-8", "replace")
+    return None if not event.style and event.value in _NULLS else str(event.value)
+
+
+class _WithoutDocumentEnds:
+    """Some exports have a stray `...` line between records, which would end the document."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def read(self, size: int) -> str:
+        lines = self._stream.readlines(size)
+        return "".join("\n" if line.rstrip() == "..." else line for line in lines)

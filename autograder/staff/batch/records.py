@@ -1,0 +1,78 @@
+"""The records that every form of input is read into: who handed in what, and what it scored."""
+
+import functools
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+TestScore = tuple[str, float]
+
+
+class Marks(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A grade in brief. One is held for every student, so it is kept small."""
+
+    total: float  # After any late penalty, and before any adjustment.
+    tests: tuple[TestScore, ...] = ()  # By test id; empty where only the total is known.
+
+
+def make_marks(total: float, tests: Iterable[TestScore]) -> Marks:
+    return Marks(total, tuple(map(_shared, tests)))
+
+
+@functools.cache
+def _shared(score: TestScore) -> TestScore:
+    """A class has few distinct scores on each test, so its students can share the objects."""
+    return score
+
+
+@dataclass(frozen=True, slots=True)
+class Student:
+    name: str
+    sid: str = ""
+    email: str = ""
+    canvas_id: str = ""
+
+    def __str__(self) -> str:
+        known_by = self.sid or self.canvas_id or self.email
+        return f"{self.name} ({known_by})" if known_by else self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    label: str  # Its name in the input, such as "submission_1001".
+    students: tuple[Student, ...]  # Several for a group.
+    paths: tuple[Path, ...] = ()  # Its folder or archive, or its loose files; none if nothing came.
+    names: tuple[str, ...] = ()  # For loose files: what the student called each.
+    earlier: Marks | None = None  # What the export says that it scored.
+    late_percent: float = 0
+    note: str = ""
+    doubt: str = ""  # What a person has to check about it.
+    fault: str = ""  # Why it cannot be graded, through no fault of the student's.
+
+
+@dataclass
+class Classwork:
+    form: str  # In words, such as "a Canvas download".
+    submissions: list[Submission]
+    warnings: list[str] = field(default_factory=list)
+    # What became of each entry of the input that is in no submission.
+    set_aside: dict[Path, str] = field(default_factory=dict)
+    files: list[tuple[str, str, str]] = field(default_factory=list)  # Entry, submission and use.
+
+
+def one_line(text: object) -> str:
+    """A name from a file or a file's name, safe to print and to store."""
+    decoded = str(text or "").encode("utf-8", "replace").decode()
+    return " ".join("".join(" " if _is_control(letter) else letter for letter in decoded).split())
+
+
+def _is_control(letter: str) -> bool:
+    return letter < " " or "\x7f" <= letter < "\xa0"
+
+
+def some_of(things: Iterable[object], most: int = 10) -> str:
+    """The first few, for a message."""
+    texts = list(map(str, things))
+    return "; ".join(texts[:most]) + (f" and {len(texts) - most} more" if texts[most:] else "")
