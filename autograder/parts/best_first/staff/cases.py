@@ -4,9 +4,10 @@ from functools import partial
 
 from autograder.golden import Golden
 from autograder.judging.search.diagnosis import best_first_search
+from autograder.problems import Graph
 from autograder.staff.cases import graphs
 from autograder.staff.cases.builder import Builder
-from autograder.staff.cases.faulty_searches import STYLES, SUBTLE, exposes, is_fair, simulate
+from autograder.staff.cases.faulty_searches import STYLES, exposes, is_fair, simulate
 from autograder.staff.cases.graphs import Named, graph
 from autograder.staff.cases.ladders import drawn_ladders, ladder, listed_ladders
 from autograder.staff.cases.samples import Samples
@@ -34,6 +35,35 @@ LOWEST_F: Named = [
     ),
     ("a near tie", graph("S -1-> A -999-> G", "S -1000-> B -1-> H", goals="GH", A=999, B=1)),
 ]
+# These expose `pop(0)` and `append` on a heap, and no other slip. Few random graphs do.
+HEAP_TRAPS: Named = [
+    (
+        "random graph 1",
+        Graph(
+            [
+                *("S -9-> J", "S -5-> Y", "S -5-> U", "J -7-> B", "U -6-> D"),
+                *("U -1-> Y", "U -9-> B", "Y -6-> D", "Y -1-> N", "Y -9-> B"),
+                *("N -8-> D", "N -4-> G", "D -1-> G", "D -3-> B", "B -8-> G"),
+            ],
+            "S",
+            ["G"],
+            {"B": 4, "J": 7, "N": 2, "S": 5, "U": 3, "Y": 2},
+        ),
+    ),
+    (
+        "random graph 2",
+        Graph(
+            [
+                *("S -7-> B", "S -9-> C", "S -1-> T", "T -2-> Y", "T -8-> B"),
+                *("T -7-> V", "C -8-> G", "C -2-> Y", "C -2-> V", "B -5-> V"),
+                *("B -6-> G", "V -5-> G", "V -9-> Y", "Y -4-> G"),
+            ],
+            "S",
+            ["G"],
+            {"B": 3, "C": 3, "S": 3, "T": 3, "V": 2, "Y": 2},
+        ),
+    ),
+]
 GOAL_TEST: Named = [("a dear goal is seen first", graph("S -4-> G", "S -1-> A -1-> H", goals="GH"))]
 CHEAPER_ROUTE: Named = [
     ("a cheaper route to B", graph("S -1-> A -1-> B -1-> G", "S -5-> B", "S -4-> G")),
@@ -45,18 +75,16 @@ REPEATS: Named = [
     ("many equal routes", graphs.DIAMONDS),
     ("a dearer route is seen later", graphs.LATER_AND_WORSE),
 ]
-_BROKEN_HEAPS = ["pops_front", "appends"]
 _TRAPPED = ["no_second_push", "no_update", "old_parent", "goal_at_generation", "counts_steps"]
-_DISORDERED = ["greedy", "queue", "stack", *_BROKEN_HEAPS]
+_DISORDERED = ["greedy", "queue", "stack", "pops_front", "appends"]
 
 
 def public(builder: Builder) -> Golden:
     cases = partial(search_cases, builder, best_first_search)
-    heap_traps = graphs.traps(builder, _BROKEN_HEAPS, exposes, _spares_subtle_slips)
     samples = Samples("towards warm", ladder(builder, "cold", "warm"))
     return {
         "path": cases(graphs.PATHS),
-        "lowest_f": cases(LOWEST_F + heap_traps),
+        "lowest_f": cases(LOWEST_F + HEAP_TRAPS),
         "goal_test": cases(GOAL_TEST),
         "cheaper_route": cases(CHEAPER_ROUTE),
         "repeats": cases(REPEATS),
@@ -84,8 +112,3 @@ def hidden(builder: Builder) -> Golden:
 def _spares_right_styles(model: Model) -> bool:
     usual = len(simulate(model).expanded)
     return all(len(simulate(model, style).expanded) <= usual + 1 for style in STYLES)
-
-
-def _spares_subtle_slips(model: Model) -> bool:
-    spared = not any(exposes(model, slip) for slip in (*SUBTLE, "counts_steps"))
-    return spared and _spares_right_styles(model)
