@@ -28,7 +28,7 @@ Variant = tuple[str, Slots]  # The ids of its mistakes, with "+" between, and it
 
 # These are worded by what the search does, so they are true of whatever behaves as they do.
 _GENERAL = {"no_update", "parent_not_updated", "returns_inside_loop"}
-_MOST_ALTERNATIVES = 4
+_MOST_ALTERNATIVES = 3  # A behaviour that more mistakes share names none of them.
 
 _SEARCH = """
 def search(start):
@@ -83,8 +83,11 @@ def _compared(left: str, right: str = "old", sign: str = "<") -> Slots:
 
 
 def _kept(cost: str) -> list[Slots]:
-    """This cost is recorded and compared; or only recorded; or only compared."""
-    return [{"cost": cost, **_compared(cost)}, {"cost": cost}, _compared(cost)]
+    """This cost is recorded, compared, or both; always, or in the branch for a known state."""
+    costs = cost, f"({cost} if known else new)"
+    return [{"cost": kept, **also} for kept in costs for also in (_compared(cost), {})] + [
+        _compared(cost)
+    ]
 
 
 def _keys(*keys: str) -> list[Slots]:
@@ -111,6 +114,13 @@ _LOOP_MISTAKES: dict[str, list[Slots]] = {
         {"wanted": "near not in closed", "on_pop": "closed.add(state)", **record}
         for record in ({}, {"record": "seen.setdefault(near, (state, {cost}))"})
     ],
+    "marks_the_wrong_state": [
+        {
+            "wanted": "near not in closed and near != start",
+            "record": f"closed.add(state); {record}",
+        }
+        for record in ("seen[near] = (state, {cost})", "seen.setdefault(near, (state, {cost}))")
+    ],
     "start_not_marked": [
         {"seen": "{}", "path": path}
         for path in ("follow(seen, state)", "follow_while_known(seen, state)", "route")
@@ -135,14 +145,6 @@ _LOOP_MISTAKES: dict[str, list[Slots]] = {
         {"neighbors": "[state.get_neighbors()[i] for i in range(len(state.get_neighbors()))]"},
         {"neighbors": "state.get_neighbors() and state.get_neighbors()"},
         {"neighbors": "[state.get_neighbors(), state.get_neighbors()][0]"},
-    ],
-    "never_stops_at_goal": [{"finish": finish} for finish in ("pass", "continue")]
-    + [
-        {
-            "finish": "pass",
-            "after_loop": "if not frontier: "
-            "return next((follow(seen, s) for s in seen if s.is_goal()), [])",
-        }
     ],
     "empty_frontier_at_goal": [
         {"before_test": "if not frontier and state != start: break"},
@@ -226,6 +228,11 @@ FAMILIES = {
             {"path": "route", "on_pop": _STALE},
             {"path": "route", "after_test": _STALE},
             {"after_test": _CLOSED},
+            {
+                "after_test": "closed.add(state)",
+                "each": "if near in closed: continue",
+                "remove_old": f"{_REMOVE}; heapify(frontier)",
+            },
             {"on_pop": _PARENTS_BY_POP, "wanted": "near not in closed", "record": "pass"},
         ],
         mistakes={
@@ -257,12 +264,14 @@ FAMILIES = {
                 _compared("new + h"),
                 _compared("new", "old + h"),
                 {"cost": "new + h"},
+                {"cost": "new + h if known else new"},
+                {"cost": "new if known else new + h"},
                 {"cost": "new + h", "seen": "{start: (None, start.h)}"},
                 _compared("new + state.h"),
             ],
             "compares_parents_cost": [_compared("g"), _compared("mine")],
             "compares_parents_record": [_compared("new", "mine"), _compared("new", "g")],
-            "records_parents_cost": _kept("g")[:2],
+            "records_parents_cost": _kept("g")[:-1],
             "records_step_cost": _kept("new - g"),
             "records_h": _kept("h"),
             "records_constant": [{"cost": "0"}, {"cost": "1"}],
@@ -279,6 +288,7 @@ FAMILIES = {
                 _compared("new + 1", sign="<="),
             ],
             "adds_extra_step": _kept("new + 1"),
+            "compares_estimates": [_compared("h", "state.h"), _compared("new + h", "f")],
             "any_route_replaces": [_compared("new", sign="!=")],
             "stops_at_goal_neighbor": [{"otherwise": "if near.is_goal(): break"}],
             "gives_up_early": [{"on_pop": f"if g > mine: {end}"} for end in ("break", "return []")]
@@ -307,6 +317,7 @@ FAMILIES = {
             ],
             "heap_not_repaired": [
                 {"remove_old": _REMOVE},
+                {"remove_old": _REMOVE, "push": f"frontier.append(entry) if known else {_PUSH}"},
                 {
                     "remove_old": "at = {e[2]: i for i, e in enumerate(frontier)}.get(near)",
                     "push": f"{_PUSH} if at is None else frontier.__setitem__(at, entry)",
@@ -388,7 +399,8 @@ def recorded(family: Family) -> Battery:
         if "" not in alike:  # In some styles, a mistake does no harm.
             simplest = [id for id in alike if "+" not in id] or list(alike)
             general = [id for id in simplest if not _GENERAL.isdisjoint(id.split("+"))]
-            battery.fingerprints[fingerprint] = general[:1] or simplest[:_MOST_ALTERNATIVES]
+            if general or len(simplest) <= _MOST_ALTERNATIVES:
+                battery.fingerprints[fingerprint] = general[:1] or simplest
     return battery
 
 

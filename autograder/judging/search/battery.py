@@ -148,14 +148,17 @@ def trials_of(battery: Battery, by_steps: bool, reply: Any) -> list[Trial]:
 
 
 def fingerprints(trials: Sequence[Trial], with_paths: bool = True) -> list[str]:
-    """Digests of how it behaves on every graph: in all detail, then up to its first wrong step.
+    """Digests of how it behaves on every graph, each with less detail than the one before.
 
-    The right styles differ only in what follows a wrong step, so the second allows for them. A
-    start that is the goal, and what is returned when there is no path, are diagnosed apart.
+    They hold every expansion; each state's first expansion; all up to the first wrong step. The
+    right styles differ only in what follows a wrong step, so the last allows for them. A start
+    that is the goal, and what is returned when there is no path, are diagnosed apart.
     """
-    views = [_view(trial, with_paths) for trial in trials if len(trial.best) != 1]
-    whole, up_to_wrong_step = views, [first or outcome for first, _, outcome in views]
-    texts = (repr((with_paths, view)).encode() for view in (whole, up_to_wrong_step))
+    kept = [trial for trial in trials if len(trial.best) != 1]
+    views = [_view(trial, with_paths) for trial in kept]
+    calls = [[step for step in t.seen.expanded if step[0] not in t.graph.goals] for t in kept]
+    levels = [calls, views], views, [first or outcome for first, _, outcome in views]
+    texts = (repr((with_paths, level)).encode() for level in levels)
     return [hashlib.sha256(text).hexdigest()[:10] for text in texts]
 
 

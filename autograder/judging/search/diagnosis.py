@@ -51,6 +51,12 @@ _NO_GOAL: dict[str, Sign] = {
     "pops_empty_frontier": lambda t: t.seen.error in ("IndexError", "Empty", "endless"),
     "no_path_not_handled": lambda t: t.seen.error,
 }
+# The same, on every graph where it goes wrong. These are for a search with no known fingerprint.
+_BROADLY: dict[str, Sign] = {
+    "wrong_parents": lambda t: t.wrong_step and t.wrong_step.rule == "parents",
+    "repeats_states": lambda t: t.wrong_step and t.wrong_step.rule == "repeat" and _had_met(t),
+    "second_routes": lambda t: t.wrong_step and _had_met(t),
+}
 
 
 def explain(run: SearchRun) -> Finding:
@@ -93,6 +99,9 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
         return found
     unusable = _unusable_path(trials)
     known = _by_fingerprint(run.search, trials, with_paths=not unusable)
+    if not known and all(_expands_everything(trial) for trial in trials if len(trial.best) > 1):
+        known = MISTAKES["never_stops_at_goal"]
+        unusable = None  # Then there is no path to hand back.
     if len(run.expect.path) == 1 and not unusable:
         at_goal = [trial.topic for trial in trials if len(trial.best) == 1]
         if known and known.id in ("never_stops_at_goal", "empty_frontier_at_goal"):
@@ -100,7 +109,29 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
         return _if(all(at_goal), "start_is_goal")
     if not run.expect.path and not has_wrong_step:
         return _shown_by(_NO_GOAL, [t for t in trials if not t.best and not t.wrong_step])
-    return _together([unusable, known]) if unusable and known else unusable or known
+    if unusable or known:
+        return _together([mistake for mistake in (unusable, known) if mistake])
+    wrong = [
+        trial for trial in trials if len(trial.best) > 1 and trial.topic not in (None, "shape")
+    ]
+    return _shown_by(_BROADLY, wrong) if has_wrong_step else None
+
+
+def _reached(trial: Trial, expansions: int | None = None) -> list[str]:
+    """The start, and the neighbours of its first expansions, each as often as it was generated."""
+    expanded = trial.seen.expanded[:expansions]
+    return [trial.graph.start, *(near for name, _ in expanded for near in trial.graph.moves(name))]
+
+
+def _had_met(trial: Trial) -> bool:
+    """Had two routes led to one state before the first wrong step?"""
+    reached = _reached(trial, trial.wrong_step.number - 1 if trial.wrong_step else 0)
+    return len(set(reached)) < len(reached)
+
+
+def _expands_everything(trial: Trial) -> bool:
+    reached, goals = set(_reached(trial)), set(trial.graph.goals)
+    return bool(reached & goals) and reached - goals <= {name for name, _ in trial.seen.expanded}
 
 
 def _unusable_path(trials: Sequence[Trial]) -> Mistake | None:

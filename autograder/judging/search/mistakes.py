@@ -41,6 +41,8 @@ _CAUSES = {
     "no_visited_check": "states are pushed without asking if they have been seen.",
     "marks_on_removal": "a state counts as visited only once it leaves the frontier, so it joins "
     "the frontier many times.",
+    "marks_the_wrong_state": "the state that was expanded is marked as visited, in place of the "
+    "neighbour that is pushed.",
     "start_not_marked": "the start is not recorded as visited, so a later route can give it a "
     "parent.",
     "comparison_reversed": "the comparison of costs is the wrong way round, so a dearer route "
@@ -60,11 +62,19 @@ _CAUSES = {
     "costs_rounded": "costs are rounded, or a route must be cheaper by a margin, so a small saving "
     "is missed.",
     "adds_extra_step": "1 is added to a cost that includes the last step already.",
+    "compares_estimates": "a new route is compared with the state being expanded, not with the "
+    "neighbour's record.",
     "any_route_replaces": "a route replaces the record whenever its cost differs, even if it is "
     "dearer.",
     "pushes_parent": "the state that was expanded is pushed again, in place of its neighbour.",
     "parent_is_wrong": "what is recorded as a neighbour's parent is not the state that was "
     "expanded.",
+    "wrong_parents": "it expands the right states, but a parent on record is not the one on the "
+    "best route. A parent must change when a better route is found, and only then.",
+    "repeats_states": "a state that has been reached already is pushed again, by a route that is "
+    "no better. Check what is recorded as visited, and when.",
+    "second_routes": "it goes wrong only after a state has been reached by a second route. Check "
+    "how that route is compared with the record, what is recorded, and how the frontier changes.",
     # The loop
     "only_last_neighbor": "only the last neighbour is pushed. Is that line outside the loop?",
     "only_first_neighbor": "only the first new neighbour is pushed. Does the loop end too soon?",

@@ -102,7 +102,13 @@ class TraceJudge:
         if lowest == name:
             cheaper = f"although a copy with cost {show_number(self._costs[name])} was waiting"
             return "cheaper", f"{name} was expanded with cost {show_number(cost)}, {cheaper}."
-        why = f"It expanded {name} ({self._key} = {show_number(rank)}) while {self._waits(lowest)}"
+        why = f"It expanded {name} ({self._key} = {show_number(rank)})"
+        if self._problem.is_goal(lowest):  # It may have taken the goal, and gone on.
+            goal = f"{lowest} ({self._key} = {show_number(self._waiting[lowest])})"
+            why += f", but it should have stopped at the goal {goal}."
+            why += self._improved.get(lowest, "")
+        else:
+            why += f" while {self._waits(lowest)}"
         if lowest in self._improved:
             return "cheaper", why
         return "past_goal" if self._problem.is_goal(lowest) else "order", why

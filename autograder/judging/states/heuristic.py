@@ -27,7 +27,7 @@ NO_RETURN = Mistake(
     "h_is_not_a_number", "it returns None for every state: it is still empty, or has no `return`."
 )
 NOT_A_NUMBER = Mistake("h_is_not_a_number", "compute_heuristic does not always return a number.")
-AT_GOAL = Mistake("h_at_goal", "the case in which the problem is solved; h is then 0.")
+AT_GOAL = Mistake("h_at_goal", "it goes wrong only when the problem is solved. h must then be 0.")
 TOO_HIGH = Mistake("h_too_high", "h is above the handout's for some states, and never below it.")
 TOO_LOW = Mistake("h_too_low", "h is below the handout's for some states, and never above it.")
 ZERO = Mistake("h_is_zero", "compute_heuristic gives 0 for every state.")
