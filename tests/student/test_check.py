@@ -130,6 +130,17 @@ def test_an_edited_utils_is_flagged(tmp_path):
     [
         ((3, 10), "from typing import Self; Me = Self"),
         ((3, 10), "import itertools; itertools.batched"),
+        ((3, 10), "import heapq as hq; hq.heappush_max([], 1)"),
+        ((3, 10), "from heapq import heappush_max as push; push([], 1)"),
+        ((3, 10), "from heapq import *; heappush_max([], 1)"),
+        ((3, 10), "(1).is_integer()"),
+        ((3, 10), "from winsound import Beep; Beep()"),
+        ((3, 11), "d[*p]"),
+        ((3, 11), "d[(a), *(p)]"),
+        ((3, 11), "d['é', 1:2,\n  *p,]"),
+        ((3, 14), "try: pass\nexcept KeyError, ValueError: pass"),
+        ((3, 15), "[*row for row in rows]"),
+        ((3, 15), "lazy import heapq; heapq.heappush"),
         ((3, 11), "try: pass\nexcept* ValueError: pass"),
         ((3, 12), "type Cell = tuple[int, int]"),
         ((3, 12), 'f"{row["a"]}"'),
@@ -146,6 +157,23 @@ def test_newer_python_is_flagged(tmp_path, since, source):
 def test_ordinary_f_strings_are_not_flagged(tmp_path):
     source = b"""f"a\\n{row['b']:>{width}} \\" {f'{1}'}"\nf'''{"x"} {'y'}'''"""
     assert portability_warnings({"search.py": source}, tmp_path, tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "d[(*p, 1)]; d[1, (*p,)]; (1.0).is_integer()",
+        "from heapq import *; heappush([], 1)",
+        "from itertools import *\ndef batched(a): pass\nbatched(1)",
+        "try: from itertools import batched\nexcept ImportError: batched = None\nbatched",
+        "cost: float = unicode(1); [] | {}",
+        "1" + " + 1" * 900,
+        *(path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("solution/*.py"))),
+    ],
+    ids=lambda source: repr(source[:20]),
+)
+def test_what_python_3_10_has_is_not_flagged(tmp_path, source):
+    assert portability_warnings({"search.py": source.encode()}, tmp_path, tmp_path) == []
 
 
 def test_what_gradescope_would_skip_is_not_flagged(tmp_path):

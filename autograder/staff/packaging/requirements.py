@@ -11,13 +11,13 @@ from autograder.settings import Settings, read_settings
 
 FILES = Path(__file__).parent / "files"
 _NUMPY = "numpy==2.2.6"  # The last for Python 3.10.
-_WINDOW = "pygame-ce>=2.5"
+_WINDOW, _VERSIONS = "pygame-ce>=2.5", "vermin>=1.9.2"
 
 
 def handout_requirements(settings: Settings) -> list[str]:
     """A pin that suits Gradescope's Python may not exist for a student's, so it is dropped."""
     listed = map(_name, settings.grading.packages)
-    return _one_for_each_package([*listed, *_read("grading.txt"), _WINDOW])
+    return _one_for_each_package([*listed, *_read("grading.txt"), _WINDOW, _VERSIONS])
 
 
 def gradescope_requirements(settings: Settings) -> list[str]:
