@@ -1,5 +1,6 @@
 """The problem types that the student's A* and BFS solve, from the flags to the drawing."""
 
+import os
 import sys
 import textwrap
 from argparse import Namespace
@@ -145,7 +146,7 @@ class Search(Task):
             replay.write_page(options.replay, stage, trace, replay.Ending.of(result, path))
         if trace and (options.show_maze_vis or options.save_maze):
             assert isinstance(problem, GridProblem)
-            gui.show_search(options, problem, result, trace.expanded)
+            gui.show_search(options, problem.maze, result, trace.expanded, result.facts["path"])
 
     def _note(self, state: Any, neighbors: list[Any]) -> None:
         if self._trace and not self._trace.is_cut:
@@ -205,12 +206,17 @@ def _puzzles(options: Namespace, utils: Any) -> list[Named]:
     return [(board, Puzzle(board)) for board in boards]
 
 
+def maze_path(root: Path, name: str, folder: str = "grid_single") -> str:
+    """A name that is no file of the student's may be short for a provided maze, such as "tiny"."""
+    places = (f"data/mazes/{where}{name}" for where in (f"{folder}/", "", "grid_multi/"))
+    # Path.is_file raises for some names, such as one that is too long.
+    provided = (place for place in places if os.path.isfile(root / place))  # noqa: PTH113
+    return name if os.path.isfile(name) else next(provided, name)  # noqa: PTH113
+
+
 def _maze(options: Namespace) -> Named:
     folder = "grid_multi" if options.problem_type == "GridMulti" else "grid_single"
-    name = options.maze_file or "tiny"
-    if not (options.maze_file and Path(name).is_file()):  # It may name a provided maze: "tiny".
-        places = (f"data/mazes/{where}{name}" for where in (f"{folder}/", "", "grid_multi/"))
-        name = next((place for place in places if (options.root / place).is_file()), name)
+    name = maze_path(options.root, options.maze_file or f"data/mazes/{folder}/tiny", folder)
     maze = options.workspace.provided("maze").Maze(name)
     goals = len(maze.waypoints)
     if options.problem_type == "GridSingle" and goals > 1 and not options.human:

@@ -118,6 +118,23 @@ def test_a_picture_is_saved_without_a_display(tmp_path):
     assert picture.get_at((96, 30))[:3] == STANDARD.path[-1]
 
 
+def test_a_picture_of_digging_shows_the_path_and_leaves_the_rock_in_view(tmp_path):
+    (tmp_path / "cave").write_text("%%%%%%%\n%P % .%\n%%%%%%%")
+    flags = (
+        "--problem_type=Digging",
+        "--maze_file",
+        "cave",
+        "--save_maze",
+        "cave.png",
+        "--scale",
+        20,
+    )
+    assert run_main(*flags, cwd=tmp_path, **NO_DISPLAY).returncode == 0
+    picture = pygame.image.load(tmp_path / "cave.png")
+    assert picture.get_at((96, 30))[:3] == STANDARD.path[-1]
+    assert picture.get_at((61, 21)) == picture.get_at((0, 0)) != picture.get_at((41, 21))
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_without_a_display_one_line_says_what_to_do():
     result = run_main("--human", **NO_DISPLAY)

@@ -159,6 +159,41 @@ def test_a_run_that_ends_badly_is_not_green_and_no_step_is_blamed(replay, tmp_pa
         assert ("line" in page.inner_text("#message")) == ("1 / 0" in line)
 
 
+@pytest.mark.parametrize(
+    ("flags", "drawn", "outcome"),
+    [
+        (["DepthFirst"], "canvas", "moves"),
+        (["FloodFill", "--maze_file", "tiny"], "canvas", "Finished"),
+        (["Digging"], "canvas", "moves"),
+        (["RoadMap"], "svg", "4 moves"),
+        (["RoadMap", "--greedy"], "svg", "moves"),
+        (["LongLadder", "--ladder", "cold", "warm"], ".word", "4 moves"),
+        (["FifteenPuzzle"], ".board", "28 moves"),
+    ],
+)
+def test_the_exploring_units_searches_are_replayed(replay, flags, drawn, outcome):
+    with replay("--problem_type", *flags) as page:
+        assert verdict(page)[0] == ("good" if "RoadMap" in flags else "")
+        page.keyboard.press("ArrowRight")
+        assert page.locator(f"#stage {drawn}").count() and states_in(page, "frontier")
+        page.keyboard.press("End")
+        assert page.inner_text("#current").endswith(outcome)
+
+
+@pytest.mark.parametrize(
+    ("change", "flags", "said"),
+    [
+        (("cost > costs[node]", "False"), [], "No step breaks a rule."),
+        (("heapq.heappop(frontier)", "frontier.pop()"), [], "Step 2 is the first wrong step."),
+        (("(heuristic(neighbor),", "(-heuristic(neighbor),"), ["--greedy"], "Step 2 is the first"),
+    ],
+)
+def test_a_search_of_the_road_map_is_judged(replay, tmp_path, change, flags, said):
+    (tmp_path / "explore.py").write_text((SOLUTION / "explore.py").read_text().replace(*change))
+    with replay("--problem_type=RoadMap", *flags, code=tmp_path) as page:
+        assert verdict(page)[1].startswith(said)
+
+
 def test_the_whole_frontier_can_be_read(replay):
     with replay("--puzzle", "724506831") as page:
         page.locator("#scrub").fill("700")

@@ -41,11 +41,13 @@ class WrongStep:
 
 
 class TraceJudge:
-    """`by_steps` is for BFS, which goes by depth where A* goes by f."""
+    """`by_steps` is for BFS, which goes by depth where A* goes by f, or `key` in messages."""
 
-    def __init__(self, problem: Problem, by_steps: bool, use_heuristic: bool = True) -> None:
+    def __init__(
+        self, problem: Problem, by_steps: bool, use_heuristic: bool = True, key: str = "f"
+    ) -> None:
         self._problem, self._by_steps, self._use_heuristic = problem, by_steps, use_heuristic
-        self._key = "depth" if by_steps else "f"
+        self._key = "depth" if by_steps else key
         self._costs: dict[str, float] = {}  # The lowest seen of each state.
         self._waiting: dict[str, float] = {}  # The f, or the depth, of each.
         self._levels: Counter[float] = Counter()  # How many wait at each f.

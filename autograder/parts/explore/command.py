@@ -19,10 +19,11 @@ from autograder.parts.explore.problems import (
     draw_boards,
     graph_from,
 )
+from autograder.parts.explore.replay import Recorder, name_of
 from autograder.parts.explore.roads import read_trips
-from autograder.student import runner
+from autograder.student import gui, replay, runner
 from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of
-from autograder.student.searches import ladders
+from autograder.student.searches import ladders, maze_path
 from autograder.student.solvable import Islands
 
 PROBLEM_TYPES = (
@@ -49,6 +50,7 @@ _MOST_NODES, _LONGEST_BAR, _MOST_FARTHEST = 2_000_000, 50, 4
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("exploring graphs (explore.py)").add_argument
     add("--roads_file", default="data/explore/roads.txt", metavar="FILE", help="for RoadMap")
+    add("--greedy", action="store_true", help="for RoadMap: run or replay only greedy_search")
     add("--maze_file", metavar="FILE", help="for DepthFirst, FloodFill and Digging")
     add("--ladder", nargs=2, default=["patties", "foaming"], metavar="WORD", help="for LongLadder")
     add("--puzzle", nargs="+", metavar="TILES", help="row by row; 0 is the blank")
@@ -56,22 +58,35 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    runner.check_flags(options, {"ladder_file": (), "puzzle_file": ()})
+    pictures = dict.fromkeys(("show_maze_vis", "save_maze"), tuple(_IN_CAVES))
+    others = {"replay": PROBLEM_TYPES, "greedy": ["RoadMap"], "ladder_file": (), "puzzle_file": ()}
+    runner.check_flags(options, {**pictures, **others})
+    gui.check_requirements(options)
     return runner.solve(options, list(_tasks(options)))
 
 
 class FindPath(Task):
     modules = ("explore",)
 
-    def __init__(self, name: str, function: str, graph: Graph) -> None:
+    def __init__(self, options: Namespace, name: str, function: str, graph: Graph) -> None:
         self.name, self.algorithm, self.graph = name, function, graph
         self.facts = {"moves": None}
+        is_shown = options.replay or options.show_maze_vis or options.save_maze
+        self._options, self._recorder = options, Recorder(function, graph) if is_shown else None
+        self._path: list[str] = []
 
     def call(self, progress: Progress) -> Any:
-        return self._ask(self.algorithm, lambda node: progress.step())
+        def on_expand(node: Node) -> None:
+            progress.step()
+            if self._recorder:
+                self._recorder.note(node)
+
+        return self._ask(self.algorithm, on_expand)
 
     def check(self, answer: list[Node], result: Result) -> None:
-        graph = self.graph
+        graph, self._path = self.graph, list(map(name_of, answer))
+        if self._recorder and not (answer and graph.path_fault(answer)):
+            self._recorder.trace.returned = self._path
         runner.check_path(self.algorithm, answer, graph, _why_unsolvable)
         result.facts |= {"moves": len(answer) - 1, "path": answer}
         result.found, result.drawing = count_of(len(answer) - 1, "move"), _drawn_path(graph, answer)
@@ -83,7 +98,17 @@ class FindPath(Task):
         return f"{count_of(steps, 'node')} expanded"
 
     def record(self, result: Result) -> dict[str, Any]:
-        return super().record(result) | {"message": result.message or result.summary}
+        judged = self._recorder.trace.facts if self._recorder and self._options.replay else {}
+        return super().record(result) | {"message": result.message or result.summary} | judged
+
+    def show(self, result: Result) -> None:
+        options, recorder = self._options, self._recorder
+        if recorder and options.replay:
+            ending = replay.Ending.of(result, self._path)
+            replay.write_page(options.replay, recorder.stage, recorder.trace, ending)
+        if recorder and (options.show_maze_vis or options.save_maze):
+            maze = options.workspace.provided("maze").Maze(self.name)
+            gui.show_search(options, maze, result, recorder.trace.expanded, self._path)
 
     def _ask(self, function: str, on_expand: Callable[[Node], None], **given: Any) -> Any:
         try:
@@ -132,27 +157,29 @@ class MapSpace(FindPath):
 def _tasks(options: Namespace) -> Iterator[Task]:
     kind, utils = options.problem_type, options.workspace.provided("utils")
     if kind == "RoadMap":
+        both = ["uniform_cost_search", "greedy_search"]
         for trip in runner.pick(options, read_trips(options.roads_file, utils)):
-            for function in "uniform_cost_search", "greedy_search":
+            for function in both[1:] if options.greedy else both[:1] if options.replay else both:
                 name = f"{trip['start']} to {trip['goals'][0]}"
-                yield FindPath(name, function, graph_from(trip, utils))
+                yield FindPath(options, name, function, graph_from(trip, utils))
     elif kind == "LongLadder":
         [(_, asked)] = ladders(options, utils)
         ladder = Ladder(asked.start, asked.goal, utils.english_words())
-        yield FindPath(f"{asked.start} to {asked.goal}", "bidirectional_search", ladder)
+        yield FindPath(options, f"{asked.start} to {asked.goal}", "bidirectional_search", ladder)
     elif kind == "PuzzleSpace":
         rows = utils.parse_puzzle(" ".join(options.puzzle or ["012345678"]), "--puzzle")[0]
         board = [tile for row in rows for tile in row]
         name = f"The 8-puzzle from {''.join(map(str, board))}"
-        yield MapSpace(name, "distance_layers", Tiles(board, board))
+        yield MapSpace(options, name, "distance_layers", Tiles(board, board))
     elif kind == "FifteenPuzzle":
         puzzle = _fifteen_puzzle(" ".join(options.puzzle or [_POSITIONS[options.puzzle_len]]))
-        yield FindPath(" ".join(map(str, puzzle.start)), "ida_star", puzzle)
+        yield FindPath(options, " ".join(map(str, puzzle.start)), "ida_star", puzzle)
     else:
         digging = kind == "Digging"
-        file = options.maze_file or f"data/explore/{'sealed_cave' if digging else 'cave'}.txt"
+        usual = f"data/explore/{'sealed_cave' if digging else 'cave'}.txt"
+        file = maze_path(options.root, options.maze_file) if options.maze_file else usual
         cave = Cave(options.workspace.provided("maze").Maze(file).rows, digging)
-        yield (Flood if kind == "FloodFill" else FindPath)(file, _IN_CAVES[kind], cave)
+        yield (Flood if kind == "FloodFill" else FindPath)(options, file, _IN_CAVES[kind], cave)
 
 
 def _fifteen_puzzle(text: str) -> Tiles:

@@ -5,8 +5,10 @@ import os
 import sys
 import threading
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 from autograder.errors import KitError
 from autograder.problems import Problem, Puzzle
@@ -61,14 +63,16 @@ def play(options: Namespace, name: str, problem: Problem, optimum: Callable[[], 
     return 0
 
 
-def show_search(options: Namespace, maze: GridProblem, result: Result, states: list[str]) -> None:
-    """Save or animate a search. `states` holds the identity of each state that it expanded."""
+def show_search(
+    options: Namespace, maze: Any, result: Result, states: Sequence[str], positions: Sequence[str]
+) -> None:
+    """Save or animate a search of a provided `maze.Maze`: the states expanded, then the path."""
     from autograder.student.gui.maze import MazeViewer
 
-    viewer = MazeViewer(maze.maze, result.task.name, options)
-    positions = [identity.partition(")")[0] + ")" for identity in states]
-    expanded = [maze.cells[step] for step in positions if step in maze.cells]
-    path = [maze.cells[step] for step in result.facts["path"] if step in maze.cells]
+    viewer = MazeViewer(maze, result.task.name, options)
+    cells = {str(cell): cell for cell in product(range(maze.size.y), range(maze.size.x))}
+    steps = [identity.partition(")")[0] + ")" for identity in states]
+    expanded, path = ([cells[at] for at in some if at in cells] for some in (steps, positions))
     if options.save_maze:
         viewer.save(options.save_maze, expanded, path)
         print(f"Wrote {options.save_maze}.", file=sys.stderr)

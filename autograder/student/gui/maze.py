@@ -44,11 +44,13 @@ class MazePicture:
         self._times_expanded.update(expanded)
         for cell in set(expanded):
             depth = min(1, math.log2(self._times_expanded[cell]) / 6)
-            self._floor.fill(look.blend(self._palette.expanded, depth), self._square(cell))
+            side = 0 if self._maze.navigable(*cell) else self._scale // 2  # Rock that is dug.
+            self._floor.fill(look.blend(self._palette.expanded, depth), self._square(cell, side))
 
     def clear_shading(self) -> None:
         for cell in self._times_expanded:
-            self._floor.fill(look.FLOOR, self._square(cell))
+            color = look.FLOOR if self._maze.navigable(*cell) else look.WALL
+            self._floor.fill(color, self._square(cell))
         self._times_expanded.clear()
 
     def draw(self, path: Sequence[Cell], player: Cell, full_length: int = 0) -> pygame.Surface:
