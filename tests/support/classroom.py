@@ -1,10 +1,14 @@
 """An invented class, written out in each form that `searchlab batch` reads."""
 
+import ast
 import csv
 import io
 import itertools
+import random
+import re
 import shutil
 import sysconfig
+import textwrap
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,6 +68,78 @@ def sources(kind, variant=0):
         assert old in texts[name], f"{kind}: the reference no longer holds {old!r}"
         texts[name] = texts[name].replace(old, new)
     return {name: f"{text}# Variant {variant}\n".encode() for name, text in texts.items()}
+
+
+STYLES = sorted(path.stem for path in (ROOT / "tests/staff/batch/styles").glob("*.txt"))
+_TODOS = (  # In the order of the reference.
+    "bfs best_first backtrack lt manhattan puzzle_neighbors puzzle_h lt single_neighbors "
+    "single_goal single_h lt grid_neighbors grid_goal grid_h lt hash eq"
+)
+_SOLUTION = re.compile(r"^( +)# BEGIN SOLUTION.*?# END SOLUTION\n", re.DOTALL | re.MULTILINE)
+
+
+def bodies_of(style):
+    text = (ROOT / f"tests/staff/batch/styles/{style}.txt").read_text(encoding="utf-8")
+    return dict(section.split("\n", 1) for section in text.split("## ")[1:])
+
+
+def written_with(bodies):
+    """The two files, with these bodies for the TODOs."""
+    todos = iter(_TODOS.split())
+
+    def fill(block):
+        return textwrap.indent(bodies[next(todos)], block[1])
+
+    files = sources("right").items()
+    return {name: _SOLUTION.sub(fill, text.decode()).encode() for name, text in files}
+
+
+def varied(number, styles=STYLES):
+    """Right work like nobody else's: a mix of the styles, with some lines of its own."""
+    chance = random.Random(number)
+
+    def own_line():
+        terms = chance.choices(["len([])", "1", "2", "abs(-1)", "(0,)[0]", "min(1, 2)", "7"], k=5)
+        return "_ = " + "".join(term + chance.choice("+-*") for term in terms) + "0\n"
+
+    todos = sorted(set(_TODOS.split()))
+    bodies = {todo: bodies_of(chance.choice(styles))[todo] for todo in todos}
+    return written_with(
+        bodies | {todo: own_line() + bodies[todo] for todo in chance.sample(todos, 6)}
+    )
+
+
+def disguised(files, *, renamed=False, reordered=False, recommented=False):
+    """A copy that still works. Its layout always changes."""
+    copy = {}
+    for name, source in files.items():
+        tree = ast.parse(source)
+        for scope in ast.walk(tree):
+            if renamed and isinstance(scope, ast.FunctionDef):
+                _rename_locals(scope)
+            if reordered and isinstance(scope, ast.Module | ast.ClassDef):
+                places = [at for at, node in enumerate(scope.body) if _is_movable(node)]
+                for at, node in zip(places, [scope.body[at] for at in places[::-1]], strict=True):
+                    scope.body[at] = node
+            if recommented and isinstance(scope, ast.FunctionDef | ast.For | ast.While):
+                scope.body.insert(1, ast.Expr(ast.Constant("Here is the next step.")))
+        lines = ast.unparse(tree).split("\n")
+        ending = "  # My own idea.\n" if recommented else "\n"
+        copy[name] = "".join(line + (ending if ":" in line else "\n") for line in lines).encode()
+    return copy
+
+
+def _is_movable(node):
+    return isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name != "AbstractState"
+
+
+def _rename_locals(function):
+    names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+    assigned = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    assigned -= {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)}
+    for node in names:
+        if node.id in assigned:
+            node.id = f"my_{node.id[::-1]}"
 
 
 def zipped(files):

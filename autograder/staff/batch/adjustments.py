@@ -10,7 +10,7 @@ from autograder.gradescope.policy import less_percent
 from autograder.results import total
 from autograder.staff.batch.records import Marks, Student, some_of
 from autograder.staff.batch.roster import Seat, directory_of
-from autograder.staff.batch.spreadsheet import Line, as_number, is_named, read_table
+from autograder.staff.batch.spreadsheet import Line, as_number, is_named, plain_form, read_table
 
 _COLUMNS = ("student", "points", "late_percent", "reason")
 
@@ -56,7 +56,7 @@ def read_adjustments(path: Path, seats: list[Seat]) -> list[Adjustment]:
         except KitError as error:
             faults.append(str(error))
     if faults:
-        raise KitError("\n".join([*faults, "No grade was changed."]))
+        raise KitError("\n  ".join(["No grade was changed. Correct the adjustments:", *faults]))
     return list(by_key.values())
 
 
@@ -69,6 +69,8 @@ def _adjustment(line: Line, found: set[Seat]) -> Adjustment:
             )
         if re.search("late|point|pts", column, re.IGNORECASE) and not is_named(column, *_COLUMNS):
             raise KitError(f'{line.place}: the column "{column}" is not {" or ".join(_COLUMNS)}.')
+    if not who:
+        raise KitError(f"{line.place}: names no student.")
     if not found:
         raise KitError(
             f'{line.place}: nobody in this class has the SID, email, Canvas ID or name "{who}".'
@@ -92,7 +94,7 @@ def _number(line: Line, column: str, unit: str = "") -> float | None:
     text = line.get(column)
     number = as_number(text.removesuffix(unit).strip())
     # 1,000 is a thousand in one country and 1 in another.
-    if text and (number is None or re.search(r"[1-9],\d{3}$", text)):
+    if text and (number is None or re.search(r"[1-9],\d{3}$", plain_form(text))):
         raise KitError(f'{line.place}: {column} is "{text}". Write a number such as 5 or 2.5.')
     return number
 

@@ -83,8 +83,12 @@ def _readings(path: Path) -> Iterator[_Reading]:
     cuts = (_AFTER_THE_NAME.fullmatch(path.name, at) for at in range(1, len(path.name)))
     for found in [anonymous] if anonymous else filter(None, cuts):
         name = found["name"] if anonymous else path.name[: found.start()]
-        is_date = any(
-            date.start() <= found.start("user") < date.end() for date in DATE.finditer(path.name)
+        # A file's id of eight digits can look like a date by chance.
+        ids = ["user"] if len(found["file"] or "") == 8 else ["user", "file"]
+        is_date = is_archive(path.name) and any(
+            found.start(id) in range(*date.span())
+            for date in DATE.finditer(path.name)
+            for id in ids
         )
         owner = Student(one_line(name), canvas_id=found["user"])
         file_id = int(found["file"] or 0)

@@ -111,11 +111,14 @@ def _from_csv(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
                 yield Submission("", (student,))
             continue
         label = f"submission_{number}"
+        score = line.get("Total Score")
+        if score.upper() not in ("", "N/A") and as_number(score) is None:
+            raise KitError(f'{line.place}: the score "{score}" is not a number. Export it again.')
         percent = _late_percent(line, times, penalty) if penalty.percent_per_day else 0
         submission = Submission(
             label,
             (student,),
-            earlier=_marks(line.get("Total Score"), {}),
+            earlier=_marks(score, {}),
             late_percent=percent or 0,
             doubt=_LATENESS_UNKNOWN if percent is None else "",
         )

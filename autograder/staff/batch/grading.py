@@ -216,7 +216,7 @@ def _doubts(report: Report) -> Iterator[str]:
         more = f" There are {len(flags)} such counts." if flags[1:] else ""
         yield f"It may not really search. In {flags[0]}{more}"
     for part, title in report.part_titles.items():
-        if failed := _fails_only_in_hiding(report.of_part(part)):
+        if "deadline" not in stops and (failed := _fails_only_in_hiding(report.of_part(part))):
             part_name = title.partition(":")[0]
             yield f"{part_name} passes every visible test, but not the hidden {', '.join(failed)}."
 

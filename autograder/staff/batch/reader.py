@@ -144,8 +144,8 @@ def _unpack(path: Path, folder: Path, limits: Limits) -> list[tuple[Path, str]]:
                 if len(location) <= 2:  # Deeper down, it is within a student's work.
                     failures.append((folder, f"{shown(location)} is a link, and was left out."))
             else:
-                # The folders above debris are made, as one of them may be a student's.
-                kept = next((at for at, name in enumerate(location) if is_debris(name)), None)
+                # An empty folder stands for debris, as the folder above may be a student's.
+                kept = next((at for at, name in enumerate(location, 1) if is_debris(name)), None)
                 target = folder.joinpath(*location[:kept])
                 try:
                     if is_folder(member) or kept is not None:

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from autograder.errors import KitError
 from autograder.staff.batch.records import Student, Submission
-from autograder.staff.batch.spreadsheet import Line, as_number, read_table
+from autograder.staff.batch.spreadsheet import Line, as_number, plain_form, read_table
 
 Person = TypeVar("Person", bound=Hashable)
 
@@ -69,7 +69,7 @@ class Directory(Generic[Person]):
         return self._find("name", _letters(name))
 
     def _with_id(self, text: str) -> set[Person]:
-        text = text.casefold()
+        text = plain_form(text)
         by_number = self._find("sid", _bare(text)) | self._find("canvas_id", text)
         return by_number or self._find("login", text) or self._find("user", text)
 
@@ -79,7 +79,7 @@ class Directory(Generic[Person]):
 
 def _bare(sid: str) -> str:
     """A trip through a spreadsheet takes the leading zeros off an id."""
-    return sid.casefold().lstrip("0")
+    return plain_form(sid).lstrip("0")
 
 
 def _letters(name: str) -> str:
@@ -138,7 +138,7 @@ def _name_in(line: Line) -> str:
 
 
 def _is_column_for(title: str, column: str) -> bool:
-    return title.casefold() in (column.casefold(), re.sub(r" \(\d+\)$", "", column).casefold())
+    return plain_form(title) in (plain_form(column), re.sub(r" \(\d+\)$", "", plain_form(column)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ function is hashed apart, so that their order does not matter, and only rare has
 import contextlib
 import functools
 import itertools
+import re
 import tokenize
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -19,7 +20,7 @@ from autograder.staff.batch.records import Submission
 
 Sources = Mapping[str, bytes]
 
-_RUN = 20  # About two short statements.
+_RUN = 18  # About two short statements.
 # Code is common to the class when more works than the larger of these hold it.
 _COMMON_COUNT, _COMMON_SHARE = 5, 0.05
 _LEAST_OWN = 150  # Hashes. Work with less of its own counts as this much, as it proves little.
@@ -185,7 +186,8 @@ def _hashes_in(body: list[_Statement]) -> np.ndarray:
 
 @functools.lru_cache(maxsize=5000)  # Most statements are in most submissions.
 def _blanked(code: str) -> str:
-    return f"{filter_code(code, '', language='python')[0]};"
+    """Without names, and without the punctuation that a code formatter adds or removes."""
+    return re.sub(r",(?=[)\]}])|[();]", "", filter_code(code, "", language="python")[0])
 
 
 def _functions(sources: Sources) -> Iterator[tuple[str, list[str], list[_Statement]]]:

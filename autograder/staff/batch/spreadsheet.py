@@ -1,9 +1,11 @@
 """CSV files, as spreadsheets save them and as they open them."""
 
 import csv
+import functools
 import io
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +21,7 @@ Cell = str | float | None
 _ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be cp1252 latin_1"
 _FORMULA_OPENERS = ("=", "+", "-", "@")
 _MOST_TITLE_ROWS = 20
-_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d\d?)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d\d?)?")
 
 
 @dataclass(frozen=True)
@@ -80,8 +82,14 @@ def is_named(column: str, *names: str) -> bool:
     return _squeezed(column) in map(_squeezed, names)
 
 
+@functools.lru_cache(maxsize=2000)
 def _squeezed(column: str) -> str:
-    return column.casefold().replace(" ", "").replace("_", "").replace("-", "")
+    return re.sub("[ _-]", "", plain_form(column))
+
+
+def plain_form(text: str) -> str:
+    """In lower case, and without the wide digits and brackets of East Asian keyboards."""
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _tidy(cell: str) -> str:
@@ -91,7 +99,7 @@ def _tidy(cell: str) -> str:
 
 def as_number(text: object) -> float | None:
     """A number from someone else's file, or None for a blank, "N/A", "EX" and the like."""
-    plain = re.sub("^[\u2212\u2013-] ?", "-", str(text).lstrip("'"))
+    plain = re.sub("^[\u2212\u2013-] ?", "-", plain_form(str(text)).lstrip("'"))
     return round(float(plain.replace(",", ".")), 2) if _NUMBER.fullmatch(plain) else None
 
 

@@ -215,6 +215,8 @@ class _Run:
                 f'The gradebook has no assignment "{gradebook.column}", so Canvas will offer to '
                 "make one. To fill an existing assignment, name it with --column."
             )
+        elif gradebook and gradebook.points is None:
+            yield "The gradebook gives no Points Possible. Check the assignment's total in Canvas."
         if history.keep_higher and history.against is None and not any(row.before for row in rows):
             yield "--keep-higher found no earlier grades. Name an earlier run with --against."
         most = round(self._assignment.total_points + self._assignment.extra_points, 2)

@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 import tomlkit
 
+from autograder.staff.batch.ledger import read_ledger
 from tests.support.classroom import (
     ROOT,
     SEARCHLAB,
@@ -265,3 +266,92 @@ def test_declaring_the_arguments_imports_nothing_heavy():
     script = "import sys, autograder.staff.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
     assert {"pytest", "jinja2", "yaml", "rich", "multiprocessing"}.isdisjoint(loaded)
+
+
+def test_adjustments_show_and_last_until_another_file_replaces_them(tmp_path, out, results):
+    late = results[RIGHT.sid] | {"score": 20.0, "extra_data": {"late_penalty_percent": 20}}
+    export = write_export([RIGHT, WRONG], tmp_path / "class", {RIGHT.sid: late})
+    wrong, header = results[WRONG.sid]["score"], "student,points,late_percent,reason\n"
+    rows = f"{RIGHT.email},,0,=Illness\n{WRONG.name},-1.5,,\n"
+    write_files(tmp_path, {"1.csv": header + rows, "2.csv": header + "Eve,1", "3.csv": header})
+    searchlab("batch", export, "--out", out, "--adjust", tmp_path / "1.csv")
+    shown = [
+        (row["late_percent"], row["adjustment"], row["reason"])
+        for row in read_csv(out / "grades.csv")
+    ]
+    assert (totals(out), shown) == ([25, wrong - 1.5], [("0", "", "'=Illness"), ("", "-1.5", "")])
+    feedback = (out / f"feedback/Ada_Example_{RIGHT.sid}.txt").read_text(encoding="utf-8")
+    assert "Adjusted by the staff: late penalty set to 0% (=Illness)." in feedback
+    assert "Late penalty:" not in feedback
+
+    searchlab("batch", export, "--out", out, "--adjust", tmp_path / "2.csv", status=2)
+    output = searchlab("batch", write_export([RIGHT], tmp_path / "one"), "--out", out)
+    assert f"not used, as this run does not have {WRONG.name}" in output
+    gradebook = ["--gradebook", write_gradebook([RIGHT, WRONG], tmp_path / "book.csv")]
+    searchlab("batch", export, "--out", out, *gradebook, "--column", "Search")
+    assert [float(row["Search (123)"]) for row in read_csv(out / "canvas.csv")] == [25, wrong - 1.5]
+
+    searchlab("batch", export, "--out", out, "--adjust", tmp_path / "3.csv")
+    assert totals(out) == [20, wrong]
+    assert not (out / "canvas.csv").exists() and not (out / "edited").exists()
+
+
+def test_an_edit_of_an_output_is_saved_with_a_warning(tmp_path, out):
+    folder = write_folders([RIGHT], tmp_path / "class")
+    searchlab("batch", folder, "--out", out)
+    edited = (out / "grades.csv").read_bytes().replace(b",25,25,", b",25,23,")
+    (out / "grades.csv").write_bytes(edited)
+    assert "grades.csv was edited after the last run" in searchlab("batch", folder, "--out", out)
+    assert ((out / "edited/grades-1.csv").read_bytes(), totals(out)) == (edited, [25])
+
+
+@pytest.mark.parametrize("blocked", ["grades.csv", "report.html"])
+def test_an_output_that_cannot_be_written_is_named_and_no_change_is_lost(tmp_path, out, blocked):
+    folder = write_folders([RIGHT], tmp_path / "class")
+    searchlab("batch", folder, "--out", out)
+    write_files(folder / RIGHT.sid, sources(WRONG.kind, variant=1))
+    (out / blocked).unlink()
+    (out / blocked).mkdir()  # Like a file that Excel holds, it can be neither opened nor replaced.
+    output = searchlab("batch", folder, "--out", out, status=2)
+    assert f"{blocked}: cannot be written" in output and "close it" in output
+    (out / blocked).rmdir()
+    assert "0 higher, 1 lower" in searchlab("batch", folder, "--out", out)
+
+
+def test_warns_of_another_total_in_canvas_and_scales_on_request(tmp_path, out, results):
+    gradebook = write_gradebook([RIGHT, WRONG], tmp_path / "book.csv")
+    folder = write_folders([RIGHT, WRONG], tmp_path / "class")
+    command = ["batch", folder, "--out", out, "--gradebook", gradebook, "--column", "Search"]
+    assert "out of 25 points, but the assignment in Canvas is out of 100" in searchlab(*command)
+    assert "Warning: This run" not in searchlab(*command, "--scale")
+    wrong = results[WRONG.sid]["score"]
+    assert [float(row["Search (123)"]) for row in read_csv(out / "canvas.csv")] == [100, 4 * wrong]
+    assert totals(out) == [25, wrong]
+
+
+def test_says_whose_work_is_identical_in_this_term_and_an_earlier_one(tmp_path, out):
+    earlier = zip_folder(write_canvas([WRONG], tmp_path / "spring"))
+    export = write_export([RIGHT, PUPILS[3], PUPILS[4]], tmp_path / "class")
+    searchlab("batch", export, "--out", out, "--earlier-term", earlier)
+    pairs = [row for row in read_csv(out / "similar.csv") if row["identical"]]
+    assert [(row["student"], row["other_submission"], row["other_term"]) for row in pairs] == [
+        (f"{RIGHT.name} ({RIGHT.sid})", "submission_1004", ""),
+        (f"{PUPILS[4].name} ({PUPILS[4].sid})", "examplezo\u00eb_50002", str(earlier)),
+    ]
+    assert len(read_csv(out / "grades.csv")) == 3
+
+
+def test_the_output_of_the_last_release_opens_whole(tmp_path):
+    shutil.unpack_archive(ROOT / "tests/releases/f534f1e-batch.zip", tmp_path)
+    out, folder = tmp_path / "out", tmp_path / "class"
+    old_sheet, old_totals = (out / "grades.csv").read_bytes(), totals(out)
+    old_columns, old_entries = list(read_csv(out / "grades.csv")[0]), read_ledger(out).entries
+    assert old_totals[1] == 24.5
+
+    searchlab("batch", folder, "--out", tmp_path / "new", "--against", out, "--keep-higher")
+    searchlab("batch", folder, "--out", out)
+    assert totals(out) == totals(tmp_path / "new") == old_totals
+    assert list(read_csv(out / "grades.csv")[0])[: len(old_columns)] == old_columns
+    kept = {key: entry.kept for key, entry in read_ledger(out).entries.items()}
+    assert kept == {key: entry.kept for key, entry in old_entries.items()}
+    assert [path.read_bytes() for path in out.glob("edited/*")] == [old_sheet]

@@ -217,6 +217,7 @@ def test_another_spreadsheet_is_not_taken_for_a_gradebook(tmp_path):
         (Student("Z", email="zoe@example.edu"), "3"),
         (Student("zoe_nobody"), "3"),
         (Student("00124"), "2"),
+        (Student("zoe_2030_03_04"), "3"),
         (Student("Ada Example"), None),  # Either of two.
         (Student("Zo\u00eb Nobody", sid="999"), None),  # A namesake.
         (Student("nobodyzoe", canvas_id="77"), None),
@@ -251,3 +252,131 @@ def test_a_student_may_hand_in_a_tar_file(tmp_path):
     assert [submission.students[0].name for submission in submissions] == ["ada", "omar"]
     upload = find_files(submissions[0].paths[0], {"search.py": b""}, Limits())
     assert upload.sources == {"search.py": work.read_bytes()}
+
+
+def owners(classwork):
+    return {
+        (work.students[0].name, work.students[0].canvas_id, "guess" in work.doubt)
+        for work in classwork.submissions
+    }
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ["2030_03_04"] * 3,
+        ["2030_11_12", "2031_11_13", "2032_1_2"],
+        ["12_11_2030", "13_11_2030", "14_11_2030"],
+        ["20301112_1530_hw", "20301113_1530_hw", "20301114_1531_hw"],
+        ["440_1_final"] * 3,
+        ["123_2030_11_12", "124_2030_11_12", "125_2030_11_13"],
+    ],
+)
+def test_numbers_in_the_names_of_zips_do_not_make_them_one_canvas_student(tmp_path, read, dates):
+    names = [f"{name}_{date}" for name, date in zip(("ada", "ines", "omar"), dates, strict=True)]
+    classwork = read(write_files(tmp_path / "class", {f"{name}.zip": "" for name in names}))
+    assert classwork.form == "a folder of submissions"
+    assert owners(classwork) == {(name, "", False) for name in names}
+
+
+@pytest.mark.parametrize(
+    ("names", "in_gradebook", "expected"),
+    [
+        (["team_7_42_9001_hw.zip"], "", {("team_7", "42", True)}),
+        (["team_17_42_9001_hw.zip"], "42", {("team_17", "42", False)}),
+        (["team_17_LATE_42_9001_hw.zip"], "", {("team_17", "42", False)}),
+        (["t_17_42_9001_search.py", "t_17_42_9002_state.py"], "", {("t_17", "42", False)}),
+        (["ada_42_9001_1234567_hw.zip"], "", {("ada", "42", True)}),
+        (["ada_42_9001_1_search.py"], "42", {("ada", "42", False)}),
+        (["ada_42_9001_1_search.py", "ada_42_9002_state.py"], "", {("ada", "42", False)}),
+        (["ada_42_9001_2030_03_04.zip"], "", {("ada", "42", False)}),
+        (["ada_42_20301112_hw.zip"], "", {("ada", "42", False)}),
+        (["ada_20301112_123456789_hw.zip"], "", {("ada", "20301112", False)}),
+        (
+            ["ada_42_9001_440_hw.zip", "omar_43_9002_440_hw.zip"],
+            "",
+            {("ada", "42", False), ("omar", "43", False)},
+        ),
+        (
+            ["team_17_442_9001_hw.zip", "team_18_443_9002_hw.zip"],
+            "",
+            {("team_17", "442", True), ("team_18", "443", True)},
+        ),
+    ],
+)
+def test_digits_in_a_canvas_name_go_to_the_right_id_or_are_called_a_guess(
+    tmp_path, read, names, in_gradebook, expected
+):
+    gradebook = gradebook_of(tmp_path, f"Student,ID\nSomeone,{in_gradebook or 5}\n")
+    folder = write_files(tmp_path / "class", dict.fromkeys(names, ""))
+    assert owners(read(folder, gradebook=gradebook if in_gradebook else None)) == expected
+
+
+@pytest.mark.parametrize("pack", [lambda folder: folder, zip_folder], ids=["folder", "zip"])
+def test_every_file_is_accounted_for(tmp_path, read, pack):
+    uses = {
+        "all/ada_42_9001_search.py": "replaced by ada_42_9002_search-1.py",
+        "all/ada_42_9002_search-1.py": "read",
+        "all/omar_43_9003_hw.zip": "read",
+        "all/emailed.zip": "read",
+        "all/ines.rar": "left out: not a submission",
+        "all/.DS_Store": "left out: hidden, or made by a program",
+        "zoe.py": "left out: not a submission",
+    }
+    classwork = read(pack(write_files(tmp_path / "class", dict.fromkeys(uses, ""))))
+    assert {name: use for name, _, use in classwork.files} == uses
+    assert classwork.warnings == ["Not a submission, and left out: all/ines.rar; zoe.py."]
+    assert [work.label for work in classwork.submissions if work.doubt] == ["emailed.zip"]
+
+
+def test_reads_a_gradebook_with_split_names(tmp_path):
+    split = GRADEBOOK.replace("Student,ID", "LastName,FirstName,ID").replace("ble,", "ble,,")
+    gradebook = gradebook_of(tmp_path, split.replace('"', ""))
+    assert (gradebook.members, gradebook.points) == (gradebook_of(tmp_path).members, 100)
+
+
+def export_of(tmp_path, table):
+    files = {"submission_metadata.csv": table, "submission_7/a": "", "submission_8/a": ""}
+    return write_files(tmp_path / "export", files)
+
+
+def test_a_score_is_read_in_wide_digits_and_refused_if_it_is_no_number(tmp_path, read):
+    table = "Name,Submission ID,Total Score\nAda,7,"
+    assert read(export_of(tmp_path, f"{table}\uff18\uff0e5")).submissions[0].earlier == Marks(8.5)
+    with pytest.raises(KitError, match='line 2: the score "#REF!" is not a number'):
+        read(export_of(tmp_path, f"{table}#REF!"))
+
+
+def test_student_id_is_the_sid(tmp_path, read):
+    table = "First Name,Last Name,Student ID,Submission ID\nAda,Example,0001,7\n"
+    assert read(export_of(tmp_path, table)).submissions[0].students[0].sid == "0001"
+
+
+@pytest.mark.parametrize(
+    ("time", "late_by", "percent"),
+    [
+        ("", "00:00:00", 0),
+        ("2025-11-01 20:00:59 -0700", "00:00:59", 0),
+        ("2025-11-02 15:00:00 -0800", "20:00:00", 10),
+        ("2025-11-02 19:30:00 -0800", "24:30:00", 10),  # The clocks have gone back.
+        ("", "24:30:00", 20),
+        ("", "49:00", 30),
+    ],
+)
+def test_a_spreadsheets_lateness_gives_the_penalty(tmp_path, read, time, late_by, percent):
+    table = (
+        "Name,Submission ID,Submission Time,Lateness (H:M:S)\n"
+        f"Ada,7,{time},{late_by}\nOmar,8,2025-11-01 19:00:00 -0700,00:00:00\n"
+    )
+    export = export_of(tmp_path, table)
+    assert [work.late_percent for work in read(export, TEN_A_DAY).submissions] == [percent, 0]
+    assert read(export).submissions[0].late_percent == 0
+
+
+def test_lateness_that_is_unknown_or_unreadable_is_never_passed_over(tmp_path, read):
+    table = "Name,Submission ID,Lateness (H:M:S)\nAda,7,"
+    assert "if it was late" in read(export_of(tmp_path, table), TEN_A_DAY).submissions[0].doubt
+    with pytest.raises(KitError, match=r'line 2: the lateness "0\.83" is not H:M:S'):
+        read(export_of(tmp_path, f"{table}0.83"), TEN_A_DAY)
+    folders = write_folders(make_class(2), tmp_path / "class")
+    assert "nobody has a late penalty" in read(folders, TEN_A_DAY).warnings[0]

@@ -1,5 +1,6 @@
 """Grading a class survives the death of a worker, and its own death costs nothing."""
 
+import contextlib
 import multiprocessing
 import os
 import shutil
@@ -122,3 +123,42 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(tmp_path, how):
     output = subprocess.check_output(command, cwd=ROOT, text=True)
     assert "through the grader this time: 1." in output
     assert [row["total"] for row in read_csv(out / "grades.csv")] == ["10"] * 3
+
+
+@pytest.mark.slow
+def test_a_pause_costs_no_points_and_a_second_run_is_kept_out_meanwhile(tmp_path):
+    course, out = tmp_path / "course", tmp_path / "out"
+    for name in "data", "template":
+        shutil.copytree(ROOT / name, course / name)
+    settings = (
+        (ROOT / "assignment.toml").read_text().replace("run_seconds = 480", "run_seconds = 8")
+    )
+    (course / "assignment.toml").write_text(settings)
+    write_files(tmp_path / "class/ada", sources("right"))
+    command = [*SEARCHLAB, "batch", tmp_path / "class", "--out", out, "--parts", "bfs"]
+    with subprocess.Popen(command, cwd=course) as batch:
+        family = wait_for(lambda: len(found := generations_below(batch.pid)) >= 3 and found)
+
+        def send(number):
+            for process in {batch.pid}.union(*family):
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(process, number)
+
+        try:
+            send(signal.SIGSTOP)
+            second = subprocess.run(command, cwd=course, capture_output=True, text=True)
+            time.sleep(9)
+        finally:
+            send(signal.SIGCONT)
+    assert (batch.returncode, second.returncode) == (0, 2)
+    assert "another `searchlab batch` is using this folder" in second.stderr
+    assert [(row["total"], row["note"]) for row in read_csv(out / "grades.csv")] == [("10", "")]
+
+
+def test_a_crash_is_tried_again_and_then_listed(tmp_path):
+    crashing = {"search.py": "import os\nos.abort()\n"}
+    write_files(tmp_path / "class/ada", sources("right") | crashing)
+    command = [*SEARCHLAB, "batch", tmp_path / "class", "--out", tmp_path / "out", "--parts", "bfs"]
+    subprocess.run(command, cwd=ROOT, check=True)
+    (row,) = read_csv(tmp_path / "out/grades.csv")
+    assert row["note"].startswith("It crashed Python in two tries.")

@@ -1,0 +1,96 @@
+"""What batch makes of reports: which it trusts, and what it shows to whom."""
+
+from dataclasses import replace
+
+import pytest
+
+from autograder.assignment import load_assignment
+from autograder.results import Report, Result
+from autograder.staff.batch import grading
+from autograder.staff.batch.ledger import History, Ledger
+from autograder.staff.batch.outputs import feedback_text
+from autograder.staff.batch.records import Student, Submission
+from autograder.staff.batch.roster import Seat
+from autograder.uploads.finder import Upload
+from tests.support.classroom import ROOT, sources, write_files
+
+WORK = Submission("work", (Student("Ada"),))
+UPLOAD = Upload({}, {}, {})
+
+
+def result(number, status, hidden=False, **more):
+    return Result(f"II.{number}", "bfs", "Title", 1, hidden, status, **more)
+
+
+def report(*results, **more):
+    return Report("Search", "1", {"bfs": "Part II: BFS"}, results, **more)
+
+
+def outcome_of(verdict):
+    return grading.Tally(["bfs"], frozenset()).outcome(WORK, UPLOAD, verdict)
+
+
+def scoring(points, stop=None):
+    statuses = ["passed"] * points + ["failed" if stop else "not_run"] * (3 - points)
+    return report(*map(result, range(3), statuses), stops=(stop,) if stop else ())
+
+
+@pytest.mark.parametrize(
+    ("tries", "published", "is_cached"),
+    [
+        ([scoring(3, "deadline")], 3, True),
+        ([scoring(1), scoring(3)], 3, True),
+        ([scoring(0, "crash"), scoring(3)], 3, True),
+        ([scoring(2, "deadline"), scoring(1, "deadline")], 2, False),
+        ([scoring(1, "stalled"), scoring(1, "stalled")], 1, True),
+    ],
+)
+def test_a_run_that_was_cut_short_counts_only_after_a_second_try(
+    tmp_path, monkeypatch, tries, published, is_cached
+):
+    left, delivered = list(tries), []
+
+    def grade_many(assignment, uploads, jobs):
+        yield from ((key, left.pop(0)) for key, _ in uploads)
+
+    monkeypatch.setattr(grading, "grade_many", grade_many)
+    work = replace(WORK, paths=(write_files(tmp_path / "work", sources("right")),))
+    arguments = load_assignment(ROOT, "bfs"), [work, work], tmp_path / "cache", 2
+    assert grading.grade_all(*arguments, lambda *each: delivered.append(each[2].score)) == 1
+    assert (delivered, left) == ([published] * 2, [])
+    assert any(tmp_path.glob("cache/*")) == is_cached
+
+
+def test_a_person_is_told_of_code_that_ran_out_of_time():
+    (doubt,) = outcome_of(scoring(1)).doubts
+    assert doubt.startswith("It ran out of time in two tries.")
+
+
+def test_carried_and_skipped_tests_cost_nothing_and_a_mistake_counts_once():
+    outcome = outcome_of(
+        report(
+            result(1, "failed", diagnosis="path_lacks_start", cause="it stops early."),
+            result(2, "failed", diagnosis="start_left_out", cause="the start is left out."),
+            result(3, "carried", diagnosis="path_lacks_start", follows="II.1"),
+            replace(result(4, "skipped"), points=0),
+        )
+    )
+    assert (outcome.marks.total, outcome.doubts) == (1, ())
+    assert outcome.mistakes == (("path_lacks_start", "it stops early."),)
+
+
+@pytest.mark.parametrize(("visible", "doubts"), [("passed", 1), ("failed", 0)])
+def test_a_person_is_told_of_answers_that_pass_in_public_only(visible, doubts):
+    outcome = outcome_of(report(result(1, visible), result(2, "failed", hidden=True)))
+    expected = "Part II passes every visible test, but not the hidden II.2."
+    assert outcome.doubts == (expected,) * doubts
+
+
+def test_a_count_that_is_too_low_is_shown_to_the_staff_and_not_to_the_student():
+    verdict = report(result(1, "passed", flags=("expanded 2",)), host_notes=("No seccomp.",))
+    outcome = outcome_of(verdict)
+    assert "II.1, expanded 2" in outcome.doubts[0]
+    row = History(Ledger(), None, False, {}, 1).settle(Seat("a", WORK.students[0], WORK), outcome)
+    feedback = feedback_text(row, UPLOAD, verdict, show_hidden=True)
+    assert "II.1" in feedback
+    assert "expanded 2" not in feedback and "seccomp" not in feedback
