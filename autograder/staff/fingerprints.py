@@ -12,14 +12,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from typing import Any, NamedTuple
 
 import msgspec
 import networkx as nx
 
 from autograder.files import write_atomically
-from autograder.judging.search.battery import FILE, Battery, fingerprints, trials_of
+from autograder.judging.search.battery import (
+    FILE,
+    Battery,
+    Observation,
+    Trial,
+    fingerprints,
+    trials_of,
+)
 from autograder.probes.battery import observe
 from autograder.problems import Graph
 
@@ -28,6 +35,7 @@ Variant = tuple[str, Slots]  # The ids of its mistakes, with "+" between, and it
 
 # These are worded by what the search does, so they are true of whatever behaves as they do.
 _GENERAL = {"no_update", "parent_not_updated", "returns_inside_loop"}
+_LEAST_EXPOSURES = 4
 _MOST_ALTERNATIVES = 3  # A behaviour that more mistakes share names none of them.
 
 _SEARCH = """
@@ -166,6 +174,7 @@ class Family(NamedTuple):
     styles: list[Slots]
     mistakes: dict[str, list[Slots]]
     common: str  # The mistakes that are also recorded in pairs.
+    rare: str = ""  # Few random graphs expose these, so more are drawn for them.
 
 
 FAMILIES = {
@@ -234,6 +243,7 @@ FAMILIES = {
                 "remove_old": f"{_REMOVE}; heapify(frontier)",
             },
             {"on_pop": _PARENTS_BY_POP, "wanted": "near not in closed", "record": "pass"},
+            {"on_pop": _PARENTS_BY_POP, "wanted": "True", "record": "pass"},
         ],
         mistakes={
             "no_update": [{"wanted": "not known"}],
@@ -332,6 +342,7 @@ FAMILIES = {
         common="no_update no_second_push parent_not_updated push_on_equal_cost "
         "goal_test_at_generation counts_steps search_ignores_h search_ignores_g "
         "parent_overwritten",
+        rare="heap_not_repaired search_overweights_h",
     ),
 }
 
@@ -340,8 +351,9 @@ def variants(family: Family) -> Iterator[Variant]:
     """Each right style alone, with each mistake, and with each pair of common mistakes."""
     for style in family.styles:
         yield "", style
+        has_record = style.get("record") != "pass"
         for id, ways in family.mistakes.items():
-            yield from ((id, style | way) for way in ways)
+            yield from ((id, style | way) for way in ways if has_record or "mine" not in str(way))
     for style in family.styles[:3]:
         for one, other in combinations(family.common.split(), 2):
             first, second = family.mistakes[one][0], family.mistakes[other][0]
@@ -405,24 +417,39 @@ def recorded(family: Family) -> Battery:
 
 
 def draw_battery(family: Family) -> Battery:
-    rng = random.Random("battery")
+    drawn = _graphs_with_paths(family)
     found: dict[str, tuple[Graph, str]] = {}
     while len(found) < family.graphs:
-        graph, whole = _draw(rng, len(found))
-        if family.by_steps or _has_no_ties(graph, whole):
-            weight = None if family.by_steps else "weight"
-            lengths = nx.single_source_dijkstra_path_length(whole, "S", weight=weight)
-            goals = sorted(lengths.keys() & graph.goals, key=lambda goal: (lengths[goal], goal))
-            found[graph.draw()] = (
-                graph,
-                " ".join(nx.dijkstra_path(whole, "S", goals[0], weight) if goals else ()),
-            )
+        graph, path = next(drawn)
+        found[graph.draw()] = graph, path
+    for way in (way for id in family.rare.split() for way in family.mistakes[id]):
+        exposes = partial(_exposes, _compiled(family, way), family.by_steps)
+        missing = _LEAST_EXPOSURES - sum(map(exposes, found.values()))
+        found |= {pair[0].draw(): pair for pair in islice(filter(exposes, drawn), max(missing, 0))}
     ordered = sorted(found.values(), key=lambda pair: (len(pair[0].routes), len(pair[0].draw())))
     graphs = [(graph.routes, graph.start, graph.goals, graph.h) for graph, _ in ordered]
     right = observe(
         _compiled(family, {"on_pop": _CLOSED}), [graph for graph, _ in ordered], lambda: None
     )
     return Battery(graphs, [path for _, path in ordered], [len(s["expanded"]) for s in right], {})
+
+
+def _graphs_with_paths(family: Family) -> Iterator[tuple[Graph, str]]:
+    rng, number = random.Random("battery"), 0
+    weight = None if family.by_steps else "weight"
+    while True:
+        graph, whole = _draw(rng, number)
+        if family.by_steps or _has_no_ties(graph, whole):
+            lengths = nx.single_source_dijkstra_path_length(whole, "S", weight=weight)
+            goals = sorted(lengths.keys() & graph.goals, key=lambda goal: (lengths[goal], goal))
+            yield graph, " ".join(nx.dijkstra_path(whole, "S", goals[0], weight) if goals else ())
+            number += 1
+
+
+def _exposes(search: Callable[[Any], Any], by_steps: bool, drawn: tuple[Graph, str]) -> bool:
+    graph, path = drawn
+    seen = msgspec.convert(observe(search, [graph], lambda: None)[0], Observation)
+    return Trial(graph, path.split(), 0, by_steps, seen).topic is not None
 
 
 def _draw(rng: random.Random, number: int) -> tuple[Graph, "nx.DiGraph[str]"]:
@@ -443,6 +470,8 @@ def _draw(rng: random.Random, number: int) -> tuple[Graph, "nx.DiGraph[str]"]:
         costs[rng.choice(nodes[:-1]), spare] = rng.randint(1, 12)
     if number % 8 == 6:  # A long frontier, in which the layout of a heap matters.
         costs |= {("S", spare): rng.randint(3, 40) for spare in "PQRTUV"}
+    if number % 8 == 4:  # Near ties in f, which a slightly wrong order settles wrongly.
+        costs = {edge: 100 * cost + rng.randint(0, 2) for edge, cost in costs.items()}
     if number % 5 == 0:
         costs["G", "Z"] = 1
     goals = {3: ["H"], 7: ["G", nodes[-2]], 11: ["G", "X"], 13: ["H"]}.get(number % 20, ["G"])

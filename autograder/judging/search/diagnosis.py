@@ -29,6 +29,10 @@ _NO_SEARCH: dict[str, Sign] = {
     "own_goal_test": lambda t: t.seen.expanded and not (t.seen.tests or t.path),
     "goal_test_reversed": lambda t: t.seen.returned.path == [t.graph.start] and not t.seen.expanded,
 }
+_AT_THE_GOAL: dict[str, Sign] = {
+    "never_stops_at_goal": lambda t: _reached_goal(t) and _left_nothing(t),
+    "path_not_returned": lambda t: _reached_goal(t) and t.seen.returned.path == [],
+}
 # The same, on every graph where it comes to the goal with no wrong step.
 _NO_PATH: dict[str, Sign] = {
     "path_of_positions": lambda t: t.seen.returned.bare,
@@ -36,6 +40,7 @@ _NO_PATH: dict[str, Sign] = {
     "path_not_returned": lambda t: t.seen.returned.instead == "None",
     "path_is_not_a_list": lambda t: t.seen.returned.path is None and not t.seen.error,
     "backtrack_never_ends": lambda t: t.seen.error in ("endless", "RecursionError"),
+    "parent_not_recorded": lambda t: t.seen.error == "KeyError",
     "path_cut_short": lambda t: (
         0 < len(t.seen.returned.path or ()) < 3
         and set(t.seen.returned.path or ()) & set(t.graph.goals)
@@ -53,9 +58,11 @@ _NO_GOAL: dict[str, Sign] = {
 }
 # The same, on every graph where it goes wrong. These are for a search with no known fingerprint.
 _BROADLY: dict[str, Sign] = {
-    "wrong_parents": lambda t: t.wrong_step and t.wrong_step.rule == "parents",
+    "wrong_parents": lambda t: (
+        t.wrong_step.rule == "parents" if t.wrong_step else _reached_goal(t) and _had_met(t)
+    ),
     "repeats_states": lambda t: t.wrong_step and t.wrong_step.rule == "repeat" and _had_met(t),
-    "second_routes": lambda t: t.wrong_step and _had_met(t),
+    "second_routes": lambda t: _had_met(t),
 }
 
 
@@ -95,13 +102,13 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
     trials = run_battery(run.student, run.search)
     if not trials:
         return None if has_wrong_step else _where_it_hangs(run)
-    if found := _shown_by(_NO_SEARCH, [trial for trial in trials if len(trial.best) > 1]):
+    searched = [trial for trial in trials if len(trial.best) > 1]
+    if found := _shown_by(_NO_SEARCH, searched):
         return found
     unusable = _unusable_path(trials)
     known = _by_fingerprint(run.search, trials, with_paths=not unusable)
-    if not known and all(_expands_everything(trial) for trial in trials if len(trial.best) > 1):
-        known = MISTAKES["never_stops_at_goal"]
-        unusable = None  # Then there is no path to hand back.
+    if not known and (found := _shown_by(_AT_THE_GOAL, searched)):
+        known, unusable = found, None
     if len(run.expect.path) == 1 and not unusable:
         at_goal = [trial.topic for trial in trials if len(trial.best) == 1]
         if known and known.id in ("never_stops_at_goal", "empty_frontier_at_goal"):
@@ -111,10 +118,8 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
         return _shown_by(_NO_GOAL, [t for t in trials if not t.best and not t.wrong_step])
     if unusable or known:
         return _together([mistake for mistake in (unusable, known) if mistake])
-    wrong = [
-        trial for trial in trials if len(trial.best) > 1 and trial.topic not in (None, "shape")
-    ]
-    return _shown_by(_BROADLY, wrong) if has_wrong_step else None
+    wrong = [trial for trial in searched if trial.topic not in (None, "shape")]
+    return _shown_by(_BROADLY, wrong)
 
 
 def _reached(trial: Trial, expansions: int | None = None) -> list[str]:
@@ -125,13 +130,16 @@ def _reached(trial: Trial, expansions: int | None = None) -> list[str]:
 
 def _had_met(trial: Trial) -> bool:
     """Had two routes led to one state before the first wrong step?"""
-    reached = _reached(trial, trial.wrong_step.number - 1 if trial.wrong_step else 0)
+    reached = _reached(trial, trial.wrong_step.number - 1 if trial.wrong_step else None)
     return len(set(reached)) < len(reached)
 
 
-def _expands_everything(trial: Trial) -> bool:
-    reached, goals = set(_reached(trial)), set(trial.graph.goals)
-    return bool(reached & goals) and reached - goals <= {name for name, _ in trial.seen.expanded}
+def _reached_goal(trial: Trial) -> bool:
+    return not set(_reached(trial)).isdisjoint(trial.graph.goals)
+
+
+def _left_nothing(trial: Trial) -> bool:
+    return set(_reached(trial)) <= {*trial.graph.goals, *(name for name, _ in trial.seen.expanded)}
 
 
 def _unusable_path(trials: Sequence[Trial]) -> Mistake | None:
@@ -154,7 +162,7 @@ def _by_fingerprint(search: Search, trials: Sequence[Trial], with_paths: bool) -
 
 
 def _together(mistakes: Sequence[Mistake]) -> Mistake:
-    return Mistake(mistakes[0].id, " There is a second mistake: ".join(m.cause for m in mistakes))
+    return Mistake(mistakes[0].id, " Also, ".join(m.cause for m in mistakes))
 
 
 def _shown_by(signs: dict[str, Sign], trials: Sequence[Trial]) -> Mistake | None:

@@ -114,6 +114,8 @@ _CAUSES = {
     "path_of_positions": "the path holds each state's .state, not the state itself.",
     "path_holds_none": "the start's parent, None, is added to the path.",
     "path_cut_short": "following the parents stops at once, or after one step.",
+    "parent_not_recorded": "the goal is found, but a state on its path has no parent on record. "
+    "Each state must be the key, and its parent the value.",
     "returns_visited_states": "it returns the states it visited, not one route.",
     "backtrack_never_ends": "following the parents back never ends.",
     # Not a search yet

@@ -31,9 +31,6 @@ AT_GOAL = Mistake("h_at_goal", "it goes wrong only when the problem is solved. h
 TOO_HIGH = Mistake("h_too_high", "h is above the handout's for some states, and never below it.")
 TOO_LOW = Mistake("h_too_low", "h is below the handout's for some states, and never above it.")
 ZERO = Mistake("h_is_zero", "compute_heuristic gives 0 for every state.")
-BY_GOAL_TEST = Mistake(
-    "goal_test_too_loose", "h is wrong, and 0, just where is_goal is wrongly true. Fix that first."
-)
 ADDS_G = Mistake("h_includes_g", "dist_from_start is added into h; __lt__ adds it already.")
 SWITCHED_OFF = Mistake(
     "use_heuristic_dropped", "neighbours are not given their parent's use_heuristic."
@@ -151,12 +148,6 @@ def _likely(
         return GOAL_AS_CELL
     if not all(trial.seen.is_whole for trial in trials):
         return None
-    wrong = [trial for trial in trials if not _is_right(trial)]
-    if all(trial.seen.before.h == 0 for trial in wrong):
-        verdicts = sampler.experiment("is_goal", samples, heuristic=False)
-        too_soon = [t.sample for t in verdicts if t.seen.is_goal and t.facts.h]
-        if len(wrong) < len(trials) - 1 and too_soon == [trial.sample for trial in wrong]:
-            return BY_GOAL_TEST
     values = [(trial.facts, trial.seen.before.h) for trial in trials]
     mistake = likely_formula(values, known)
     if mistake in (TOO_HIGH, TOO_LOW, None) and is_mended([failed.sample]):

@@ -155,7 +155,7 @@ class Sampler:
 
     def ask(self, job: Job, shape: type[Shape]) -> Shape:
         """A fault fails the test, and is shown with the sample that it struck on."""
-        self._asked, reply = job, self.student.ask(job)
+        self._asked, reply = job, self.student.ask(self._prepared(job))
         if reply.fault is None:
             return self.student.read(job, reply, shape)
         samples = msgspec.convert(job.arguments["samples"], list[Sample])
@@ -171,9 +171,15 @@ class Sampler:
     def investigate(self, job: Job, shape: type[Shape]) -> Shape | None:
         """For an experiment that only helps to explain a failure. None if it has no answer."""
         try:
-            return self.student.read(job, self.student.investigate(job), shape)
+            return self.student.read(job, self.student.investigate(self._prepared(job)), shape)
         except Failure:
             return None
+
+    def _prepared(self, job: Job) -> Job:
+        """compute_heuristic often calls is_goal, so that may need a stand-in."""
+        if job.arguments["heuristic"] and job.arguments.get("ask") != "is_goal":
+            return self.student.with_stand_ins(job, f"{self.name}.is_goal")
+        return job
 
     def describe(self, method: str, samples: Sequence[Sample], heuristic: bool) -> list[Trial]:
         answers = self.ask(self.job("describe", samples, heuristic, ask=method), list[Seen])

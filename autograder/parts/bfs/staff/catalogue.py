@@ -107,7 +107,7 @@ ENTRIES = [
     wrong(
         "the start is not marked",
         "start_not_marked",
-        (3, 6),
+        (3, 7),
         "II",
         in_bfs("{starting_state: (None, 0)}", "{}"),
         in_bfs("visited_states[state][1] + 1", "0"),
