@@ -71,6 +71,7 @@ lint: .venv/.dev ## - check style and types
 
 fingerprints: .venv/.staff ## - record how each known mistake of a search behaves
 	$(BIN)/python -m autograder.staff.fingerprints
+	$(BIN)/python -m autograder.parts.explore.staff.fingerprints
 
 bench: .venv/.bench ## - measure speed and memory
 	$(BIN)/python -m benchmarks.bench $(ARGS)

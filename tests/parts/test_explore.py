@@ -12,8 +12,9 @@ from autograder.assignment import load_assignment
 from autograder.golden import read_golden
 from autograder.grading import find_upload, grade, open_sandbox
 from autograder.judging.student import Student
+from autograder.parts.explore.battery import batteries
 from autograder.parts.explore.problems import Tiles
-from autograder.parts.explore.staff import cases, models
+from autograder.parts.explore.staff import cases, fingerprints, models
 from autograder.staff.cases.builder import Builder
 from autograder.staff.template import template_files
 from tests.support.courses import handout_readme
@@ -86,6 +87,33 @@ def test_hidden_cases_follow_the_seed():
             made.append(msgspec.json.decode(msgspec.json.encode(cases.hidden(builder))))
     assert made[0] == msgspec.to_builtins(read_golden(ASSIGNMENT, PART, hidden=True))
     assert all(made[0][group] != made[1][group] for group in made[0])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("function", ["zero_one_bfs", "tile_distance"])
+def test_the_recorded_battery_is_up_to_date(function):
+    """Two functions stand for the rest. `make fingerprints` mends a failure."""
+    made = fingerprints.battery_of(ASSIGNMENT, function)
+    assert msgspec.json.encode(made) == msgspec.json.encode(batteries()[function])
+
+
+@pytest.mark.slow
+def test_a_slip_that_no_hand_made_graph_shows_fails_on_the_battery(tmp_path):
+    source = (SOLUTION / "explore.py").read_text()
+    slip = source.replace("if cost + step < costs", "if step and cost + step < costs")
+    (tmp_path / "explore.py").write_text(slip)
+    failure = next(result for result in graded(tmp_path).results if result.status == "failed")
+    assert failure.id == "VII.6" and "the smallest of the battery's graphs" in failure.output
+
+
+@pytest.mark.slow
+def test_a_second_mistake_is_not_put_down_to_the_first(tmp_path):
+    source = (SOLUTION / "explore.py").read_text().replace("tile != 0 and ", "")
+    (tmp_path / "explore.py").write_text(source)
+    assert {each.id: each.follows for each in graded(tmp_path).results}["VII.15"] == "VII.13"
+    (tmp_path / "explore.py").write_text(source.replace(" + heuristic(node)", ""))
+    puzzles = next(each for each in graded(tmp_path).results if each.id == "VII.15")
+    assert (puzzles.follows, puzzles.diagnosis) == (None, "ignores_heuristic")
 
 
 def test_the_handout_explains_every_function_only_when_the_unit_is_on():

@@ -1,8 +1,4 @@
-"""The named mistakes of this part.
-
-A group's tiny cases come in an order in which each rules out the causes that the next could be
-confused with. So a case may name its own suspect for a symptom, by one of these ids.
-"""
+"""The named mistakes of this part. An entry in staff/catalogue.py shows how each behaves."""
 
 from autograder.judging.failure import Mistake
 
@@ -44,6 +40,27 @@ _CAUSES = {
     "goal_over_bound": "a goal is accepted before its own f has been tested against the bound.",
     "visited_across_branches": "a node that one branch visited is barred to a shorter branch.",
     "revisits_own_path": "the search steps onto nodes that are already on its path.",
-    "no_rounds": "this is one search that remembers every node, such as A* or BFS.",
+    "no_rounds": "the search remembers every node that it has expanded, as A* and BFS do.",
+    "empty_stub": "it gives the same answer to everything: it is unwritten, or lacks a return.",
+    "result_not_returned": "the answer is worked out, but no return statement hands it back.",
+    "returns_inside_loop": "a return is indented too far, so the loop ends in its first turn.",
+    "line_outside_loop": "lines are not indented enough, so only the last neighbour is used.",
+    "is_goal_not_called": "every node counts as a goal, as it does if is_goal lacks its brackets.",
+    "goal_not_recognised": "no node counts as a goal. is_goal is a function: call it on the node.",
+    "none_in_path": "following the parents goes one step too far, to the parent of the start.",
+    "parent_not_updated": "a cheaper route changes a node's cost, but not its parent.",
+    "parent_overwritten": "a node's parent is changed even when the new route is no cheaper.",
+    "node_before_priority": "the heap's tuples begin with the node, so they are sorted by name.",
+    "highest_first": "the node with the highest priority number goes first, not the lowest.",
+    "parents_estimate": "a neighbour joins the frontier with the h of the node before it.",
+    "ends_swapped": "free steps join the deque at the end that nodes are not taken from.",
+    "same_colour": "every edge clashes: its ends get one colour, or the test of a clash is wrong.",
+    "last_layer_lost": "the loop ends before the last layer has been added.",
+    "board_shared": "the board is copied once, outside the loop, so the slides add up.",
+    "side_assumed": "the board is taken to have one size, but it may be 3 x 3 or 4 x 4.",
+    "true_division": "a row is worked out with /, which keeps the fraction, not with //.",
+    "no_absolute_value": "a difference is added without abs(), so it can be negative.",
+    "total_overwritten": "each tile's distance replaces the total, instead of being added to it.",
+    "gives_up_after_one_round": "the bound is never raised, so there is only one round.",
 }
 MISTAKES = {name: Mistake(name, cause) for name, cause in _CAUSES.items()}

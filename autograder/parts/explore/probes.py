@@ -1,9 +1,13 @@
 """Calling the student's functions, and turning what they return into plain data."""
 
 import importlib
+import sys
 from collections.abc import Callable, Iterable, Mapping
-from itertools import islice
+from functools import cache, partial
+from itertools import count, groupby, islice
 from numbers import Integral
+from operator import getitem
+from types import FrameType, FunctionType
 from typing import Any
 
 from autograder.parts.explore.problems import Drawn, Graph, Ladder, Node, Record, Tiles, graph_from
@@ -12,6 +16,7 @@ from autograder.sandbox.meter import Meter, load_student_object
 
 TRACED = 120  # How many of the first expansions are reported.
 _MOST_ITEMS = 20_000
+_LINES_PER_EXPANSION = 1000
 _LONGEST_NODE = 60
 _PARAMETERS = {
     "depth_first_search": "start neighbors is_goal",
@@ -23,6 +28,8 @@ _PARAMETERS = {
     "zero_one_bfs": "start edges is_goal",
     "bidirectional_search": "start goal neighbors",
     "ida_star": "start neighbors is_goal heuristic",
+    "tile_moves": "start",
+    "tile_distance": "start goal",
 }
 
 
@@ -30,24 +37,75 @@ class WrongKind(Exception):
     """Says what was returned instead of what was asked for."""
 
 
-def run(meter: Meter, function: str, problem: Record, calls: int) -> dict[str, Any]:
-    """{"value": what the last of the calls returned}, or {"instead": what kind of thing it was}."""
-    graph = graph_from(problem, importlib.import_module("utils"))
-    expansions = 0
+class _OverCap(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
 
-    def count(node: Node) -> None:
-        nonlocal expansions
+
+def run(
+    meter: Meter, function: str, problem: Record, calls: int, stand_ins: Record, cap: int | None
+) -> Record:
+    """What the last call returned, or what kind of thing it gave instead, and what it expanded.
+
+    With a `cap` on its expansions, a call that crashes or goes on leaves the job running.
+    """
+    graph = graph_from(problem, importlib.import_module("utils"))
+    _put_in_place(stand_ins)
+    expanded: list[Node] = []
+    turns, lines = count(1), count()
+
+    def on_expand(node: Node) -> None:
         meter.step()
-        expansions += 1
-        if expansions <= TRACED or (isinstance(graph, Ladder) and graph.is_goal(node)):
-            meter.note(plain_node(node))
+        if (turn := next(turns)) <= TRACED or (isinstance(graph, Ladder) and graph.is_goal(node)):
+            expanded.append(plain_node(node))
+            meter.note(expanded[-1])
+        if cap is not None and turn > cap:
+            raise _OverCap
+
+    def trace(frame: FrameType, event: str, _: Any) -> Any:
+        """A wrong search can loop without expanding anything, as in following a ring of parents."""
+        if event == "line" and next(lines) > _LINES_PER_EXPANSION * (cap or 0):
+            raise _OverCap
+        return trace if frame.f_globals.get("__name__") == "explore" else None
 
     for _ in range(calls):
         try:
-            answer = {"value": call(function, graph, count, _MOST_ITEMS)}
+            if cap is not None:
+                sys.settrace(trace)
+            answer = {"value": call(function, graph, on_expand, _MOST_ITEMS)}
         except WrongKind as wrong:
             answer = {"instead": str(wrong)}
-    return answer
+        except (Exception, _OverCap) as error:
+            if cap is None or isinstance(error, MemoryError):
+                raise
+            answer = {"instead": type(error).__name__}
+        finally:
+            if cap is not None:
+                sys.settrace(None)
+    return answer | {"expanded": expanded}
+
+
+def _put_in_place(stand_ins: Record) -> None:
+    """Those for the tile functions look their answers up, so that no zip holds the code."""
+    explore = vars(importlib.import_module("explore"))
+    if orders := stand_ins.get("tile_moves"):
+        explore["tile_moves"] = lambda board: [
+            tuple(board[place] for place in order) for order in orders[board.index(0)]
+        ]
+    if rows := stand_ins.get("tile_distance"):
+        explore["tile_distance"] = lambda board, goal: sum(map(getitem, rows, board))
+    if "path_to" in stand_ins and isinstance(explore.get("path_to"), FunctionType):
+        explore["path_to"] = partial(_mended_path, explore["path_to"])
+
+
+def _mended_path(path_to: Callable[..., Any], node: Node, parents: dict[Node, Node]) -> list[Node]:
+    """What the student's helper returns, the right way round and with each end once."""
+    path = [step for step, _ in groupby(path_to(node, parents)) if step is not None]
+    if len(path) > 1 and parents.get(path[0]) == path[1]:
+        path.reverse()
+    if path[-1:] != [node]:
+        path.append(node)
+    before = parents.get(path[0])
+    return path if before in (None, path[0]) else [before, *path]
 
 
 def call(
@@ -61,31 +119,13 @@ def call(
         return _truth(answer)
     if function == "distance_layers":
         return _layers(answer, most)
-    return [plain_node(item) for item in _items(answer, most, ordered=function != "flood_fill")]
-
-
-def moves(meter: Meter, boards: list[list[int]]) -> list[dict[str, Any]]:
-    tile_moves = load_student_object("explore", "tile_moves")
-    answers: list[dict[str, Any]] = []
-    for board in boards:
-        meter.note(board)
-        try:
-            found = _items(tile_moves(tuple(board)), 20, ordered=False)
-            for stranger in (item for item in found if not isinstance(item, tuple)):
-                raise WrongKind(f"{kind_of(stranger)} as a board")
-            answers.append({"value": [plain_node(item) for item in found]})
-        except WrongKind as wrong:
-            answers.append({"instead": str(wrong)})
-    return answers
-
-
-def distances(meter: Meter, pairs: list[list[list[int]]]) -> list[float | str]:
-    tile_distance = load_student_object("explore", "tile_distance")
-    answers = []
-    for board, goal in pairs:
-        meter.note(board)
-        answers.append(read_number(tile_distance(tuple(board), tuple(goal))))
-    return answers
+    if function == "tile_distance":
+        return read_number(answer)
+    items = _items(answer, most, ordered=function not in ("flood_fill", "tile_moves"))
+    for item in items:
+        if function == "tile_moves" and not isinstance(item, tuple):
+            raise WrongKind(f"{kind_of(item)} as a board")
+    return list(map(plain_node, items))
 
 
 def plain_node(value: Any) -> Node:
@@ -105,6 +145,8 @@ def _is_whole(value: Any) -> bool:
 
 
 def _arguments(graph: Graph, on_expand: Callable[[Node], None]) -> dict[str, Any]:
+    own = cache(partial(load_student_object, "explore"))
+
     def edges(node: Node) -> list[tuple[Node, int]]:
         on_expand(node)
         return graph.edges(node)
@@ -112,7 +154,7 @@ def _arguments(graph: Graph, on_expand: Callable[[Node], None]) -> dict[str, Any
     def neighbors(node: Node) -> list[Node]:
         if isinstance(graph, Tiles):
             on_expand(node)
-            return list(islice(tile_moves(node), 20))
+            return list(islice(own("tile_moves")(node), 20))
         return [neighbor for neighbor, _ in edges(node)]
 
     arguments = {"start": graph.start, "edges": edges, "neighbors": neighbors}
@@ -120,9 +162,7 @@ def _arguments(graph: Graph, on_expand: Callable[[Node], None]) -> dict[str, Any
     if isinstance(graph, Drawn):
         arguments |= {"nodes": list(graph.leaving), "heuristic": graph.estimate}
     if isinstance(graph, Tiles):
-        tile_moves = load_student_object("explore", "tile_moves")
-        tile_distance = load_student_object("explore", "tile_distance")
-        arguments["heuristic"] = lambda board: tile_distance(board, graph.goals[0])
+        arguments["heuristic"] = lambda board: own("tile_distance")(board, graph.goals[0])
     return arguments
 
 

@@ -94,8 +94,8 @@ class WideTree(Graph):
     def edges(self, node: str) -> list[tuple[Node, int]]:
         return [] if self.is_goal(node) else [(node + branch, 1) for branch in "abc"]
 
-    def is_goal(self, node: str) -> bool:
-        return len(node) > self.depth
+    def is_goal(self, node: Node) -> bool:
+        return isinstance(node, str) and len(node) > self.depth
 
     def draw(self, marked: Sequence[Node] = ()) -> str:
         return f"S -> Sa Sb Sc, Sa -> Saa Sab Sac, ...; every node at depth {self.depth} is a goal"

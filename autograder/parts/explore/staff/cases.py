@@ -2,17 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
+from random import Random
 
+from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.golden import Case, Golden
-from autograder.parts.explore.checks import (
-    ExpectedDistance,
-    ExpectedMoves,
-    ExpectedOnGraph,
-    ExploreRun,
-    expect_right,
-)
-from autograder.parts.explore.problems import graph_from
+from autograder.parts.explore.checks import ExpectedOnGraph, ExploreRun, expect_answer_and_effort
+from autograder.parts.explore.problems import Tiles, graph_from
 from autograder.parts.explore.roads import read_trips
 from autograder.parts.explore.staff import models, problems
 from autograder.parts.explore.staff.problems import FIFTEEN_GOAL, Trap
@@ -47,15 +43,15 @@ def public(builder: Builder) -> Golden:
         ),
         "meeting": cases("bidirectional_search", problems.MEETING),
         "ladders": cases("bidirectional_search", ladders),
-        "tile_moves": _move_cases(builder),
-        "tile_distance": _distance_cases(builder),
+        "tile_moves": move_cases(builder.random),
+        "tile_distance": distance_cases(builder.random),
         "rounds": cases("ida_star", problems.ROUNDS),
         "puzzles": cases("ida_star", puzzles),
     }
 
 
 def hidden(builder: Builder) -> Golden:
-    cases, renamed = partial(_cases, builder), partial(problems.renamed, builder)
+    cases, renamed = partial(_cases, builder), partial(problems.renamed, builder.random)
     trips = [problems.road_trip(builder), *_listed_trips(builder)]
     room, dig = problems.cave(builder, digging=False), problems.cave(builder, digging=True)
     rings = [problems.pieces(builder, odd) for odd in (False, True)]
@@ -80,43 +76,38 @@ def _listed_trips(builder: Builder) -> list[Trap]:
 
 
 def _cases(builder: Builder, function: str, traps: Sequence[Trap]) -> list[Case]:
-    cases = []
-    for name, problem, suspects in traps:
-        facts = models.expected(function, graph_from(problem, builder.assignment.provided("utils")))
-        expect = ExpectedOnGraph(**facts, expanded=0)
-        if suspects and not builder.hidden:  # A suspect rests on the cases that come before it.
-            expect.suspects = suspects
-        expect.expanded = ExploreRun(builder.reference, expect.case(name, problem), function).work
-        cases.append(expect.case(name, problem))
-        with builder.checking(name):
-            expect_right(builder.reference, function, cases[-1:])
+    cases = [solved(builder.assignment, function, trap) for trap in traps]
+    for case in cases:
+        case.expect["expanded"] = ExploreRun(builder.reference, case, function).work
+        with builder.checking(case.name):
+            expect_answer_and_effort(ExploreRun(builder.reference, case, function))
     return cases
 
 
-def _move_cases(builder: Builder) -> list[Case]:
+def solved(assignment: Assignment, function: str, trap: Trap) -> Case:
+    graph = graph_from(trap.problem, assignment.provided("utils"))
+    tables = models.tables(graph.goals[0]) if isinstance(graph, Tiles) else {}
+    return ExpectedOnGraph(**models.expected(function, graph), tables=tables).case(*trap)
+
+
+def move_cases(rng: Random) -> list[Case]:
     """A board with the blank in each place."""
     cases = []
     for size in 9, 16:
         for blank in range(size):
-            tiles = builder.random.sample(range(1, size), size - 1)
+            tiles = rng.sample(range(1, size), size - 1)
             board = (*tiles[:blank], 0, *tiles[blank:])
             name = f"blank at {blank} of {size}"
-            cases.append(ExpectedMoves(models.slides(board)).case(name, {"board": board}))
+            cases.append(ExpectedOnGraph(moves=models.slides(board)).case(name, {"board": board}))
     return cases
 
 
-def _distance_cases(builder: Builder) -> list[Case]:
+def distance_cases(rng: Random) -> list[Case]:
     cases = []
     for goal in EIGHT_GOAL, (*EIGHT_GOAL[1:], 0), FIFTEEN_GOAL, FIFTEEN_GOAL[::-1]:
         for slides in 0, 1, 15, 60:
-            board = problems.shuffled(builder, goal, slides)
-            misplaced = sum(tile not in (0, home) for tile, home in zip(board, goal, strict=True))
-            mistaken = {
-                "counts_blank": models.distance(board, goal, first_tile=0),
-                "counts_misplaced": misplaced,
-                "goal_assumed": models.distance(board, (*range(1, len(goal)), 0)),
-            }
-            expect = ExpectedDistance(models.distance(board, goal), mistaken)
+            board = problems.shuffled(rng, goal, slides)
+            expect = ExpectedOnGraph(distance=models.distance(board, goal))
             name = f"{slides} slides from {' '.join(map(str, goal))}"
             cases.append(expect.case(name, {"start": board, "goal": goal}))
     return cases

@@ -111,9 +111,21 @@ def slides(board: Board) -> list[Board]:
     return [tuple({0: mover, mover: 0}.get(tile, tile) for tile in board) for mover in movers]
 
 
-def distance(board: Sequence[int], goal: Sequence[int], first_tile: int = 1) -> int:
-    side, tiles = math.isqrt(len(board)), range(first_tile, len(board))
+def distance(board: Sequence[int], goal: Sequence[int]) -> int:
+    side, tiles = math.isqrt(len(board)), range(1, len(board))
     return sum(_apart(board.index(tile), goal.index(tile), side) for tile in tiles)
+
+
+def tables(goal: Board) -> dict[str, Any]:
+    """For each place: how slides reorder a board whose blank is there, and each tile's distance."""
+    places, side = range(len(goal)), math.isqrt(len(goal))
+    boards = [(*places[1 : blank + 1], 0, *places[blank + 1 :]) for blank in places]
+    return {
+        "tile_moves": [[list(map(board.index, to)) for to in slides(board)] for board in boards],
+        "tile_distance": [
+            [tile and _apart(place, goal.index(tile), side) for tile in places] for place in places
+        ],
+    }
 
 
 def _apart(here: int, there: int, side: int) -> int:

@@ -1,17 +1,19 @@
 """The graphs of the cases: tiny ones made by hand, and larger ones drawn at random.
 
-In each list of tiny graphs, a case that passes rules out one cause of failing the next. A random
-problem is drawn again until it exposes the mistakes that it is there for.
+A hand-made graph is the first thing that a student sees, so each shows one idea. A random problem
+is drawn again until it exposes the mistakes that it is there for.
 """
 
 import re
 import string
 from collections.abc import Sequence
 from itertools import combinations
+from random import Random
 from typing import NamedTuple
 
 import networkx as nx
 
+from autograder.parts.explore.checks import ROUNDS_CASE
 from autograder.parts.explore.problems import Ladder, Node, Record, Tiles, graph_from
 from autograder.parts.explore.roads import straight_line, trip
 from autograder.parts.explore.staff import models
@@ -21,7 +23,6 @@ from autograder.staff.cases.builder import Builder
 class Trap(NamedTuple):
     name: str
     problem: Record
-    suspects: dict[str, str] | None = None  # The mistake that each symptom points to.
 
 
 def drawn(*routes: str, start: Node = "S", goals: Sequence[Node] = ("G",), h: str = "") -> Record:
@@ -43,20 +44,15 @@ _DIAMONDS = [
     for side in "12"
 ]
 _ENDINGS = [
-    Trap(
-        "the start is the goal", drawn("S -> A", goals=["S"]), {"gives up": "start_not_goal_tested"}
-    ),
-    Trap("no way to the goal", drawn("S -> A -> B -> S, G -> A"), {"none": "none_for_no_path"}),
+    Trap("the start is the goal", drawn("S -> A", goals=["S"])),
+    Trap("no way to the goal", drawn("S -> A -> B -> S, G -> A")),
     Trap("nodes may be numbers", drawn("4 -> 3 -> 0 -> 1 -> 2", start=4, goals=[2])),
 ]
 _CORRIDOR = Trap("a long corridor", {"kind": "Corridor", "start": 1, "length": 3000})
 _NOWHERE = Trap("many routes to nowhere", drawn(*_DIAMONDS, "G"))
 
 DEPTH_FIRST = [Trap("two dead ends", drawn(_FORKS)), *_ENDINGS, _NOWHERE]
-DEEP = [
-    Trap("a wide tree", {"kind": "WideTree", "depth": 12}, {"effort": "not_depth_first"}),
-    _CORRIDOR,
-]
+DEEP = [Trap("a wide tree", {"kind": "WideTree", "depth": 12}), _CORRIDOR]
 FLOOD = [
     Trap("one-way edges", region("S -> A -> B -> C, S -> D, X -> S")),
     Trap("a ring", region("1 -- 0 -- 2 -- 3 -- 1", "4 -- 5", start=1)),
@@ -70,49 +66,29 @@ LAYERS = [
 ]
 BIPARTITE = [
     Trap("a line", region("A -- B -- C -- D", start=None)),
-    Trap("a square", region("A -- B -- C -- D -- A", start=None), {"wrong": "any_cycle_is_odd"}),
-    Trap("a triangle", region("A -- B -- C -- A", start=None), {"wrong": "clash_not_noticed"}),
+    Trap("a square", region("A -- B -- C -- D -- A", start=None)),
+    Trap("a triangle", region("A -- B -- C -- A", start=None)),
     Trap("a ring of five", region("A -- B -- C -- D -- E -- A", start=None)),
     Trap("two lines and a lone node", region("A -- B", "C", "D -- E", "F -- G -- E", start=None)),
     Trap(
-        "a triangle in the middle piece",
-        region("A -- B", "C -- D -- E -- C", "F -- G", start=None),
-        {"wrong": "first_piece_only"},
+        "a triangle in the middle piece", region("A -- B", "C -- D -- E -- C", "F -- G", start=None)
     ),
 ]
 CHEAPEST = [
     Trap(
         "fewest steps is not cheapest",
         drawn("S -5-> C -5-> G, S -1-> A -1-> B -1-> G, S -6-> D -6-> G"),
-        {"dearer": "ignores_costs"},
     ),
-    Trap(
-        "short steps add up",
-        drawn("S -2-> A -2-> B -2-> G, S -3-> C -1-> G"),
-        {"dearer": "last_edge_only"},
-    ),
-    Trap(
-        "a cheaper route is seen later",
-        drawn("S -5-> B -1-> G, S -1-> A -1-> B"),
-        {"dearer": "keeps_first_route"},
-    ),
-    Trap(
-        "the goal is seen early",
-        drawn("S -9-> G, S -1-> A -1-> G"),
-        {"dearer": "goal_tested_early"},
-    ),
+    Trap("short steps add up", drawn("S -2-> A -2-> B -2-> G, S -3-> C -1-> G")),
+    Trap("a cheaper route is seen later", drawn("S -5-> B -1-> G, S -1-> A -1-> B")),
+    Trap("the goal is seen early", drawn("S -9-> G, S -1-> A -1-> G")),
     Trap(
         "a cheaper route must move up the queue",
         drawn("S -1-> A -1-> B -1-> G, S -5-> B, S -4-> G"),
-        {"dearer": "cheaper_not_pushed"},
     ),
     *_ENDINGS,
     _NOWHERE,
-    Trap(
-        "an infinite graph",
-        {"kind": "Numbers", "goal": 100, "doubling": 3},
-        {"effort": "searches_past_goal"},
-    ),
+    Trap("an infinite graph", {"kind": "Numbers", "goal": 100, "doubling": 3}),
 ]
 GREEDY = [
     Trap(
@@ -121,17 +97,8 @@ GREEDY = [
             "S -5-> A -9-> G, S -20-> B -9-> G, S -2-> C -9-> G, S -1-> D -9-> G",
             h="S=7 A=6 B=1 C=3 D=8 G=0",
         ),
-        {
-            "expands A": "ignores_heuristic",
-            "expands C": "greedy_adds_cost",
-            "expands D": "ignores_heuristic",
-        },
     ),
-    Trap(
-        "a tempting dead end",
-        drawn("S -> A -> G, S -> X -> Y", h="S=4 A=3 X=2 Y=1 G=0"),
-        {"gives up": "forgets_frontier"},
-    ),
+    Trap("a tempting dead end", drawn("S -> A -> G, S -> X -> Y", h="S=4 A=3 X=2 Y=1 G=0")),
     Trap(
         "an older node looks nearer",
         drawn("S -> X -> Y -> G, S -> A -> G", h="S=4 X=2 Y=5 A=3 G=0"),
@@ -140,24 +107,12 @@ GREEDY = [
 ]
 ZERO_ONE = [
     Trap(
-        "free steps first",
-        drawn("S -1-> C -1-> G, S -0-> A -0-> B -0-> E -0-> G, S -1-> D -1-> G"),
-        {"dearer": "ignores_costs"},
+        "free steps first", drawn("S -1-> C -1-> G, S -0-> A -0-> B -0-> E -0-> G, S -1-> D -1-> G")
     ),
+    Trap("a free route is seen later", drawn("S -1-> B -0-> G, S -0-> A -0-> B")),
+    Trap("the goal is seen early", drawn("S -1-> G, S -0-> A -0-> G")),
     Trap(
-        "a free route is seen later",
-        drawn("S -1-> B -0-> G, S -0-> A -0-> B"),
-        {"dearer": "keeps_first_route"},
-    ),
-    Trap(
-        "the goal is seen early",
-        drawn("S -1-> G, S -0-> A -0-> G"),
-        {"dearer": "goal_tested_early"},
-    ),
-    Trap(
-        "a free route must move up the queue",
-        drawn("S -1-> G, S -1-> B -0-> G, S -0-> A -0-> B"),
-        {"dearer": "cheaper_not_pushed"},
+        "a free route must move up the queue", drawn("S -1-> G, S -1-> B -0-> G, S -0-> A -0-> B")
     ),
     Trap("a ring of free steps", drawn("S -0-> A -0-> B -0-> S, B -1-> C -1-> G")),
     *_ENDINGS,
@@ -170,39 +125,30 @@ MEETING = [
     _ENDINGS[0]._replace(problem=drawn("S -- A", goals=["S"])),
     _ENDINGS[1]._replace(problem=drawn("S -- A -- B -- S, G -- C")),
     Trap("nodes may be numbers", drawn("5 -- 0 -- 1 -- 2 -- 3 -- 4", start=5, goals=[4])),
-    Trap("the first meeting is not the best", MID_LAYER, {"dearer": "meets_mid_layer"}),
+    Trap("the first meeting is not the best", MID_LAYER),
 ]
 TWO_DEPTHS = drawn("S -> A -> X -> C -> G, S -> M -> C, S -> B -> Y -> C")
-# Its bounds are those of "one f is far over the bound", so a wrong bound has shown by now.
 GOAL_OVER_BOUND = Trap(
     "a goal lies just over the bound",
     drawn("S -> A -> B -> G, S -> M -> G, S -> C -> D -> G", h="M=1"),
-    {"dearer": "goal_over_bound"},
 )
 ROUNDS = [
-    Trap("two dead ends", drawn(_FORKS), {"one round": "no_rounds"}),
+    Trap(ROUNDS_CASE, drawn(_FORKS)),
     Trap(
         "one f is far over the bound",
         drawn("S -> A -> B -> F, S -> M -> G, S -> C -> D -> H, S -> X", goals="FGH", h="X=9"),
-        {"dearer": "bound_too_high"},
     ),
-    Trap("two ways to one node", TWO_DEPTHS, {"dearer": "visited_across_branches"}),
+    Trap("two ways to one node", TWO_DEPTHS),
     GOAL_OVER_BOUND,
-    Trap(
-        "a two-way street",
-        drawn("S -- A -- B -- C -- D -- E -- F -- H -- I -- J -- G"),
-        {"effort": "revisits_own_path"},
-    ),
+    Trap("a two-way street", drawn("S -- A -- B -- C -- D -- E -- F -- H -- I -- J -- G")),
     Trap(
         "h knows the way",
         drawn(
             "S -> X -> Y -> Z -> W, S -> A -> B -> C -> D -> E -> G",
             h="S=1 A=5 B=4 C=3 D=2 E=1 G=0 X=9 Y=9 Z=9 W=9",
         ),
-        {"effort": "ignores_heuristic"},
     ),
-    _ENDINGS[0],
-    _ENDINGS[1]._replace(suspects={"none": "none_for_no_path", "effort": "revisits_own_path"}),
+    *_ENDINGS[:2],
 ]
 
 
@@ -211,13 +157,16 @@ _TOWNS = 14
 _LADDER_FROM = "stone"  # It lies in the largest piece of the graph of five-letter words.
 
 
-def renamed(builder: Builder, trap: Trap) -> Trap:
-    """The same graph, with other names for its nodes."""
+def renamed(rng: Random, trap: Trap, reordered: bool = False) -> Trap:
+    """The same graph, with other names for its nodes, and perhaps its edges in another order."""
     problem = trap.problem
+    if "lines" not in problem or isinstance(problem["start"], int):
+        return trap  # Its names are the point of it.
     words = [line.split() for line in problem["lines"]]
     old = list(dict.fromkeys(name for line in words for name in line[::2]))
     pool = [first + second for first in string.ascii_uppercase for second in "aeiou"]
-    new = dict(zip(old, builder.random.sample(pool, len(old)), strict=True))
+    new = dict(zip(old, rng.sample(pool, len(old)), strict=True))
+    words = rng.sample(words, len(words)) if reordered else words
     changed = {
         "lines": [" ".join(new.get(word, word) for word in line) for line in words],
         "start": new.get(problem["start"]),
@@ -277,7 +226,7 @@ def pieces(builder: Builder, odd: bool) -> Trap:
         for ring, length in zip("ABC", lengths, strict=True)
     ]
     name = "an odd ring among even ones" if odd else "even rings"
-    return renamed(builder, Trap(name, region(*rings, start=None)))
+    return renamed(builder.random, Trap(name, region(*rings, start=None)))
 
 
 def ladder(builder: Builder) -> Trap:
@@ -300,11 +249,11 @@ def ladder_trap(start: str, goal: str) -> Trap:
     return Trap(f"{start} to {goal}", {"kind": "Ladder", "start": start, "goal": goal})
 
 
-def shuffled(builder: Builder, goal: models.Board, slides: int) -> models.Board:
+def shuffled(rng: Random, goal: models.Board, slides: int) -> models.Board:
     walk = [goal, goal]
     for _ in range(slides):
         onward = [board for board in models.slides(walk[-1]) if board != walk[-2]]
-        walk.append(builder.random.choice(onward))
+        walk.append(rng.choice(onward))
     return walk[-1]
 
 
@@ -319,5 +268,5 @@ def fifteen_puzzle(builder: Builder, moves: int, most: int) -> Trap:
         except models.TooHard:
             return False
 
-    board = builder.draw(lambda: shuffled(builder, FIFTEEN_GOAL, moves), suits)
+    board = builder.draw(lambda: shuffled(builder.random, FIFTEEN_GOAL, moves), suits)
     return Trap(f"{moves} moves", {"kind": "Tiles", "start": board, "goal": FIFTEEN_GOAL})
