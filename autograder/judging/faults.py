@@ -1,21 +1,25 @@
 """Words for the ways in which a job can end without an answer."""
 
 import platform
+import re
 from collections.abc import Mapping, Sequence
 
 from autograder.judging.failure import Failure, Mistake
 from autograder.sandbox.job import Fault, Job
 from autograder.settings import Settings
 
-TODO = Mistake("todo_not_done", "this TODO is still to be done.")
-MISSING_FILE = Mistake("missing_file", "the upload has no one clear copy of this file.")
-MISSING_NAME = Mistake("missing_name", "it was renamed or deleted; keep the template's names.")
-SYNTAX = Mistake("syntax_error", "a typo on or just before that line, or syntax of a newer Python.")
-IMPORT = Mistake("unavailable_import", "that import, and the code that uses it.")
+TODO = Mistake("todo_not_done", "a TODO is still to be done.")
+MISSING_FILE = Mistake("missing_file", "a file is missing, or is not the one that is needed.")
+MISSING_NAME = Mistake("missing_name", "a name was changed or deleted; keep the template's names.")
+SYNTAX = Mistake("syntax_error", "a typo on or before the named line, or syntax of a newer Python.")
+IMPORT = Mistake("unavailable_import", "the code uses a module that the grader lacks.")
 RELATIVE_IMPORT = Mistake(
-    "relative_import", "the dot. Write `from state import ...`, not `from .state import ...`."
+    "relative_import", "a dot in an import. Write `from state import ...`, not `from .state`."
 )
 HELPER_FILE = Mistake("helper_file", "code that was moved to a file of its own.")
+NOT_PROVIDED = Mistake(
+    "not_provided", "a misspelt name, or code that was added to a file which you must not change."
+)
 INPUT = Mistake("reads_input", "a leftover input() or debugger call; nobody is there to type.")
 EXIT = Mistake("exits", "a leftover exit() or quit(); return from the function instead.")
 RECURSION = Mistake("runaway_recursion", "a function calls itself too deeply, or without end.")
@@ -24,6 +28,11 @@ MEMORY = Mistake("out_of_memory", "a loop that keeps adding to a list or diction
 RUNS_AT_IMPORT = Mistake(
     "runs_at_import",
     'code outside any function. Put trial runs under `if __name__ == "__main__":`.',
+)
+
+# The provided module and the name that it lacks, from an ImportError or an AttributeError.
+_LACKING = re.compile(
+    r"(?=.*(?:from|module) '(utils|maze)')(?:cannot import name|module .* no attribute) '(\w+)'"
 )
 
 
@@ -72,6 +81,13 @@ def _before_running(
         return (
             "Your code has a relative import, but your files are not in a package.",
             RELATIVE_IMPORT,
+        )
+    if lacking := _LACKING.match(fault.message):
+        module, name = lacking.groups()
+        return (
+            f"The grader uses its own {module}.py, which has no {name}. "
+            "If you wrote it, move it into a file that you submit.",
+            NOT_PROVIDED,
         )
     if fault.kind == "import" and f"{fault.name}.py" in upload_problems:
         return upload_problems[f"{fault.name}.py"], HELPER_FILE

@@ -64,6 +64,8 @@ def find_files(
     any_edited = any(copy.edited for found in copies.values() for copy in found)
     not_importable = check_submitted_files(list(wanted), base=path) if top_level_only else wanted
 
+    others = [location for location in survey.others if location[-1] not in provided]
+
     upload = Upload({}, {}, {})
     spellings = {}
     for name, found in copies.items():
@@ -74,7 +76,7 @@ def find_files(
             upload.problems[name] = f"{shown(location)} {reason}, so it was not graded."
             continue
         if not found or (survey.refusals and not any_edited):
-            upload.problems[name] = _why_missing(name, survey, wanted)
+            upload.problems[name] = _why_missing(name, survey, others, wanted)
             continue
         meant = _clearly_meant(name, copies)
         if name not in not_importable:
@@ -99,7 +101,6 @@ def find_files(
         {old: new for old, new in spellings.items() if old != new and old in words}
     )
 
-    others = [location for location in survey.others if location[-1] not in provided]
     upload.problems.update(misplaced.ignored_helpers(upload.sources, others))
     untouched = [name for name in upload.sources if not any(copy.edited for copy in copies[name])]
     if untouched and any(_may_hold_code(location[-1]) for location in others):
@@ -181,11 +182,15 @@ def _lies_below(folder: Location, outer: Location) -> bool:
     return len(folder) > len(outer) and folder[: len(outer)] == outer
 
 
-def _why_missing(name: str, survey: Survey, wanted: Collection[str]) -> str:
+def _why_missing(name: str, survey: Survey, others: list[Location], wanted: Collection[str]) -> str:
     if survey.refusals:
         return f"{survey.refusals[0]} Upload just {' and '.join(wanted)}."
+    return not_found(name, near_misses(others, name))
+
+
+def not_found(name: str, misses: Collection[Location] = ()) -> str:
     message = f"{name} was not found in the upload."
-    if misses := near_misses(survey.others, name):
+    if misses:
         message += f" It does hold {_listed(misses)}."
     return f"{message} Upload your code as a file named {name}, by itself or in a zip."
 
