@@ -7,6 +7,7 @@ function is hashed apart, so that their order does not matter, and only rare has
 import contextlib
 import functools
 import itertools
+import keyword
 import re
 import tokenize
 from collections import defaultdict
@@ -24,10 +25,13 @@ _RUN = 18  # About two short statements.
 # Code is common to the class when more works than the larger of these hold it.
 _COMMON_COUNT, _COMMON_SHARE = 5, 0.05
 _LEAST_OWN = 150  # Hashes. Work with less of its own counts as this much, as it proves little.
+_NEAR_COPY = 0.8  # The share of the longer work that the other has too.
 _LEAST_PERCENT = 25
 _MATCHES_EACH = 10  # So that a hundred copies of one file do not make 5,000 rows.
 _LONGEST_SOURCE = 100_000  # Characters that are read of a file. A solution has about 10,000.
 _MOST_LINES_SHOWN = 300
+_UNCALLED_NAME = re.compile(rf"\b(?!(?:{'|'.join(keyword.kwlist)})\b)[^\W\d]\w*\b(?! \()")
+_ANNOTATION = re.compile(r"^(v(?: \. v)*) : [^=]+ =")
 
 
 @dataclass(frozen=True)
@@ -131,8 +135,7 @@ class Comparison:
                 work.shape = hash(work.hashes.tobytes()) if is_long else id(work)
         # Copies count once, or enough of them would make their code common and hide each other.
         distinct = {work.shape: work.hashes for work in self._works.values()}
-        hashes, counts = np.unique(_joined(distinct.values()), return_counts=True)
-        common = hashes[counts > max(_COMMON_COUNT, _COMMON_SHARE * len(distinct))]
+        common = _common_to(_without_near_copies(list(distinct.values())))
         for work in self._works.values():
             work.hashes = np.setdiff1d(work.hashes, common, assume_unique=True)
 
@@ -163,6 +166,23 @@ class Comparison:
                 yield (name, list(lines.values())), shared.intersection(hashes)
 
 
+def _common_to(works: list[np.ndarray]) -> np.ndarray:
+    hashes, counts = np.unique(_joined(works), return_counts=True)
+    return np.asarray(hashes[counts > max(_COMMON_COUNT, _COMMON_SHARE * len(works))])
+
+
+def _without_near_copies(works: list[np.ndarray]) -> list[np.ndarray]:
+    """One of each group that is so large that its code would pass for common."""
+    works, common = sorted(works, key=lambda work: (len(work), work.tobytes())), _common_to(works)
+    holds = np.array([np.isin(common, work, assume_unique=True) for work in works], np.float32)
+    shared = holds @ holds.T
+    kept: list[int] = []
+    for at, work in enumerate(works):  # It is the longer of any pair.
+        if len(work) < _LEAST_OWN or not any(shared[at, kept] >= _NEAR_COPY * len(work)):
+            kept.append(at)
+    return [works[at] for at in kept]
+
+
 def _covered(body: list[_Statement], hashes: list[int], among: set[int]) -> list[bool]:
     """For each statement: does most of it lie in runs that have one of these hashes?"""
     covered = {at + step for at, one in enumerate(hashes) if one in among for step in range(_RUN)}
@@ -186,7 +206,9 @@ def _hashes_in(body: list[_Statement]) -> np.ndarray:
 
 @functools.lru_cache(maxsize=5000)  # Most statements are in most submissions.
 def _blanked(code: str) -> str:
-    """Without names, and without the punctuation that a code formatter adds or removes."""
+    """Without names and annotations, or the punctuation that a code formatter adds or removes."""
+    # copydetect keeps `self` and each built-in name, so a variable called `next` would hide a copy.
+    code = _ANNOTATION.sub(r"\1 =", _UNCALLED_NAME.sub("v", code))
     return re.sub(r",(?=[)\]}])|[();]", "", filter_code(code, "", language="python")[0])
 
 

@@ -1,6 +1,7 @@
 """Finding copied work among solutions that are naturally alike."""
 
 import itertools
+import re
 
 import pytest
 
@@ -13,6 +14,7 @@ from tests.support.classroom import (
     bodies_of,
     disguised,
     sources,
+    varied,
     written_with,
 )
 
@@ -42,6 +44,29 @@ def test_every_planted_copy_ranks_above_all_honest_pairs(disguise):
     assert all(pair.percent < 40 for pair in others)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (rb"\bself\b", b"this"),
+        (rb"\bmy_(\w+)", lambda name: (b"next", b"dir", b"id", b"map")[len(name[1]) % 4]),
+        (rb"(?m)^( +\w+) = ", rb"\1: list[int] = "),
+    ],
+    ids=["self renamed", "built-in names", "annotations"],
+)
+def test_no_choice_of_names_hides_a_copy(old, new):
+    renamed = disguised(HONEST["textbook"], renamed=True)
+    copy = {name: re.sub(old, new, text) for name, text in renamed.items()}
+    _, pairs = compare(HONEST | {"thief": copy})
+    assert (labels(pairs)[0], pairs[0].percent) == (("textbook", "thief"), 100)
+
+
+def test_a_copy_stands_out_in_a_class_that_shares_most_of_its_code():
+    works = {str(number): varied(number) for number in range(60)}
+    _, pairs = compare(works | {"thief": disguised(works["7"], **ALL_THREE)})
+    assert labels(pairs)[0] == ("7", "thief")
+    assert all(pair.percent < pairs[0].percent for pair in pairs[1:])
+
+
 def test_a_copy_of_one_file_is_found():
     half = HONEST["plain"] | {"state.py": disguised(HONEST["novice"], **ALL_THREE)["state.py"]}
     _, pairs = compare(HONEST | {"thief": half})
@@ -61,6 +86,13 @@ def test_many_copies_do_not_hide_each_other_or_fill_the_list():
     identical = [pair for pair in pairs if pair.is_identical]
     assert set(itertools.chain(*labels(identical))) == {"novice", *ring}
     assert len(identical) <= 10 * 61
+
+
+def test_many_copies_that_each_differ_a_little_do_not_hide_each_other():
+    ring = {f"ring {number}": varied(number, ["novice"]) for number in range(8)}
+    _, pairs = compare(HONEST | ring)
+    alike = [pair for pair in pairs if pair.percent >= 60]
+    assert set(itertools.chain(*labels(alike))) == {"novice", *ring}
 
 
 def test_the_template_and_what_the_class_has_in_common_make_no_pair():
