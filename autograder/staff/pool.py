@@ -1,4 +1,11 @@
-"""Grading many uploads at once, in worker processes that stay warm."""
+"""Grading many uploads at once, in worker processes that stay warm.
+
+The processes are the standard library's. This adds what the libraries of pools lack:
+
+- A worker's death costs only its own upload. In `concurrent.futures` and loky it fails the whole
+  pool. So it does in Pebble, if no upload has been begun, as when memory runs out between two.
+- When the parent is killed, a busy worker stops at once and ends the student's code.
+"""
 
 import contextlib
 import multiprocessing

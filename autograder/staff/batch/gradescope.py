@@ -13,6 +13,7 @@ import yaml
 from autograder.errors import KitError
 from autograder.gradescope.metadata import as_table, as_tables, as_time
 from autograder.gradescope.policy import LATE_PERCENT, NOT_GRADED, lateness
+from autograder.results import total
 from autograder.settings import LatePenalty
 from autograder.staff.batch.records import (
     Classwork,
@@ -68,6 +69,9 @@ def _from_yaml(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
             label,
             students or (Student(label),),
             earlier=_marks(record.get("score") or results.get("score"), results),
+            earlier_out_of=total(
+                as_number(test.get("max_score")) or 0 for test in as_tables(results.get("tests"))
+            ),
             late_percent=min(max(as_number(extra_data.get(LATE_PERCENT)) or 0, 0), 100),
             doubt="Gradescope did not grade it: it was over the submission limit."
             if NOT_GRADED in extra_data
@@ -89,13 +93,13 @@ def _student(submitter: object, label: str) -> Student:
 
 
 def _marks(score: object, results: dict[str, Any]) -> Marks | None:
-    if (total := as_number(score)) is None:
+    if (number := as_number(score)) is None:
         return None
     tests = (
         (one_line(test.get("number") or test.get("name")), as_number(test.get("score")) or 0.0)
         for test in as_tables(results.get("tests"))
     )
-    return make_marks(total, tests)
+    return make_marks(number, tests)
 
 
 def _from_csv(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
@@ -119,6 +123,7 @@ def _from_csv(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
             label,
             (student,),
             earlier=_marks(score, {}),
+            earlier_out_of=as_number(line.get("Max Points")),
             late_percent=percent or 0,
             doubt=_LATENESS_UNKNOWN if percent is None else "",
         )

@@ -20,11 +20,12 @@ from autograder.files import write_atomically
 from autograder.gradescope.policy import less_percent
 from autograder.grading import find_upload
 from autograder.judging.failure import common_id
+from autograder.judging.faults import MISSING_FILE, TODO
 from autograder.results import LeaderboardEntry, Report, Result, total
 from autograder.staff.batch.ledger import Outcome
 from autograder.staff.batch.records import Submission, make_marks, one_line
 from autograder.staff.pool import grade_many, usable_cores
-from autograder.uploads.finder import Upload
+from autograder.uploads.finder import Upload, not_found
 
 CACHE_FORMAT = 1
 
@@ -172,6 +173,7 @@ class Tally:
 
     parts: list[str]
     extra_credit: frozenset[str]  # The parts whose points are outside the total.
+    optional_files: frozenset[str] = frozenset()  # Only those parts need them.
     sample: Report | None = None  # Any report gives the rubric.
     # By test id: how many students had each status. By mistake: which tests named it.
     statuses: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -187,23 +189,28 @@ class Tally:
             return Outcome("not graded", doubts=(f"The grader failed in test {broken[0]}.",))
 
         self.sample = self.sample or verdict
-        mistakes: dict[str, str] = {}
+        mistakes: dict[str, tuple[str, str, str]] = {}
         for result in verdict.results:
             self.statuses[result.id][result.status] += len(submission.students)
-            if result.diagnosis and not result.root:
+            is_untried = result.extra_credit and result.diagnosis in (MISSING_FILE.id, TODO.id)
+            if result.diagnosis and not result.root and not is_untried:
                 mistake = sys.intern(common_id(result.diagnosis))
-                mistakes.setdefault(mistake, sys.intern(result.cause or result.diagnosis))
-                self.found_by[mistake][f"{result.id} {result.title}"] += 1
+                cause = sys.intern(result.cause or result.diagnosis)
+                test = sys.intern(f"{result.id} {result.title}")
+                mistakes.setdefault(mistake, (mistake, cause, test))
+                self.found_by[mistake][test] += 1
             if entry := result.leaderboard:
                 self.leaderboard.setdefault(submission, {})[entry.name] = entry
         scores = ((result.id, result.score) for result in verdict.results)
+        left_out = set(map(not_found, self.optional_files))
+        problems = [problem for problem in upload.problems.values() if problem not in left_out]
         return Outcome(
-            "file problem" if upload.problems else "graded",
+            "file problem" if problems else "graded",
             make_marks(less_percent(verdict.score, submission.late_percent), scores),
             tuple(total(result.score for result in verdict.of_part(part)) for part in self.parts),
             total(result.score for result in verdict.results if result.extra_credit),
-            tuple(mistakes.items()),
-            tuple(dict.fromkeys([*upload.problems.values(), *_doubts(verdict)])),
+            tuple(mistakes.values()),
+            tuple(dict.fromkeys([*problems, *_doubts(verdict)])),
         )
 
 

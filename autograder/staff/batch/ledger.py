@@ -86,7 +86,8 @@ class Outcome:
     marks: Marks | None = None
     parts: tuple[float, ...] = ()  # The score of each part, before any late penalty.
     extra_credit: float | None = None  # How much of that is outside the total.
-    mistakes: tuple[tuple[str, str], ...] = ()  # The id of each, and its cause in words.
+    # The id of each, its cause in words, and the first test that found it.
+    mistakes: tuple[tuple[str, str, str], ...] = ()
     doubts: tuple[str, ...] = ()  # What a person has to check.
 
 

@@ -46,6 +46,7 @@ class Submission:
     paths: tuple[Path, ...] = ()  # Its folder or archive, or its loose files; none if nothing came.
     names: tuple[str, ...] = ()  # For loose files: what the student called each.
     earlier: Marks | None = None  # What the export says that it scored.
+    earlier_out_of: float | None = None
     late_percent: float = 0
     note: str = ""
     doubt: str = ""  # What a person has to check about it.

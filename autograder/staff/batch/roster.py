@@ -122,8 +122,14 @@ class Gradebook:
             raise KitError(f"{path}: has {' and '.join(columns)}. Name one with --column.")
         self.has_column = bool(columns)
         self.column = columns[0] if columns else title
-        totals = (line for line in lines if "points possible" in _name_in(line).casefold())
-        self.points = next((as_number(line.get(self.column)) for line in totals), None)
+        self.points_by_column = {
+            column: points
+            for line in lines
+            if "points possible" in _name_in(line).casefold()
+            for column, points in zip(line.header, map(as_number, line.cells), strict=False)
+            if points is not None
+        }
+        self.points = self.points_by_column.get(self.column)
         members = (
             Member(_name_in(line), *map(line.get, (*IDENTITY_COLUMNS[1:], self.column)))
             for line in rows

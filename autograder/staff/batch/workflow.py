@@ -2,19 +2,14 @@
 
 import argparse
 import contextlib
-import hashlib
 import itertools
-import shutil
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-import filelock
-
 from autograder.assignment import Assignment
 from autograder.errors import KitError
-from autograder.files import write_atomically
 from autograder.staff.batch import outputs
 from autograder.staff.batch.adjustments import Adjustment, assign, read_adjustments
 from autograder.staff.batch.grading import Tally, Verdict, find_work, grade_all
@@ -26,6 +21,8 @@ from autograder.staff.batch.ledger import (
     read_ledger,
     write_ledger,
 )
+from autograder.staff.batch.out_folder import OUTPUTS, Drafts, working_in
+from autograder.staff.batch.page import report_html
 from autograder.staff.batch.reader import read_class
 from autograder.staff.batch.records import some_of
 from autograder.staff.batch.roster import Gradebook, Seat, handed_in_twice, seat_class
@@ -33,15 +30,13 @@ from autograder.staff.batch.similarity import Author, Comparison
 from autograder.staff.batch.spreadsheet import as_number, table_text
 from autograder.uploads.finder import Upload
 
-_SHEETS = ("grades.csv", "changes.csv", "similar.csv", "files.csv", "canvas.csv", "unmatched.csv")
-_OUTPUTS = (*_SHEETS, "report.html", "feedback")
 _LINES_IN_A_LOG = 10
 
 
 def grade_class(assignment: Assignment, options: argparse.Namespace) -> int:
     """Exit status 0 if every submission was graded, whatever the scores; else 1."""
     _check_options(options)
-    with _working_in(options.out) as scratch:
+    with working_in(options.out) as scratch:
         run = _Run(assignment, options, scratch)
         rows = run.grade()
         run.write(rows)
@@ -60,39 +55,16 @@ def _check_options(options: argparse.Namespace) -> None:
         flag = "--column" if options.column else "--scale"
         raise KitError(f"{flag} is about a column of the gradebook, so it needs --gradebook.")
     inputs = [path.resolve() for path in (options.gradebook, options.adjust) if path]
-    for output in (out / name for name in _OUTPUTS if (out / name).exists()):
+    for output in (out / name for name in OUTPUTS if (out / name).exists()):
         if output.resolve() in inputs or not is_results_folder(out):
             raise KitError(f"{output}: would be overwritten. Move it, or give another --out.")
-
-
-@contextlib.contextmanager
-def _working_in(out: Path) -> Iterator[Path]:
-    """Lock `out`, and give a scratch folder in it. What a killed run leaves, the next clears."""
-    scratch = out / ".unpacked"
-    with contextlib.ExitStack() as cleanup:
-        try:
-            out.mkdir(parents=True, exist_ok=True)
-            cleanup.enter_context(filelock.FileLock(out / ".lock", timeout=0))
-            shutil.rmtree(scratch, ignore_errors=True)
-            scratch.mkdir(mode=0o700)
-        except filelock.Timeout as error:
-            raise KitError(
-                f"{out}: another `searchlab batch` is using this folder. "
-                "Wait until it ends, or give another --out."
-            ) from error
-        except OSError as error:
-            raise KitError(f"{out}: cannot be written: {error.strerror}") from error
-        cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
-        if not is_results_folder(out):
-            write_ledger(out, Ledger())  # Marks the folder as ours, even if this run is cut short.
-        yield scratch
 
 
 class _Run:
     def __init__(self, assignment: Assignment, options: argparse.Namespace, scratch: Path) -> None:
         """Read every input, so that a fault in one is found before any grading."""
         self._assignment, self._options, self._out = assignment, options, options.out
-        self._drafts = _Drafts(options.out, scratch / "drafts")
+        self._drafts = Drafts(options.out, scratch / "drafts")
         own, against = read_ledger(options.out), options.against and read_ledger(options.against)
         title = options.column or assignment.settings.title
         self._gradebook = Gradebook(options.gradebook, title) if options.gradebook else None
@@ -103,7 +75,10 @@ class _Run:
         assigned = assign(self._adjustments or [], self._seats)
         self._history = History(own, against, options.keep_higher, assigned, self._scale())
         self._feedback = outputs.feedback_paths(self._seats)
-        self._tally = Tally([part.id for part in assignment.parts], assignment.extra_credit)
+        parts, extra = assignment.parts, assignment.extra_credit
+        needed = {name for part in parts if part.id not in extra for name in part.files}
+        optional = frozenset(assignment.student_files) - needed
+        self._tally = Tally([part.id for part in parts], extra, optional)
 
         templates = (assignment.provided_folder / name for name in assignment.student_files)
         self._comparison = Comparison({at.name: at.read_bytes() for at in templates if at.exists()})
@@ -192,7 +167,7 @@ class _Run:
         if self._gradebook:
             add("canvas.csv", outputs.canvas_csv(rows, self._gradebook.column, history.scale or 1))
             add("unmatched.csv", outputs.unmatched_csv(rows))
-        page = outputs.report_html(
+        page = report_html(
             *(rows, tally, self._comparison, self._pairs),
             title=self._assignment.settings.title,
             part_names={part.id: part.heading for part in self._assignment.parts},
@@ -210,16 +185,26 @@ class _Run:
     def _cautions(self, rows: list[Row]) -> Iterator[str]:
         """Signs that the run did not do what staff meant."""
         gradebook, history, sample = self._gradebook, self._history, self._tally.sample
+        ours = self._assignment.total_points
         if gradebook and not gradebook.has_column:
+            others = [f"{name}, out of {top:g}" for name, top in gradebook.points_by_column.items()]
             yield (
                 f'The gradebook has no assignment "{gradebook.column}", so Canvas will offer to '
-                "make one. To fill an existing assignment, name it with --column."
+                f"make one. This run is out of {ours:g} points. To fill an existing assignment, "
+                f"name it with --column{f': {some_of(others)}' if others else ''}."
             )
         elif gradebook and gradebook.points is None:
             yield "The gradebook gives no Points Possible. Check the assignment's total in Canvas."
+        exported = [seat.submission.earlier_out_of for seat in self._seats]
+        if any(exported) and ours not in exported:
+            yield (
+                f"This run is out of {ours:g} points, but the export's scores are out of "
+                f"{max(filter(None, exported)):g}. They are compared, and kept by --keep-higher, "
+                "without scaling. A regrade has none of the points given by hand on Gradescope."
+            )
         if history.keep_higher and history.against is None and not any(row.before for row in rows):
             yield "--keep-higher found no earlier grades. Name an earlier run with --against."
-        most = round(self._assignment.total_points + self._assignment.extra_points, 2)
+        most = round(ours + self._assignment.extra_points, 2)
         applied = set(history.adjustments.values())
         about_some: dict[str, Sequence[object]] = {
             "The --against run has no grade for": [
@@ -270,79 +255,13 @@ class _Run:
         for doubt in itertools.islice(doubts, _LINES_IN_A_LOG):
             who = (row.seat.student.name for row in rows if row.seat.submission.doubt == doubt)
             print(f"Warning: {some_of(who)}: {doubt}")
-        written = [name for name in _OUTPUTS if (self._out / name).exists()]
+        written = [name for name in OUTPUTS if (self._out / name).exists()]
         print(f"In {self._out}: {', '.join(written)}.")
 
 
 def _has_letter(seat: Seat) -> bool:
     score = seat.member.score.upper() if seat.member else ""
     return score not in ("", "EX", "N/A") and as_number(score) is None
-
-
-class _Drafts:
-    """The outputs of a run, held back until all are ready. A failed run leaves the old ones."""
-
-    def __init__(self, out: Path, folder: Path) -> None:
-        self._out, self._folder = out, folder
-        self.digests: dict[str, str] = {}  # By path within `out`.
-        self._check_closed()
-
-    def add(self, name: str, content: str | bytes) -> None:
-        write_atomically(self._folder / name, content)
-        self.digests[name] = _digest(self._folder / name)
-
-    def publish(self, last: Ledger) -> list[str]:
-        """Put them in place of the last run's. Return a warning for each edit that is set aside."""
-        self._check_closed()
-        warnings = []
-        # A sheet or feedback that this run does not write would go on showing an old grade.
-        old = (f"feedback/{path.name}" for path in self._out.glob("feedback/*"))
-        for name in dict.fromkeys([*_SHEETS, *filter(last.written.get, old), *self.digests]):
-            path, ours = self._out / name, (last.written.get(name), self.digests.get(name))
-            with _telling_what_to_close(path):
-                if path.is_file() and _digest(path) not in ours:
-                    warnings += self._set_aside(name, is_sure=bool(last.written))
-                if name in self.digests:
-                    path.parent.mkdir(exist_ok=True)
-                    (self._folder / name).replace(path)
-                else:
-                    path.unlink(missing_ok=True)
-        return warnings
-
-    def _set_aside(self, name: str, is_sure: bool) -> list[str]:
-        """An earlier release kept no digests, so only its grades.csv is taken to be edited."""
-        if not is_sure and name != "grades.csv":
-            return []
-        path = self._out / name
-        copies = (
-            self._out / "edited" / f"{path.stem}-{n}{path.suffix}" for n in itertools.count(1)
-        )
-        copy = next(copy for copy in copies if not copy.exists())
-        write_atomically(copy, path.read_bytes())
-        return [
-            f"{path} {'was' if is_sure else 'may have been'} edited after the last run, so it is "
-            f"saved as {copy}. The new file has no such edits. To change a grade, use --adjust."
-        ]
-
-    def _check_closed(self) -> None:
-        for path in (self._out / name for name in _SHEETS):
-            with _telling_what_to_close(path), contextlib.suppress(FileNotFoundError):
-                path.open("r+b").close()
-
-
-@contextlib.contextmanager
-def _telling_what_to_close(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise KitError(
-            f"{path}: cannot be written: {error.strerror}. If it is open in Excel or another "
-            "program, close it. Then run this command again; no work has to be graded twice."
-        ) from error
-
-
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
 
 @contextlib.contextmanager

@@ -322,11 +322,26 @@ def test_warns_of_another_total_in_canvas_and_scales_on_request(tmp_path, out, r
     gradebook = write_gradebook([RIGHT, WRONG], tmp_path / "book.csv")
     folder = write_folders([RIGHT, WRONG], tmp_path / "class")
     command = ["batch", folder, "--out", out, "--gradebook", gradebook, "--column", "Search"]
+    unnamed = searchlab(*command[:-2])
+    assert "out of 25 points" in unnamed and "--column: Search (123), out of 100." in unnamed
     assert "out of 25 points, but the assignment in Canvas is out of 100" in searchlab(*command)
     assert "Warning: This run" not in searchlab(*command, "--scale")
     wrong = results[WRONG.sid]["score"]
     assert [float(row["Search (123)"]) for row in read_csv(out / "canvas.csv")] == [100, 4 * wrong]
     assert totals(out) == [25, wrong]
+
+
+@pytest.mark.parametrize(("out_of", "is_told"), [(25, False), (35, True)])
+@pytest.mark.parametrize("form", ["yml", "csv"])
+def test_warns_of_another_total_in_an_export(tmp_path, out, form, out_of, is_told):
+    earlier = {"score": 20, "tests": [{"max_score": 20}, {"max_score": out_of - 20}]}
+    export = write_export([RIGHT], tmp_path / "class", {RIGHT.sid: earlier}) / "assignment_7_export"
+    if form == "csv":
+        (export / "submission_metadata.yml").unlink()
+        table = f"Name,Submission ID,Total Score,Max Points\nAda,1001,20,{out_of}\n"
+        write_files(export, {"submission_metadata.csv": table})
+    warning = f"out of 25 points, but the export's scores are out of {out_of}."
+    assert (warning in searchlab("batch", export, "--out", out)) == is_told
 
 
 def test_says_whose_work_is_identical_in_this_term_and_an_earlier_one(tmp_path, out):

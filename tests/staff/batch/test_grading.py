@@ -76,7 +76,7 @@ def test_carried_and_skipped_tests_cost_nothing_and_a_mistake_counts_once():
         )
     )
     assert (outcome.marks.total, outcome.doubts) == (1, ())
-    assert outcome.mistakes == (("path_lacks_start", "it stops early."),)
+    assert outcome.mistakes == (("path_lacks_start", "it stops early.", "II.1 Title"),)
 
 
 @pytest.mark.parametrize(("visible", "doubts"), [("passed", 1), ("failed", 0)])

@@ -98,6 +98,7 @@ def test_everyone_can_be_sorted_by_total(page, out):
 def test_a_mistake_is_headed_with_words(page):
     headings = page.locator("#mistakes strong").all_inner_texts()
     assert "the path is built from the goal back, and never reversed." in headings
+    assert "never reversed. Found by III.1 " in page.inner_text("#everyone")
 
 
 def test_a_pair_is_found_and_shown_side_by_side_as_text(page):
@@ -112,22 +113,30 @@ def test_a_pair_is_found_and_shown_side_by_side_as_text(page):
 @pytest.mark.slow
 def test_extra_credit_is_outside_the_total_and_the_leaderboard_is_ranked(page, tmp_path):
     contest = (ROOT / "solution/contest.py").read_bytes()
-    entries = {"ada": b"", "ines": contest, "omar": contest}
+    entries = {
+        "ada": {"utils.py": b""},  # She did not enter.
+        "ines": {"contest.py": contest},
+        "omar": {"contest.py": contest},
+        "zoe": {"my_contest.py": contest},
+    }
     for name, entry in entries.items():
-        write_files(tmp_path / "class" / name, sources("right") | {"contest.py": entry})
+        write_files(tmp_path / "class" / name, sources("right") | entry)
     book = "Student,ID,SIS Login ID,Search (1)\nPoints Possible,,,100\nA,1,ada,\nI,2,ines,\n"
     write_files(tmp_path, {"book.csv": book})
     command = [*SEARCHLAB, "batch", "class", "--out", "out", "--parts", "bfs,contest"]
     command += ["--gradebook", "book.csv", "--column", "Search", "--scale"]
     said = subprocess.check_output(command, cwd=tmp_path, text=True)
     assert "is above" not in said
-    grades = [(row["total"], row["extra_credit"]) for row in read_csv(tmp_path / "out/grades.csv")]
-    assert grades == [("10", "0"), ("22", "12"), ("22", "12")]
+    rows = read_csv(tmp_path / "out/grades.csv")
+    grades = [(row["total"], row["extra_credit"]) for row in rows]
+    assert grades == [("10", "0"), ("22", "12"), ("22", "12"), ("10", "0")]
+    assert [row["status"] for row in rows] == [*["graded"] * 3, "file problem"]
     assert [row["Search (1)"] for row in read_csv(tmp_path / "out/canvas.csv")] == ["100", "220"]
     with opened(page.context.browser, tmp_path / "out/report.html") as report:
         assert report.locator("dd").all_inner_texts()[-2:] == ["10", "12"]
         assert report.locator("#leaderboard [data-label=Rank]").all_inner_texts() == ["1", "1"]
         assert "Tour length" in report.inner_text("#leaderboard thead")
+        assert "named no mistakes" in report.inner_text("#mistakes")
 
 
 def test_fits_a_phone(page):
