@@ -6,6 +6,9 @@ SUBMISSION ?= solution
 # These reach the commands through the environment, so that a path may hold spaces and quotes.
 export SUBMISSION SUBMISSIONS OUT DIR SEED PARTS
 
+# Without bytecode, each of the many short processes would compile the kit anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 BIN := .venv/bin
 # pip would call it a conflict that `make grade` leaves out the staff commands' libraries.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-warn-conflicts

@@ -10,9 +10,13 @@ from autograder.sandbox.meter import load_function
 # Each is imported only if it is chosen, so that the others run without its libraries.
 ROWS = {
     "grade": "benchmarks.commands:one_grading",
+    "golden": "benchmarks.commands:golden",
+    "endless": "benchmarks.commands:endless",
     "counting": "benchmarks.searches:counting",
     "helpers": "benchmarks.searches:helpers",
     "rivals": "benchmarks.rivals:rivals",
+    "audit": "benchmarks.commands:audit",
+    "tests": "benchmarks.commands:quick_tests",
     "batch": "benchmarks.commands:batch",
     "growth": "benchmarks.commands:growth",
 }
@@ -29,8 +33,8 @@ def main() -> int:
         for figure in row(options):
             bar = f"{'at least' if figure.at_least else 'at most'} {figure.bar:g}"
             verdict = "met" if figure.is_met else "MISSED"
-            print(f"{figure.measure:62} {figure.ratio:5.2f} x  {bar:12}  {verdict}")
-            print(f"    {figure.detail}", flush=True)
+            print(f"{figure.measure:62} {figure.value:5.2f} {figure.unit}  {bar:12}  {verdict}")
+            print(f"    {figure.detail}\n" if figure.detail else "", end="", flush=True)
             all_met &= figure.is_met
     return 0 if all_met else 1
 

@@ -237,6 +237,7 @@ FAMILIES = {
             {"path": "route", "on_pop": _STALE},
             {"path": "route", "after_test": _STALE},
             {"after_test": _CLOSED},
+            {"after_test": "if g != mine: continue"},
             {
                 "after_test": "closed.add(state)",
                 "each": "if near in closed: continue",
@@ -296,6 +297,9 @@ FAMILIES = {
                 _compared("int(new)", "int(old)"),
                 _compared("new + 1"),
                 _compared("new + 1", sign="<="),
+            ],
+            "costs_are_capped": [
+                {"wanted": f"new < (old if known else {cap})"} for cap in (99, 100, 999, 1000)
             ],
             "adds_extra_step": _kept("new + 1"),
             "compares_estimates": [_compared("h", "state.h"), _compared("new + h", "f")],

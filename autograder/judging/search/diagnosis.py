@@ -58,6 +58,7 @@ _NO_GOAL: dict[str, Sign] = {
 }
 # The same, on every graph where it goes wrong. These are for a search with no known fingerprint.
 _BROADLY: dict[str, Sign] = {
+    "costs_are_capped": lambda t: t.best and t.graph.path_cost(t.best) >= 100 and t.path == [],
     "wrong_parents": lambda t: (
         t.wrong_step.rule == "parents" if t.wrong_step else _reached_goal(t) and _had_met(t)
     ),
@@ -119,7 +120,15 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
     if unusable or known:
         return _together([mistake for mistake in (unusable, known) if mistake])
     wrong = [trial for trial in searched if trial.topic not in (None, "shape")]
+    if wrong and not run.search.counts_steps and all(map(_goes_by_cost, searched)):
+        return MISTAKES["search_ignores_h"]
     return _shown_by(_BROADLY, wrong)
+
+
+def _goes_by_cost(trial: Trial) -> bool:
+    """Is it a uniform-cost search? Its ties may go any way, so no fingerprint need fit."""
+    costs = [cost for _, cost in trial.seen.expanded]
+    return costs == sorted(costs) and trial.path is not None and not trial.paths.fault(trial.path)
 
 
 def _reached(trial: Trial, expansions: int | None = None) -> list[str]:

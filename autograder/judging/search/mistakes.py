@@ -75,6 +75,8 @@ _CAUSES = {
     "no better. Check what is recorded as visited, and when.",
     "second_routes": "it goes wrong only after a state has been reached by a second route. Check "
     "how that route is compared with the record, what is recorded, and how the frontier changes.",
+    "costs_are_capped": "it misses a path only where costs are large. Does a fixed number stand "
+    "for infinity? Use math.inf.",
     # The loop
     "only_last_neighbor": "only the last neighbour is pushed. Is that line outside the loop?",
     "only_first_neighbor": "only the first new neighbour is pushed. Does the loop end too soon?",
@@ -82,7 +84,7 @@ _CAUSES = {
     "stops_at_seen_neighbor": "the loop over the neighbours ends at one that it does not want, "
     "where it should go on to the next.",
     "returns_inside_loop": "nothing but the start is ever expanded. Is `return []` inside the "
-    "loop, or is no neighbour ever pushed?",
+    "loop? Is no neighbour ever pushed? Or does a wrong cost on record make each one look stale?",
     "stops_at_goal_neighbor": "the neighbours that come after a goal are left out.",
     "stale_check_fails": "the start has no record, yet its record is looked up.",
     "gives_up_early": "the loop ends at a stale entry, while there are more states to try.",
@@ -119,7 +121,8 @@ _CAUSES = {
     "returns_visited_states": "it returns the states it visited, not one route.",
     "backtrack_never_ends": "following the parents back never ends.",
     # Not a search yet
-    "empty_stub": "it returns at once, without looking at any state. It is still to be written.",
+    "empty_stub": "it returns at once, without looking at any state. Either it is still to be "
+    "written, or its loop never runs.",
     "leftover_raise": "the template's `raise NotImplementedError` line is still there, after your "
     "code. Delete it, and return [] when there is no path.",
 }
