@@ -197,7 +197,10 @@ def _choose(parts: str, settings: Settings, path: Path) -> set[str]:
     chosen = {name.strip() for name in parts.split(",")}
     if unknown := sorted(chosen - settings.parts.keys()):
         known = ", ".join(settings.parts)
-        raise KitError(f"--parts: {path} has no part {unknown[0]!r}, only {known}.")
+        raise KitError(
+            f"--parts: {path} has no part {unknown[0]!r}, only {known}. "
+            "A new part needs a table there, with its points."
+        )
     return chosen
 
 

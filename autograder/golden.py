@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -79,6 +80,8 @@ def golden_inputs(assignment: Assignment, part: Part, hidden: bool) -> dict[str,
                 f"{assignment.settings_file}: {problems_key(part, hidden)}: {path} is not a file."
             )
         inputs[entry] = file_digest(path)
+        if (scenarios := scenarios_of(path)).is_file():
+            inputs[entry + scenarios.suffix] = file_digest(scenarios)
     if part.follows_rules and assignment.rules != Rules():
         inputs["[rules]"] = str(assignment.rules)
     if hidden:
@@ -86,6 +89,11 @@ def golden_inputs(assignment: Assignment, part: Part, hidden: bool) -> dict[str,
             raise KitError(f"{assignment.settings_file}: seed: is missing.")
         inputs["the seed"] = hashlib.sha256(assignment.settings.seed.encode()).hexdigest()[:16]
     return inputs
+
+
+def scenarios_of(problem: Path) -> Path:
+    """Where a MovingAI map has its start and goal."""
+    return Path(f"{problem}.scen")
 
 
 def listed_problems(assignment: Assignment, part: Part, hidden: bool) -> tuple[str, ...]:

@@ -40,6 +40,9 @@ class Part:
     def __post_init__(self) -> None:
         for name in "heir", "points_go_to":
             object.__setattr__(self, name, self.points_go_to or self.heir)
+        for name in "files", "data", "probes", "warm_up", "inputs", "needs", "offers":
+            if isinstance(value := getattr(self, name), str):  # ("coins.py") lacks its comma.
+                object.__setattr__(self, name, (value,))
 
     @property
     def heading(self) -> str:

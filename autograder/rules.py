@@ -32,11 +32,12 @@ class Rules:
             return f, h, serial
         return f, serial if self.tie_break == "older" else -serial
 
-    def reword(self, text: str) -> str:
+    def reword(self, text: str, moves: bool = True) -> str:
         """The text, with these rules wherever it states one in the kit's usual words."""
         by_index, by_age = _WORDS[self.tie_break]
         text = _BY_INDEX.sub(lambda found: by_index.format("`" * ("`" in found[0])), text)
-        return _MOVES.sub(", ".join(self.move_order), _BY_AGE.sub(by_age, text))
+        text = _BY_AGE.sub(by_age, text)
+        return _MOVES.sub(", ".join(self.move_order), text) if moves else text
 
     def __str__(self) -> str:
         moves = ", ".join(f'"{move}"' for move in self.move_order)

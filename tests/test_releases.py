@@ -1,6 +1,7 @@
 """A course made by an earlier release opens whole, and grades to the same scores."""
 
 import json
+import re
 import shutil
 import sys
 import zipfile
@@ -58,6 +59,10 @@ def test_it_upgrades_with_its_own_edits_and_hidden_problems(release, tmp_path):
 
     said = searchlab(course, "upgrade")
     assert "Remove: template/viewer.py" in said and "Add: template/README.md.new" in said
+    assert re.search(
+        r"hidden/grid_multi.json\n +problems: [1-9]\d* kept, \d+ added, 0 removed", said
+    )
+    assert "*.zip" in (course / ".gitignore").read_text()
     utils = (course / "template/utils.py").read_text()
     assert utils.replace("OURS = 1\n", "") == (ROOT / "template/utils.py").read_text() != utils
     assert "You fill in the missing" in (course / "template/README.md").read_text()

@@ -8,6 +8,7 @@ from pathlib import Path
 from autograder import __version__
 from autograder.assignment import Assignment, default_root, load_assignment
 from autograder.errors import KitError
+from autograder.part import discover_parts
 from autograder.sandbox.job import SandboxError
 from autograder.settings import FORMAT
 from autograder.staff.folders import roll_back
@@ -165,6 +166,9 @@ def _assignment(command: str, options: argparse.Namespace) -> Assignment:
         assignment.moved_points if builds and (command != "golden" or not options.parts) else ()
     ):
         print(sentence)
+    for part in discover_parts(assignment.root).values() if builds else ():
+        if part.id not in assignment.settings.parts and not part.is_built_in:
+            _tell(f"parts/{part.id} is left out, since assignment.toml has no [parts.{part.id}].")
     return assignment
 
 

@@ -28,7 +28,8 @@ _CONTENTS = ("main.py", "solution", "template", "handout", "parts", "data", SETT
 RECEIVED_FILE = "template/received.json"
 _KITS_OWN = ("main.py", "template/utils.py", "template/maze.py", "template/README.md")
 _IGNORED = (
-    "__pycache__/\n.venv/\n.pytest_cache/\n.searchlab-undo.json\n*.zip\n*-trials/\ndist/\ngrades/\n"
+    "__pycache__/\n.venv/\n.pytest_cache/\n.searchlab-undo.json\n*.zip\n*-trials/\ndist/\n"
+    "grades/\nregrade/\n"
 )
 
 FORMAT = 1  # Of an archive's term.json, and of RECEIVED_FILE.
@@ -56,6 +57,10 @@ def kit_record() -> bytes:
     return msgspec.json.encode(Received(FORMAT, autograder.__version__, files)) + b"\n"
 
 
+def missing_gitignore(root: Path) -> Files:
+    return {} if (root / ".gitignore").exists() else {".gitignore": _IGNORED.encode()}
+
+
 def init(folder: Path) -> None:
     """`folder` may hold other things, such as a git repository, but none of a course's."""
     roll_back(folder)
@@ -63,8 +68,8 @@ def init(folder: Path) -> None:
     print("Drawing hidden problems from a new secret seed. This can take a minute.", flush=True)
     with redrawn(packaged_root(), fresh_seed()) as draft:
         _refuse_to_overwrite(folder)
-        ignored = {} if (folder / ".gitignore").exists() else {".gitignore": _IGNORED.encode()}
-        write_all(folder, {**ignored, RECEIVED_FILE: kit_record(), **course_files(draft)})
+        added = {**missing_gitignore(folder), RECEIVED_FILE: kit_record()}
+        write_all(folder, added | course_files(draft))
     print(
         f"Made {folder}. It holds the reference and the seed: keep it private.\n"
         "Next, in that folder: edit assignment.toml, then run\n"

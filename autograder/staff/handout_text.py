@@ -58,7 +58,7 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
         if path.name not in sources and path.stem not in assignment.settings.parts
     }
 
-    def page(path: Path, **more: Any) -> str:
+    def page(path: Path, is_kits: bool = True, **more: Any) -> str:
         text = _render(path, {**facts, **more})
         # A course of format 1 was written before there were [rules] to contradict.
         for line in (
@@ -66,7 +66,7 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
             if assignment.settings.format > 1 or assignment.rules != Rules()
             else ()
         ):
-            if (right := assignment.rules.reword(line)) != line:
+            if (right := assignment.rules.reword(line, moves=is_kits)) != line:
                 raise KitError(
                     f"{path}: contradicts [rules] in {assignment.settings_file}.\n"
                     f"It says:        {line}\nThe rules mean: {right}"
@@ -76,7 +76,7 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
     sections = [
         f"## {part.heading} ({points.get(part.id, 'no')} points{_extra(assignment, part.id)})"
         f"\n\n{'' if part.id in points else _BRING}"
-        f"{page(section_file(assignment, part), options=assignment.options(part))}\n"
+        f"{page(section_file(assignment, part), part.is_built_in, options=assignment.options(part))}\n"
         f"{_table([test for test in tests if test.part == part])}"
         for part in assignment.parts
     ]
@@ -94,7 +94,10 @@ def _extra(assignment: Assignment, part_id: str) -> str:
 
 def section_file(assignment: Assignment, part: Part) -> Path:
     own = assignment.root / SECTIONS / f"{part.id}.md"
-    return own if own.is_file() else part.folder / "staff" / "handout.md"
+    for file in own, part.folder / "staff" / "handout.md":
+        if file.is_file():
+            return file
+    raise KitError(f"{own}: is missing. Write the handout's section for Part {part.numeral} there.")
 
 
 def copy_section(assignment: Assignment, part_id: str) -> Path:

@@ -8,21 +8,25 @@
 becomes a TODO. The first numeral is that of the part that it belongs to, and the others are those
 of parts that need it. If none of them is switched on, the whole function or class is left out.
 Otherwise the first that is on, brought or provided decides: a provided part's code is left in.
+
+Outside a function, a region with no instructions holds helpers of the reference. It leaves no TODO.
 """
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from pathlib import Path
+from symtable import SymbolTable, symtable
 from typing import Literal, NamedTuple
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
-from autograder.part import discover_parts
+from autograder.part import RulesPart, discover_parts
 
 Role = Literal["on", "brought", "provided"]
 
-_BEGIN = re.compile(r"( *)# BEGIN SOLUTION\(([\w, ]+)\): (.*)")
+_BEGIN = re.compile(r"(\s*)# BEGIN SOLUTION\(([\w, ]+)\)(?:: (.*)|\s*)")
 _END = "# END SOLUTION"
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef
 
@@ -46,10 +50,27 @@ def template_files(assignment: Assignment) -> dict[str, str]:
         p.numeral: "brought" if p.id in assignment.brought else "on" for p in assignment.parts
     }
     solution = assignment.root / "solution"
-    return {
-        name: assignment.rules.reword(without_solutions(solution / name, roles))
+    files = {
+        name: _reworded(assignment, without_solutions(solution / name, roles))
         for name in assignment.student_files
     }
+    for part in assignment.parts:
+        if isinstance(part, RulesPart) and f"): {part.rules.state_class}." not in files["state.py"]:
+            raise KitError(
+                f"{solution / 'state.py'}: {part.rules.state_class} leaves students nothing to "
+                f"write. Put `# BEGIN SOLUTION({part.numeral}): instructions` and `{_END}` round "
+                "each answer."
+            )
+    return files
+
+
+def _reworded(assignment: Assignment, template: str) -> str:
+    """A course's own parts have their own orders of moves."""
+    own = [f"TODO({part.numeral})" for part in assignment.parts if not part.is_built_in]
+    return "".join(
+        assignment.rules.reword(definition, moves=not any(todo in definition for todo in own))
+        for definition in re.split("(?m)^(?=class |def )", template)
+    )
 
 
 def without_solutions(path: Path, roles: Mapping[str, Role]) -> str:
@@ -59,33 +80,57 @@ def without_solutions(path: Path, roles: Mapping[str, Role]) -> str:
         tree = ast.parse(source)
     except (OSError, UnicodeDecodeError, SyntaxError) as error:
         raise KitError(f"{path}: cannot be read: {error}") from error
-    lines = dict(enumerate(source.splitlines(), 1))
-    regions = _regions(path, list(lines.values()))
-    for region in regions:
-        owners = _owners(tree, region)
-        if not owners:
-            raise KitError(f"{path}, line {region.first}: a solution must lie within a function.")
+    lines = dict(enumerate(source.split("\n"), 1))
+    for region in _regions(path, list(lines.values())):
+        owners, place = _owners(tree, region), f"{path}, line {region.first}"
+        if any(isinstance(owner, ast.FunctionDef) for owner in owners) != bool(region.instructions):
+            raise KitError(
+                f"{place}: a region within a function needs instructions after a colon. "
+                "One outside a function holds helpers that students never see, and has none."
+            )
         numerals = [numeral for numeral in region.numerals if numeral in roles]
         is_needed = any(roles[numeral] == "on" for numeral in numerals)
+        left_out = [*range(region.first, region.last + 1)]
         if is_needed and roles[numerals[0]] == "provided":
-            for number in [
-                *range(region.first, region.first + len(region.instructions)),
-                region.last,
-            ]:
-                lines.pop(number, None)
-            continue
-        for number in range(region.first, region.last + 1):
-            lines.pop(number, None)
-        if is_needed:
+            left_out = [*left_out[: len(region.instructions) or 1], region.last]
+        elif is_needed and region.instructions:
             if roles[numerals[0]] == "brought":
                 region.instructions.append("#   You wrote this earlier. Copy your own code here.")
             name = ".".join(owner.name for owner in owners)
-            lines[region.first] = _todo(region, numerals[0], name)
-        else:
-            for number in range(owners[0].lineno, (owners[0].end_lineno or 0) + 1):
-                lines.pop(number, None)
-    text = "\n".join(lines[number] for number in sorted(lines))
-    return re.sub("\n{4,}", "\n\n\n", text).rstrip() + "\n"
+            lines[left_out.pop(0)] = _todo(region, numerals[0], name)
+        elif region.instructions:
+            first = min(node.lineno for node in [owners[0], *owners[0].decorator_list])
+            left_out += range(first, (owners[0].end_lineno or 0) + 1)
+        for number in left_out:
+            lines.pop(number, None)
+    text = re.sub("\n{4,}", "\n\n\n", "\n".join(lines.values())).rstrip() + "\n"
+    _refuse_if_broken(path, source, text)
+    return text
+
+
+def _refuse_if_broken(path: Path, reference: str, template: str) -> None:
+    """What students are given must not need anything that was left out."""
+    try:
+        whole, given = (symtable(text, path.name, "exec") for text in (reference, template))
+    except SyntaxError as error:
+        raise KitError(f"{path}: is not Python without its solutions: {error.msg}.") from error
+    if lost := sorted((_defined(whole) - _defined(given)).intersection(_globals_used(given))):
+        raise KitError(
+            f"{path}: the template would use {lost[0]}, but not have it. Add the numerals of the "
+            "parts that need it to its region, or move the code that uses it into a region."
+        )
+
+
+def _defined(module: SymbolTable) -> set[str]:
+    return {at.get_name() for at in module.get_symbols() if at.is_assigned() or at.is_imported()}
+
+
+def _globals_used(scope: SymbolTable) -> Iterator[str]:
+    yield from (
+        at.get_name() for at in scope.get_symbols() if at.is_global() and at.is_referenced()
+    )
+    for inner in scope.get_children():
+        yield from _globals_used(inner)
 
 
 def _todo(region: _Region, numeral: str, name: str) -> str:
@@ -119,8 +164,7 @@ def _regions(path: Path, lines: list[str]) -> list[_Region]:
                 f"{path}, line {first}: a region runs from "
                 f"`# BEGIN SOLUTION(numeral): instructions` to `{_END}`."
             )
-        instructions = [begin[3]]
-        while (line := lines[first + len(instructions) - 1].strip()).startswith("#   "):
-            instructions.append(line)
+        more = takewhile(lambda line: line.startswith("#   "), map(str.strip, lines[first:]))
+        instructions = [] if begin[3] is None else [begin[3], *more]
         regions.append(_Region(first, last, begin[1], re.findall(r"\w+", begin[2]), instructions))
     return regions

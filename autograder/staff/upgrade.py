@@ -18,7 +18,7 @@ from autograder.golden import GoldenFile
 from autograder.settings import FORMAT
 from autograder.staff import course
 from autograder.staff.folders import Changes, Files, read_file, write_all
-from autograder.staff.golden import describe_changes, golden_files, golden_text, hint_files
+from autograder.staff.golden import golden_files, golden_text, hint_files
 from autograder.staff.template import template_files
 
 _FIRST_RELEASE = Path(__file__).parent / "releases" / "1.0.0.json.gz"
@@ -32,6 +32,8 @@ def upgrade(assignment: Assignment, check: bool) -> int:
     old = course.course_files(root)
     new, notes = _merged(old, _received(root), course.kit_files())
     new[course.RECEIVED_FILE] = course.kit_record()
+    notes[course.RECEIVED_FILE] = ["the kit's own files, by which an upgrade tells your edits"]
+    new |= course.missing_gitignore(root)
     settings = tomlkit.parse(old[SETTINGS_FILE].decode("utf-8-sig"))
     if settings["format"] != FORMAT:
         settings["format"] = FORMAT
@@ -45,7 +47,7 @@ def upgrade(assignment: Assignment, check: bool) -> int:
             name = path.relative_to(draft).as_posix()
             if path.parent.name == "hidden" and name in old:
                 text = _with_same_problems(old[name], text)
-            new[name], notes[name] = text.encode(), describe_changes(root / name, text)[:3]
+            new[name], notes[name] = text.encode(), _problem_changes(old.get(name), text)
         new |= {
             f"template/{name}": text.encode() for name, text in template_files(upgraded).items()
         }
@@ -91,10 +93,11 @@ def _merged(own: Files, received: Files, kit: Files) -> tuple[Files, dict[str, l
         if name not in kit:
             if ours == base:
                 del files[name]
+                notes[name] = ["the kit no longer uses it, and you have not edited it"]
             continue
         merge = Merge3(base, ours, theirs)
         if name not in own or ours == base:
-            files[name] = kit[name]
+            files[name], notes[name] = kit[name], ["the kit's new one; you have not edited it"]
         elif any(region[0] == "conflict" for region in merge.merge_regions()):
             files[f"{name}.new"] = kit[name]
             notes[f"{name}.new"] = [
@@ -118,6 +121,21 @@ def _with_same_problems(old_file: bytes, new_text: str) -> str:
         if any(case.problem not in drawn for case in cases):
             new.groups[group] = cases
     return golden_text(new)
+
+
+def _problem_changes(old_file: bytes | None, new_text: str) -> list[str]:
+    try:
+        old, new = (
+            {
+                (group, msgspec.json.encode(case.problem, order="sorted"))
+                for group, cases in msgspec.json.decode(data, type=GoldenFile).groups.items()
+                for case in cases
+            }
+            for data in (old_file or b"", new_text)
+        )
+    except msgspec.DecodeError:
+        return []  # It is new, or holds main.py's hints.
+    return [f"problems: {len(old & new)} kept, {len(new - old)} added, {len(old - new)} removed"]
 
 
 def _differs(name: str, old: Files, new: Files) -> bool:

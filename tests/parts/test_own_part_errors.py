@@ -2,12 +2,18 @@
 
 import pytest
 
+from autograder.part import Part
 from tests.support.courses import copy_course, searchlab
 
 DECLARATION = """
 from autograder.part import Part
 PART = Part(id="{id}", numeral="{numeral}", title="Mine", order=20, files=("mine.py",))
 """
+
+
+def test_a_tuple_that_lacks_its_comma_is_still_one_item():
+    part = Part("mine", "X", "Mine", 20, files="mine.py", warm_up="utils:english_words")
+    assert (part.files, part.warm_up) == (("mine.py",), ("utils:english_words",))
 
 
 @pytest.mark.parametrize(

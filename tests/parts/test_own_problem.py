@@ -1,6 +1,7 @@
 """A search problem of a course's own, added to a fresh course as docs/customising.md says."""
 
 import json
+import re
 import shutil
 import sys
 import zipfile
@@ -147,6 +148,7 @@ def test_it_follows_the_courses_tie_break(new_course):
         ("def is_goal", "def is_solved", "LightsOut needs is_goal"),
         ("self.width + 1", "self.wide + 1", "in moves: AttributeError"),
         ('"/".join("".join(str', '"|".join("".join(str', "position must undo arguments"),
+        ("position.translate(", "position.translat(", "in draw_position: AttributeError"),
         ("from random import", "from randon import", "line 3: ModuleNotFoundError"),
     ],
 )
@@ -154,6 +156,28 @@ def test_a_slip_in_the_rules_is_named(new_course, old, new, message):
     replace_in(add_example(new_course, "lights_out") / "parts/lights_out/rules.py", old, new)
     said = searchlab(new_course, "golden", "--parts", "lights_out", status=2)
     assert "rules.py" in said and message in said and "Traceback" not in said
+
+
+def test_its_order_of_moves_is_not_taken_for_the_eight_puzzles(courses, tmp_path):
+    course, order = shutil.copytree(courses["terrain"], tmp_path / "c"), "above, right, below, left"
+    replace_in(course / "solution/state.py", "clockwise from the", f"{order}, from the")
+    write_files(course, {"handout/terrain.md": f"The order is {order}."})
+    searchlab(course, "handout", "--out", "handout.zip")
+    files = contents(course / "handout.zip")
+    assert order in files["state.py"].decode() and order in files["README.md"].decode()
+
+
+def test_each_piece_that_is_missing_is_named(new_course):
+    add_example(new_course, "lights_out")
+    (new_course / "handout/lights_out.md").unlink()
+    said = searchlab(new_course, "section", "lights_out", status=2)
+    assert "handout/lights_out.md: is missing" in said
+    state = new_course / "solution/state.py"
+    others, mark, own = state.read_text().partition("class LightsOutState")
+    state.write_text(others + mark + re.sub("# (BEGIN|END) SOLUTION", "#", own))
+    assert "leaves students nothing to write" in searchlab(new_course, "template", status=2)
+    edit_settings(new_course, parts={"best_first": settings_of(new_course)["parts"]["best_first"]})
+    assert "has no [parts.lights_out]" in searchlab(new_course, "template")
 
 
 def test_listed_problems_take_the_place_of_drawn_ones(new_course):

@@ -9,6 +9,7 @@ import pytest
 
 from autograder.assignment import load_assignment
 from autograder.staff.catalogue import swap, under_rules
+from tests.support import ROOT, other_style
 from tests.support.courses import (
     Graded,
     contents,
@@ -57,14 +58,30 @@ def test_init_writes_a_gitignore_and_needs_no_upgrade(new_course):
 
 
 def test_a_reference_in_another_style_works_with_every_command(new_course):
-    only(new_course, "bfs")
-    search = new_course / "solution/search.py"
-    search.write_text(
-        search.read_text().replace("frontier", "fringe").replace("neighbor ", "near ")
-    )
-    search.write_text(re.sub(r"\bneighbor\b", "near", search.read_text()))
-    assert "are up to date" in searchlab(new_course, "golden", "--check", "--parts", "bfs")
+    only(new_course, "bfs", "best_first", "grid_single")
+    other_style.restyle(new_course)
+    searchlab(new_course, "golden")
+    searchlab(new_course, "template")
+    files = handout(new_course)
+    assert b"Agenda" not in files["search.py"] and b"_rank" not in files["state.py"]
+    assert b"TODO(III): AbstractState.__lt__" in files["state.py"]
+    said = searchlab(new_course, "gradescope", "--out", "gradescope.zip")
+    assert re.search(r"reference.zip +50/50\n +template.zip +0/50", said)
+    assert "Total: 50/50" in searchlab(new_course, "grade", ROOT / "solution")
     assert " 0 misgrades" in searchlab(new_course, "audit", "--only", "a stack")
+
+
+def test_a_movingai_map_is_graded_and_handed_out_with_its_scenarios(new_course):
+    only(new_course, "grid_single")
+    grid = "type octile\nheight 2\nwidth 4\nmap\n..T.\n....\n"
+    scenarios = "version 1\n0\ta.map\t4\t2\t3\t0\t1\t0\t4\n"
+    write_files(new_course, {"data/a.map": grid, "data/a.map.scen": scenarios})
+    listed = settings_of(new_course)["parts"]["grid_single"]["problems"]
+    edit_settings(new_course, parts__grid_single__problems=[*listed, "data/a.map"])
+    assert "data/a.map: added" in searchlab(new_course, "golden", "--parts", "grid_single")
+    assert handout(new_course)["data/a.map.scen"] == scenarios.encode()
+    replace_in(new_course / "data/a.map.scen", "\t1\t0\t4", "\t0\t0\t5")
+    assert "data/a.map.scen has changed" in handout(new_course, status=2)
 
 
 def test_one_more_test_joins_its_part_everywhere(new_course, tmp_path):

@@ -7,7 +7,10 @@ import pytest
 from autograder.assignment import load_assignment
 from autograder.errors import KitError
 from autograder.staff.template import template_files, without_solutions
+from tests.support import other_style
 from tests.support.courses import ROOT, copy_course, handout_readme, replace_in, searchlab
+
+ALL_ON = dict.fromkeys(["II", "III", "IV", "V", "VI"], "on")
 
 
 def test_every_part_has_its_todos():
@@ -40,7 +43,33 @@ def test_a_broken_marker_cannot_let_a_solution_through(tmp_path, old, new):
     source = (ROOT / "solution/search.py").read_text()
     (tmp_path / "search.py").write_text(source.replace(old, new))
     with pytest.raises(KitError, match=r"search\.py"):
-        without_solutions(tmp_path / "search.py", ["II", "III"])
+        without_solutions(tmp_path / "search.py", ALL_ON)
+
+
+def template_of(folder, source, off=(), **roles):
+    (folder / "search.py").write_text(source)
+    on = {numeral: role for numeral, role in ALL_ON.items() if numeral not in off}
+    return without_solutions(folder / "search.py", on | roles)
+
+
+def test_the_references_helpers_are_handed_out_only_with_its_code(tmp_path):
+    text = template_of(tmp_path, other_style.SEARCH, off=["II"])
+    assert "Agenda" not in text and "@documented" not in text and "\t# TODO(III): Take" in text
+    text = template_of(tmp_path, other_style.SEARCH, III="provided")
+    assert "class Agenda" in text and "agenda.take()" in text and "SOLUTION" not in text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "roles", "message"),
+    [
+        ("(III, IV, V, VI)\n", "(III)\n", {"III": "provided"}, "would use Agenda, but not have it"),
+        ("(III, IV, V, VI)\n", "(III): Write it.\n", {}, "line 3: a region within a function"),
+        ("(II): Go a layer at a time.", "(II)", {}, "needs instructions"),
+    ],
+)
+def test_a_template_that_could_not_work_is_refused(tmp_path, old, new, roles, message):
+    with pytest.raises(KitError, match=message):
+        template_of(tmp_path, other_style.SEARCH.replace(old, new), **roles)
 
 
 def test_check_fails_on_a_stale_template_until_it_is_regenerated(tmp_path):

@@ -146,6 +146,8 @@ def _check_rules(problem: SearchProblem, position: str) -> None:
         raise _BadRules(
             f"position must undo arguments, but {position!r} comes back as {read_back!r}."
         )
+    if not isinstance(drawing := problem.draw_position(position), str):
+        raise _BadRules(f"draw_position: must return a text, not {drawing!r}.")
     moves, h = problem.moves(position), problem.estimate(position)
     if not isinstance(moves, dict) or not all(isinstance(target, str) for target in moves):
         raise _BadRules(f"moves: must return a dict from position to cost, not {moves!r}.")
@@ -212,6 +214,7 @@ def _search_case(builder: Builder, name: str, problem: SearchProblem, **more: bo
     expect, model = ExpectedSearch.of(case), Model(problem)
     if expect.cost is None:
         raise KitError(f"{name}: cannot be graded: it has no solution.")
+    problem.draw(expect.path)  # Else a slip in it would first show in a student's report.
     # Where moves differ in cost, a right search may expand many states a second time.
     counts = (len(simulate(model, style, most=10 * expect.may).expanded) for style in STYLES)
     expect.may = max(expect.may, *counts)

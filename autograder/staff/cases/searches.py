@@ -13,7 +13,7 @@ from autograder.problems import Problem
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.faulty_searches import simulate
 from autograder.staff.models import Model
-from autograder.staff.solver import solve
+from autograder.staff.solver import TooLarge, solve
 
 _MOST_GRADED_STATES = 400_000
 _MANY_STATES = 50_000
@@ -26,7 +26,8 @@ def search_case(
     try:
         solved = solve(model, "steps" if search.counts_steps else "heuristic", _MOST_GRADED_STATES)
     except KitError as error:
-        raise KitError(f"{name}: cannot be graded: {error}.") from error
+        advice = ", which is the limit. Use a smaller one" * isinstance(error, TooLarge)
+        raise KitError(f"{name}: cannot be graded: {error}{advice}.") from error
     path = [model.position(node) for node in solved.path]
     may = len(solved.may)
     if may > _MANY_STATES:

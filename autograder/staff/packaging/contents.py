@@ -18,7 +18,7 @@ from autograder.assignment import (
     grader_code,
 )
 from autograder.errors import KitError
-from autograder.golden import read_golden, split_problem_entry
+from autograder.golden import read_golden, scenarios_of, split_problem_entry
 from autograder.grading import PROVIDED_FILES
 from autograder.rubric import default_weights, read_rubric
 from autograder.staff.folders import Files, files_in, read_file
@@ -100,7 +100,7 @@ def _public_data(assignment: Assignment) -> Files:
             named = root / split_problem_entry(entry)[0]
             if not named.exists():
                 raise KitError(f"{named}: is missing, and the part {part.id} needs it.")
-            for path in files_in(named):
+            for path in files_in(named) + files_in(scenarios_of(named)):
                 name = Path(os.path.relpath(path, root))
                 if ".." in name.parts or _is_private(path, root):
                     raise KitError(
