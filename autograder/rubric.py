@@ -137,7 +137,8 @@ def tests_of(assignment: Assignment, part: Part) -> list[RubricItem]:
     taken = {test.id for test in tests}
     free = (id for number in count(1) if (id := f"{part.numeral}.{number}") not in taken)
     if part.follows_rules:
-        tests = [replace(test, title=assignment.rules.reword(test.title)) for test in tests]
+        reword = assignment.rules.reword
+        tests = [replace(test, title=reword(test.title, part.is_built_in)) for test in tests]
     return [test if test.id else replace(test, id=next(free)) for test in tests]
 
 

@@ -73,13 +73,16 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
                 )
         return _with_attachments(text, path, assignment, files, others)
 
-    sections = [
-        f"## {part.heading} ({points.get(part.id, 'no')} points{_extra(assignment, part.id)})"
-        f"\n\n{'' if part.id in points else _BRING}"
-        f"{page(section_file(assignment, part), part.is_built_in, options=assignment.options(part))}\n"
-        f"{_table([test for test in tests if test.part == part])}"
-        for part in assignment.parts
-    ]
+    def section(part: Part) -> str:
+        file = section_file(assignment, part)
+        return (
+            f"## {part.heading} ({points.get(part.id, 'no')} points{_extra(assignment, part.id)})"
+            f"\n\n{'' if part.id in points else _BRING}"
+            f"{page(file, part.is_built_in, options=assignment.options(part))}\n"
+            f"{_table([test for test in tests if test.part == part])}"
+        )
+
+    sections = list(map(section, assignment.parts))
     # The sections go in last, since their links are relative to their own files.
     marks = [f"\0{number}\0" for number in range(len(sections))]
     readme = page(assignment.provided_folder / "README.md", sections=marks)
