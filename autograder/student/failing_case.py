@@ -10,8 +10,9 @@ import msgspec
 
 from autograder.errors import KitError
 from autograder.grading import Grading
+from autograder.judging.failure import Failure
 from autograder.judging.search.run import Event, ReturnedPath
-from autograder.judging.student import events_of
+from autograder.judging.student import Student, events_of
 from autograder.problems import Graph, Ladder, problem_from_json
 from autograder.sandbox.clock import clock
 from autograder.sandbox.in_process import run_in_process
@@ -37,10 +38,16 @@ def write_replay(grading: Grading, test_id: str, file: Path) -> None:
         )
     with grading.open() as student:
         student.begin_test(clock() + grading.assignment.settings.limits.run_seconds)
-        reply = student.ask(replace(job, arguments={**job.arguments, "traced": True}))
+        write_page(student, job, test_id, grading.outcomes[test_id].failure, file)
+
+
+def write_page(
+    student: Student, job: Job, test_id: str, failure: Failure | None, file: Path
+) -> None:
+    reply = student.ask(replace(job, arguments={**job.arguments, "traced": True}))
     problem = problem_from_json(job.arguments["problem"])
     if isinstance(problem, Ladder):
-        problem.words = grading.assignment.provided("utils").english_words()
+        problem.words = student.assignment.provided("utils").english_words()
     is_bfs = job.subject == "breadth_first_search"
     trace = replay.trace_for(problem, is_bfs, job.arguments["use_heuristic"])
     events = [event for event in events_of(reply, Event) if event.kind == "expand"]
@@ -57,7 +64,7 @@ def write_replay(grading: Grading, test_id: str, file: Path) -> None:
     # The count also holds an expansion that crashed, and on a graph any first call's expansions.
     trace.is_cut = not isinstance(problem, Graph) and len(events) + bool(reply.fault) < reply.steps
 
-    failure, status, message = grading.outcomes[test_id].failure, "solved", ""
+    status, message = "solved", ""
     if failure:
         status, message = "crashed" if reply.fault else "wrong", failure.reason
     title = f"{test_id}: the {'failing' if failure else 'last'} case"

@@ -66,14 +66,24 @@ class TraceJudge:
                 return WrongStep(0, "h", fault, start)
             h = steps[0][0][2]
         self._wait(start, 0, h)
+        # The grader lets a student's neighbours be of another class than the start, so that none
+        # equals it. A second expansion of the start is therefore excused if all else is right.
+        excused = None
         for number, (state, neighbors) in enumerate(steps, 1):
             if wrong := self._out_of_turn(state) or self._wrong_neighbors(state, neighbors):
+                found = WrongStep(number, *wrong, state[0])
+                is_start_again = (found.rule, found.state) == ("repeat", start)
+                if is_start_again and self._problem.state_class and not excused:
+                    excused = found
+                    continue
                 self._add_row(number, state, wrong=True)
-                return WrongStep(number, *wrong, state[0])
+                return excused or found
             self._expand(state, neighbors)
             self._add_row(number, state)
         wrong = None if returned is None else self._wrong_ending(returned)
-        return WrongStep(len(steps) + 1, *wrong) if wrong else None
+        if wrong:
+            return excused or WrongStep(len(steps) + 1, *wrong)
+        return excused if returned is None else None
 
     def table(self, steps: Sequence[Step]) -> str:
         """In place of `judge`: what was taken and what was waiting, up to the first wrong step."""
@@ -160,7 +170,8 @@ class TraceJudge:
             return "parents", f"{found_at}, but it returned a path that follows another route."
         if lowest is None:
             return None
-        why = f"It returned a path of {self._key} = {show_number(cost)} while {self._waits(lowest)}"
+        size = f"{cost} steps" if self._by_steps else f"cost {show_number(cost)}"
+        why = f"It returned a path of {size} while {self._waits(lowest)}"
         return "cheaper" if lowest in self._improved else "early_goal", why
 
     def _expand(self, state: Snapshot, neighbors: Sequence[Snapshot]) -> None:

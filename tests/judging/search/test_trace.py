@@ -50,6 +50,21 @@ def test_the_states_of_any_maze(start_h, neighbors, wrong):
     assert (found and (found.number, found.rule)) == wrong
 
 
+def test_the_start_may_be_expanded_twice_only_if_all_else_is_right():
+    def wrong_step(columns, path):
+        steps = [
+            ((f"(0, {at})", g, 0), [(f"(0, {to})", g + 1, 0) for to in (at - 1, at + 1) if to >= 0])
+            for at, g in columns
+        ]
+        found = TraceJudge(SingleGoalMaze(["P  ."]), False, use_heuristic=False).judge(steps, path)
+        return found and found.number
+
+    twice, path = [(0, 0), (1, 1), (0, 2), (2, 2)], [f"(0, {at})" for at in range(4)]
+    assert wrong_step(twice, path) is None
+    assert wrong_step(twice, None) == wrong_step(twice, []) == 3
+    assert wrong_step([*twice, (1, 3)], path) == 3
+
+
 def test_the_table_ends_at_the_wrong_step():
     steps = steps_on(GRAPH, [("S", 0), ("B", 5), ("A", 1)])
     assert TraceJudge(GRAPH, by_steps=False).table(steps).splitlines()[1:] == [
