@@ -186,10 +186,11 @@ class MazeStage {
   blankMaze() {
     const [height, width] = [this.rows.length, this.rows[0].length];
     const margin = 22;
-    const room = [this.host.clientWidth - margin, Math.max(320, innerHeight - 420)];
+    const margins = margin + 10; // The last numbers may reach past the last cell.
+    const room = [this.host.clientWidth - margins, Math.max(320, innerHeight - 420)];
     const scale = Math.max(1, Math.floor(Math.min(44, room[0] / width, room[1] / height)));
-    this.canvas.style.width = `${margin + width * scale}px`;
-    const context = sharpContext(this.canvas, margin + width * scale, margin + height * scale);
+    this.canvas.style.width = `${margins + width * scale}px`;
+    const context = sharpContext(this.canvas, margins + width * scale, margins + height * scale);
     context.translate(margin, margin);
     context.scale(scale, scale);
     this.fill(context, this.walls, "wall", 0);
