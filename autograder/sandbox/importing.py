@@ -221,7 +221,8 @@ def _unhandled_imports(
         for child in (block := getattr(node, field, [])):
             if not isinstance(child, _Import):
                 yield from _unhandled_imports(child, child if isinstance(child, _SCOPES) else scope)
-            elif getattr(child, "module", None) != "__future__":
+            # A lazy import (Python 3.15) does nothing until it is used, and no `try` may hold it.
+            elif getattr(child, "module", "") != "__future__" and not getattr(child, "is_lazy", 0):
                 yield block, child, scope
 
 

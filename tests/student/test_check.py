@@ -141,6 +141,7 @@ def test_an_edited_utils_is_flagged(tmp_path):
         ((3, 14), "try: pass\nexcept KeyError, ValueError: pass"),
         ((3, 15), "[*row for row in rows]"),
         ((3, 15), "lazy import heapq; heapq.heappush"),
+        ((3, 15), "lazy import heapq"),
         ((3, 11), "try: pass\nexcept* ValueError: pass"),
         ((3, 12), "type Cell = tuple[int, int]"),
         ((3, 12), 'f"{row["a"]}"'),
