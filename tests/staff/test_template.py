@@ -6,6 +6,7 @@ import pytest
 
 from autograder.assignment import load_assignment
 from autograder.errors import KitError
+from autograder.judging.search import battery
 from autograder.staff.template import template_files, without_solutions
 from tests.support import other_style
 from tests.support.courses import ROOT, copy_course, handout_readme, replace_in, searchlab
@@ -29,6 +30,21 @@ def test_with_bfs_off_backtrack_moves_to_part_three():
     assert "breadth_first_search" not in search
     assert "TODO(III): backtrack" in search
     assert "## Part III: Best-first search (A*) (35 points)" in handout_readme(assignment)
+
+
+@pytest.mark.parametrize("parts", ["bfs", "best_first", "bfs,best_first,eight_puzzle,grid_multi"])
+def test_the_handout_defines_each_term_once_and_links_to_its_own_headings(parts):
+    readme = handout_readme(load_assignment(ROOT, parts))
+    assert readme.count("*frontier*") == readme.count("*word ladder*") == 1
+    headings = {title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", readme)}
+    assert set(re.findall(r"\]\(#(.*?)\)", readme)) <= headings
+
+
+def test_no_step_is_free_as_the_handout_promises():
+    golden = ROOT / "data" / "golden"
+    files = [*golden.glob("*/bfs.json"), *golden.glob("*/best_first.json"), battery.FILE]
+    costs = re.findall(r" -([\d.]+)-> ", "".join(file.read_text() for file in files))
+    assert min(map(float, costs)) > 0
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_no_repeats(student: Student, golden: Golden) -> None:
 
 @graded("III.6", 2, covers="best_first_search")
 def test_edge_cases(student: Student, golden: Golden) -> None:
-    """Copes with a start that is the goal, a corridor, and no path at all."""
+    """Copes with a start that is the goal, a single route, and no route at all."""
     for case in golden["edge_cases"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
     expect_battery(student, best_first_search, "edge_cases")
