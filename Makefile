@@ -20,7 +20,7 @@ UNITS = $(shell $(BIN)/python -c 'from autograder.assignment import *; \
 GRADING_NEEDS := autograder/staff/packaging/files/grading.txt
 
 .PHONY: help install grade batch golden template audit handout gradescope init new-term \
-	check test test-quick lint fingerprints bench mutation seeds
+	check test test-quick test-windows lint fingerprints bench mutation seeds
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /make \1 /p' Makefile
@@ -66,6 +66,9 @@ test: .venv/.dev ## - run the kit's own tests
 
 test-quick: .venv/.dev ## - run the tests that are not marked slow
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m 'not slow' $(ARGS)
+
+test-windows: .venv/.dev ## [WINDOWS_PYTHON=3.14] - run the handout and a batch under Wine
+	$(BIN)/python -m pytest tests/under_wine.py $(ARGS)
 
 lint: .venv/.dev ## - check style and types
 	$(BIN)/ruff check .
