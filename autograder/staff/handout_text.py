@@ -86,8 +86,8 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
     # The sections go in last, since their links are relative to their own files.
     marks = [f"\0{number}\0" for number in range(len(sections))]
     readme = page(assignment.provided_folder / "README.md", sections=marks)
-    for mark, section in zip(marks, sections, strict=True):
-        readme = readme.replace(mark, section)
+    for mark, text in zip(marks, sections, strict=True):
+        readme = readme.replace(mark, text)
     return {**files, "README.md": readme.encode()}
 
 
