@@ -52,7 +52,7 @@ def test_a_failure_teaches(tmp_path):
     ]:
         assert expected in test["output"]
     assert "Fix this first: III.4" in graded.results["output"]
-    assert graded.tests["III.11"]["extra_data"]["follows"] == "III.4"
+    assert graded.tests["III.11"]["extra_data"]["same_as"] == "III.4"
 
 
 @pytest.mark.slow

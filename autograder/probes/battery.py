@@ -18,11 +18,11 @@ class _Endless(BaseException):
 
 def run_battery(meter: Meter, function: str, graphs: list[list[Any]]) -> list[dict[str, Any]]:
     search = load_student_object("search", function)
-    return observe(search, [Graph(*graph) for graph in graphs], meter.step)
+    return observe(search, [Graph(*graph) for graph in graphs], meter)
 
 
 def observe(
-    search: Callable[[Any], Any], graphs: list[Graph], progress: Callable[[], None]
+    search: Callable[[Any], Any], graphs: list[Graph], meter: Meter | None = None
 ) -> list[dict[str, Any]]:
     """For each graph: the states that were expanded, how it ended, and how much it looked at."""
     seen: dict[str, Any] = {}
@@ -39,6 +39,8 @@ def observe(
         if len(seen["expanded"]) == _MOST_EXPANSIONS:
             raise _Endless
         seen["expanded"].append((state.state, read_number(state.dist_from_start)))
+        if meter:
+            meter.pulse()
         return expand(state)
 
     def counted_hash(state: Any) -> Any:
@@ -48,7 +50,8 @@ def observe(
     state_class.get_neighbors, state_class.__hash__ = get_neighbors, counted_hash
     observations = []
     for graph in graphs:
-        progress()
+        if meter:
+            meter.step()
         state_class.graph, seen = graph, {"expanded": [], "tests": 0, "lookups": 0}
         try:
             seen["returned"] = read_path(graph, search(graph.start_state(state_class)), 100)

@@ -35,6 +35,8 @@ Variant = tuple[str, Slots]  # The ids of its mistakes, with "+" between, and it
 
 # These are worded by what the search does, so they are true of whatever behaves as they do.
 _GENERAL = {"no_update", "parent_not_updated", "returns_inside_loop"}
+# Where several of these behave alike, "records_wrong_cost" is said for them all.
+_WRONG_COSTS = {"records_parents_cost", "records_step_cost", "records_h", "records_constant"}
 _LEAST_EXPOSURES = 4
 _MOST_ALTERNATIVES = 3  # A behaviour that more mistakes share names none of them.
 
@@ -367,9 +369,7 @@ def variants(family: Family) -> Iterator[Variant]:
 
 def behaviour(family: Family, battery: Battery, slots: Slots) -> list[str]:
     """The fingerprints of one variant: with its paths, and without."""
-    seen = observe(
-        _compiled(family, slots), [Graph(*graph) for graph in battery.graphs], lambda: None
-    )
+    seen = observe(_compiled(family, slots), [Graph(*graph) for graph in battery.graphs])
     trials = trials_of(battery, family.by_steps, seen)
     return fingerprints(trials) + fingerprints(trials, with_paths=False)
 
@@ -414,6 +414,9 @@ def recorded(family: Family) -> Battery:
     for fingerprint, alike in sorted(ids.items()):
         if "" not in alike:  # In some styles, a mistake does no harm.
             simplest = [id for id in alike if "+" not in id] or list(alike)
+            if len(_WRONG_COSTS.intersection(simplest)) > 1:
+                simplest = [id for id in simplest if id not in _WRONG_COSTS]
+                simplest.append("records_wrong_cost")
             general = [id for id in simplest if not _GENERAL.isdisjoint(id.split("+"))]
             if general or len(simplest) <= _MOST_ALTERNATIVES:
                 battery.fingerprints[fingerprint] = general[:1] or simplest
@@ -432,9 +435,7 @@ def draw_battery(family: Family) -> Battery:
         found |= {pair[0].draw(): pair for pair in islice(filter(exposes, drawn), max(missing, 0))}
     ordered = sorted(found.values(), key=lambda pair: (len(pair[0].routes), len(pair[0].draw())))
     graphs = [(graph.routes, graph.start, graph.goals, graph.h) for graph, _ in ordered]
-    right = observe(
-        _compiled(family, {"on_pop": _CLOSED}), [graph for graph, _ in ordered], lambda: None
-    )
+    right = observe(_compiled(family, {"on_pop": _CLOSED}), [graph for graph, _ in ordered])
     return Battery(graphs, [path for _, path in ordered], [len(s["expanded"]) for s in right], {})
 
 
@@ -452,7 +453,7 @@ def _graphs_with_paths(family: Family) -> Iterator[tuple[Graph, str]]:
 
 def _exposes(search: Callable[[Any], Any], by_steps: bool, drawn: tuple[Graph, str]) -> bool:
     graph, path = drawn
-    seen = msgspec.convert(observe(search, [graph], lambda: None)[0], Observation)
+    seen = msgspec.convert(observe(search, [graph])[0], Observation)
     return Trial(graph, path.split(), 0, by_steps, seen).topic is not None
 
 

@@ -19,5 +19,5 @@ def test_one_mistake_has_one_row_in_the_class_report(tmp_path):
     out = tmp_path / "out"
     searchlab(ROOT, "batch", tmp_path / "class", "--out", out, "--parts", "bfs,explore")
     page = (out / "report.html").read_text(encoding="utf-8")
-    row = page.partition("path_lacks_start")[2].partition("</tr>")[0]
+    [row] = [row for row in page.split("<tr>") if "Its id is path_lacks_start" in row]
     assert row.count("<li>") == 2 and "start_left_out" not in page

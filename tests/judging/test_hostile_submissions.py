@@ -78,10 +78,9 @@ def test_results_stay_small_under_heavy_printing(tmp_path):
 
 
 def test_slow_but_steady_work_is_not_stopped(tmp_path, impatient):
-    """The two-way street takes twice as long as the stall limit."""
-    pause = (
-        "__import__('time').sleep(0.3 if state.goal == ('G',) and 'F' in state.graph.edges else 0)"
-    )
+    """The two-way street and the battery's largest graphs take longer than the stall limit."""
+    is_large = "len(state.graph.routes) > 24 or 'X' in state.graph.moves('F')"
+    pause = f"__import__('time').sleep(0.3 if hasattr(state, 'graph') and ({is_large}) else 0)"
     slow = swap(BFS, "steps = ", f"{pause}\n        steps = ")
     assert Graded(submission(tmp_path / "work", slow), "--parts", "bfs", cwd=impatient).score == 10
 
@@ -98,7 +97,10 @@ def test_tests_that_the_deadline_cuts_off_are_listed(tmp_path):
 
 @pytest.mark.parametrize(
     ("when", "words"),
-    [("'Z' in starting_state.graph.edges", "G -"), ("len(calls) > 20", "one after another")],
+    [
+        ("hasattr(starting_state, 'graph') and 'G -1-> Z' in starting_state.graph.routes", "G -"),
+        ("len(calls) > 20", "one after another"),
+    ],
 )
 def test_a_crash_is_no_way_round_the_battery(tmp_path, when, words):
     crash = f"calls.append(1)\n    if {when}: __import__('os')._exit(0)\n    frontier = "

@@ -56,6 +56,8 @@ _CAUSES = {
     "records_step_cost": "the cost that it records is that of the last step, not dist_from_start.",
     "records_h": "the cost that it records or compares is h, not dist_from_start.",
     "records_constant": "the cost that it records is always the same, not dist_from_start.",
+    "records_wrong_cost": "the cost that it records for a neighbour is not the neighbour's "
+    "dist_from_start.",
     "cost_counted_twice": "the cost that it records is not dist_from_start: the parent's cost is "
     "added to it, although dist_from_start includes that already.",
     "counts_steps": "it takes every step to cost 1, where it should read dist_from_start.",

@@ -107,10 +107,10 @@ def test_nothing_private_is_in_either_zip(built, kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_unit_that_is_off_leaves_no_trace(built, kind):
     files = contents(built / f"{kind}.zip")
-    units = load_assignment(ROOT, ",".join(OFF)).parts
-    for unit in units:
+    [settings] = [content for name, content in files.items() if name.endswith("assignment.toml")]
+    for unit in load_assignment(ROOT, ",".join(OFF)).parts:
         assert not [name for name in files if unit.id in name]
-        assert unit.id not in tomlkit.parse(files["autograder/assignment.toml"].decode())["parts"]
+        assert unit.id not in tomlkit.parse(settings.decode())["parts"]
         for trace in f"parts.{unit.id}", f"TODO({unit.numeral})", unit.heading, *unit.files:
             assert not [name for name, content in files.items() if trace.encode() in content]
 
@@ -122,7 +122,7 @@ def test_only_the_gradescope_zip_has_the_hidden_problems(built):
     hidden = json.loads(gradescope["data/golden/hidden/eight_puzzle.json"])
     board = hidden["groups"]["problems"][0]["name"]
     assert not [name for name, content in handout.items() if board.encode() in content]
-    assert handout["autograder/VERSION"] == gradescope["autograder/VERSION"]
+    assert handout["autograder/VERSION"] == gradescope["provided/VERSION"]
 
 
 def test_the_scripts_are_at_the_top_and_executable(built):
