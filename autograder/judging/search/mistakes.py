@@ -30,7 +30,8 @@ _CAUSES = {
     "bfs_orders_by_cost": "the frontier is ordered by cost or by h, not by arrival.",
     "bfs_compares_costs": "routes are compared by their cost, but BFS counts only steps.",
     # Which routes are taken up
-    "no_update": "a state that has been seen is ignored, even by a cheaper route.",
+    "no_update": "a state that has been seen is ignored, even by a cheaper route. Either the new "
+    "cost is never compared with the record, or the cost on record is too low.",
     "no_second_push": "a cheaper route is recorded, but its state never gets onto the frontier.",
     "parent_not_updated": "a state keeps its first parent when a cheaper route to it is found.",
     "cost_not_updated": "a cheaper route is pushed, but the old cost stays on record.",
