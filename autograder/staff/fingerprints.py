@@ -38,6 +38,7 @@ _GENERAL = {"no_update", "parent_not_updated", "returns_inside_loop"}
 # Where several of these behave alike, "records_wrong_cost" is said for them all.
 _WRONG_COSTS = {"records_parents_cost", "records_step_cost", "records_h", "records_constant"}
 _LEAST_EXPOSURES = 4
+_TINY_UNIT = 2**-12
 _MOST_ALTERNATIVES = 3  # A behaviour that more mistakes share names none of them.
 
 _SEARCH = """
@@ -296,6 +297,8 @@ FAMILIES = {
             "costs_rounded": [
                 *_kept("int(new)"),
                 *_kept("round(new)"),
+                *(_compared(f"round(new, {n})", f"round(old, {n})") for n in (1, 2, 3)),
+                *(_compared(f"new + {margin}") for margin in (0.5, 0.1, 0.01, 0.001)),
                 _compared("int(new)", "int(old)"),
                 _compared("new + 1"),
                 _compared("new + 1", sign="<="),
@@ -433,17 +436,23 @@ def draw_battery(family: Family) -> Battery:
         exposes = partial(_exposes, _compiled(family, way), family.by_steps)
         missing = _LEAST_EXPOSURES - sum(map(exposes, found.values()))
         found |= {pair[0].draw(): pair for pair in islice(filter(exposes, drawn), max(missing, 0))}
-    ordered = sorted(found.values(), key=lambda pair: (len(pair[0].routes), len(pair[0].draw())))
+    ordered = sorted(found.values(), key=lambda pair: _size(pair[0]))
     graphs = [(graph.routes, graph.start, graph.goals, graph.h) for graph, _ in ordered]
     right = observe(_compiled(family, {"on_pop": _CLOSED}), [graph for graph, _ in ordered])
     return Battery(graphs, [path for _, path in ordered], [len(s["expanded"]) for s in right], {})
+
+
+def _size(graph: Graph) -> tuple[bool, int, int]:
+    """Tiny costs are hard to read, so a graph with those is shown only if no other one fails."""
+    return min(graph.moves("S").values()) < 1 / 8, len(graph.routes), len(graph.draw())
 
 
 def _graphs_with_paths(family: Family) -> Iterator[tuple[Graph, str]]:
     rng, number = random.Random("battery"), 0
     weight = None if family.by_steps else "weight"
     while True:
-        graph, whole = _draw(rng, number)
+        # BFS takes every short cut, so only a graph with few of them makes it go deep.
+        graph, whole = _draw(rng, number, 0.15 if family.by_steps and number % 3 == 2 else 0.5)
         if family.by_steps or _has_no_ties(graph, whole):
             lengths = nx.single_source_dijkstra_path_length(whole, "S", weight=weight)
             goals = sorted(lengths.keys() & graph.goals, key=lambda goal: (lengths[goal], goal))
@@ -457,7 +466,7 @@ def _exposes(search: Callable[[Any], Any], by_steps: bool, drawn: tuple[Graph, s
     return Trial(graph, path.split(), 0, by_steps, seen).topic is not None
 
 
-def _draw(rng: random.Random, number: int) -> tuple[Graph, "nx.DiGraph[str]"]:
+def _draw(rng: random.Random, number: int, short_cuts: float) -> tuple[Graph, "nx.DiGraph[str]"]:
     """A cheap chain with dearer short cuts, so that a route is improved several times."""
     nodes = ["S", *"ABCDEF"[: rng.choice([2, 2, 3, 3, 4, 5, 6])], "G"]
     place = dict.fromkeys(nodes, 0)
@@ -467,7 +476,7 @@ def _draw(rng: random.Random, number: int) -> tuple[Graph, "nx.DiGraph[str]"]:
         place[target] = place[origin] + costs[origin, target]
     for origin, target in combinations(nodes, 2):
         gap = place[target] - place[origin]
-        if (origin, target) not in costs and rng.random() < 0.5:
+        if (origin, target) not in costs and rng.random() < short_cuts:
             costs[origin, target] = max(1, gap + rng.choice([0, 0, 1, 1, 2, 3, 5, 9, -1]))
         if target != "G" and rng.random() < 0.1:
             costs[target, origin] = rng.randint(1, 4)
@@ -485,13 +494,15 @@ def _draw(rng: random.Random, number: int) -> tuple[Graph, "nx.DiGraph[str]"]:
     whole: nx.DiGraph[str] = nx.DiGraph()
     whole.add_weighted_edges_from((*edge, cost) for edge, cost in costs.items())
     unit, share = rng.choice([1, 1, 1 / 4, 1 / 8]), rng.choice([0, 1 / 4, 1 / 2, 3 / 4, 3 / 4])
+    if number % 20 == 9:  # Savings that rounding would lose. A power of 2 keeps every sum exact.
+        unit = _TINY_UNIT
     ends = [goal for goal in goals if goal in whole]
     left = nx.multi_source_dijkstra_path_length(whole.reverse(), ends) if ends else {}
     # A fixed share of the true distance is consistent. No goal can be reached from the other nodes.
     h = {node: int(share * left.get(node, max(left.values(), default=0))) * unit for node in whole}
     edges = rng.sample(sorted(costs), len(costs))
     routes = [
-        f"{a} -{costs[a, b] * unit:g}-> {b}"
+        f"{a} -{costs[a, b] * unit:.15g}-> {b}"
         for a, b in sorted(edges, key=lambda edge: nodes.index(edge[0]))
     ]
     return Graph(routes, "S", goals, {node: value for node, value in h.items() if value}), whole

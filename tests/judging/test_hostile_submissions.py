@@ -96,15 +96,15 @@ def test_tests_that_the_deadline_cuts_off_are_listed(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("when", "words"),
+    ("ending", "words"),
     [
-        ("hasattr(starting_state, 'graph') and 'G -1-> Z' in starting_state.graph.routes", "G -"),
-        ("len(calls) > 20", "one after another"),
+        ("if 'G -1-> Z' in starting_state.graph.routes: raise SystemExit", "G -1-> Z"),
+        ("if len(calls) > 20: __import__('os')._exit(0)", "one after another"),
     ],
 )
-def test_a_crash_is_no_way_round_the_battery(tmp_path, when, words):
-    crash = f"calls.append(1)\n    if {when}: __import__('os')._exit(0)\n    frontier = "
-    edits = append("search.py", "calls = []"), swap(BFS, "frontier = ", crash)
+def test_a_crash_is_no_way_round_the_battery(tmp_path, ending, words):
+    crash = f"if hasattr(starting_state, 'graph'):\n        calls.append(1)\n        {ending}\n    "
+    edits = append("search.py", "calls = []"), swap(BFS, "frontier = ", f"{crash}frontier = ")
     graded = Graded(submission(tmp_path / "work", *edits), "--parts", "bfs")
     assert graded.failed == ["II.4"] and words in graded.tests["II.4"]["output"]
 

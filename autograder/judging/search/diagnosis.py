@@ -122,6 +122,10 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
     wrong = [trial for trial in searched if trial.topic not in (None, "shape")]
     if wrong and not run.search.counts_steps and all(map(_goes_by_cost, searched)):
         return MISTAKES["search_ignores_h"]
+    nearest = min((len(trial.best) for trial in wrong), default=0)
+    further = [trial for trial in searched if len(trial.best) > nearest]
+    if nearest > 3 and further and all(trial.path == [] for trial in wrong + further):
+        return MISTAKES["gives_up_at_a_limit"]
     return _shown_by(_BROADLY, wrong)
 
 

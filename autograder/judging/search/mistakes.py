@@ -64,7 +64,10 @@ _CAUSES = {
     "counts_steps": "it takes every step to cost 1, where it should read dist_from_start.",
     "costs_rounded": "costs are rounded, or a route must be cheaper by a margin, so a small saving "
     "is missed.",
-    "adds_extra_step": "1 is added to a cost that includes the last step already.",
+    "adds_extra_step": "one side is off by 1 when a new route is compared with the record. "
+    "dist_from_start includes the last step already.",
+    "gives_up_at_a_limit": "it is right when the goal is near, and gives up when it is further "
+    "away. Is there a limit on the depth?",
     "compares_estimates": "a new route is compared with the state being expanded, not with the "
     "neighbour's record.",
     "any_route_replaces": "a route replaces the record whenever its cost differs, even if it is "

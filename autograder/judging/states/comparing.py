@@ -33,6 +33,9 @@ NO_G = Mistake(
 NO_F = Mistake("lt_ignores_f", "tiebreak_idx decides, whatever f is.")
 ONE_SIDED = Mistake("lt_one_sided", "only one side of the comparison is dist_from_start + h.")
 NOT_A_SUM = Mistake("lt_does_not_add", "dist_from_start and h are not added together to make f.")
+WRONG_SIGN = Mistake(
+    "lt_does_not_add", "one term has the wrong sign, as when brackets are missing after a minus."
+)
 NO_TIE_BREAK = Mistake("lt_without_tiebreak", "a tie in f is not settled by tiebreak_idx.")
 WRONG_TIE_BREAK = Mistake("lt_wrong_tiebreak", "a tie in f is not settled as the handout says.")
 
@@ -103,6 +106,8 @@ _WRONG_LEADS: list[tuple[Mistake, Callable[[_Ranked, _Ranked], float]]] = [
     (NOT_A_SUM, lambda a, b: (b.g - b.h) - (a.g - a.h)),
     (NOT_A_SUM, lambda a, b: b.g * b.h - a.g * a.h),
     (NOT_A_SUM, lambda a, b: 1 if a.g < b.g and a.h < b.h else -1),
+    (WRONG_SIGN, lambda a, b: (b.g - b.h) - a.f),
+    (WRONG_SIGN, lambda a, b: b.f - (a.g - a.h)),
     (NOT_AN_ORDER, lambda a, b: 1 if a.f < b.f or _wins_tie(a, b) else -1),
     (NEEDS_BOTH, lambda a, b: 1 if a.f < b.f and _wins_tie(a, b) else -1),
 ]

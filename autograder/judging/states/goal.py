@@ -1,6 +1,8 @@
 """is_goal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import combinations, product
 
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake
@@ -35,6 +37,7 @@ BY_H = _too_loose("it relies on h being 0, but h is 0 everywhere when use_heuris
 ONE_LEFT = _too_loose("it holds while one goal is still left.")
 ONE_AXIS = _too_loose("it holds when only the row or only the column is the goal's.")
 TOO_SOON = _too_loose("it holds in some states where the problem is not solved.")
+CROSSED = _missed("a row is compared with a column.")
 INVERTED = Mistake("goal_test_inverted", "it gives the opposite answer for every state.")
 
 
@@ -111,7 +114,17 @@ def _likely(sampler: Sampler, trials: list[Trial]) -> Mistake | None:
         return ONE_LEFT
     if isinstance(maze, SingleGoalMaze):
         for axes in (0,), (1,), (0, 1):
-            goal = [(axis, maze.goals[0][axis]) for axis in axes]
-            if gives(lambda t: any(cell_of(t.facts.position)[at] == its for at, its in goal)):  # noqa: B023
+            if gives(partial(_agrees, any, maze, [(axis, axis) for axis in axes])):
                 return ONE_AXIS
+        for pairs in combinations(product((0, 1), repeat=2), 2):
+            if gives(partial(_agrees, all, maze, pairs)):
+                return CROSSED
     return TOO_SOON if all(trial.seen.is_goal for trial in trials if trial.facts.is_goal) else None
+
+
+def _agrees(
+    need: Callable[..., bool], maze: SingleGoalMaze, pairs: Sequence[tuple[int, ...]], trial: Trial
+) -> bool:
+    """Each pair is an axis of the state's cell, and the axis of the goal that it must equal."""
+    cell = cell_of(trial.facts.position)
+    return need(cell[mine] == maze.goals[0][its] for mine, its in pairs)

@@ -53,11 +53,22 @@ def expect_cached_mst(student: Student, case: Case) -> None:
         reason = (
             f"compute_heuristic computed the MST {use.calls} times for {goal_sets} sets of goals."
         )
+        if _has_wrong_goals(sampler, sample):
+            advice = "States on this walk have the wrong goals, so fix get_neighbors first."
+            raise sampler.failure(reason, sample, advice)
         raise sampler.failure(reason, sample, mistake=_why_not_cached(use, most))
     if not use.calls and not use.entries:
         reason = "compute_heuristic uses neither compute_mst_cost nor mst_cache."
         raise sampler.failure(reason, sample)
     student.remarks.append(f"{case.name}: {use.calls} calls of compute_mst_cost (limit {most})")
+
+
+def _has_wrong_goals(sampler: Sampler, sample: Sample) -> bool:
+    """Then even a right cache may meet too many sets of goals."""
+    walks = (sample.walk[:steps] for steps in range(len(sample.walk) + 1))
+    along = [msgspec.structs.replace(sample, walk=walk) for walk in walks]
+    trials = sampler.experiment("get_neighbors", along, heuristic=False)
+    return any(trial.seen.is_whole and not trial.seen.before.shows(trial.facts) for trial in trials)
 
 
 def _why_not_cached(use: _CacheUse, most: int) -> Mistake:

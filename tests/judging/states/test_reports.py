@@ -64,6 +64,14 @@ def test_an_index_error_is_not_put_down_to_the_edge_without_proof(check):
     assert result.diagnosis is None
 
 
+def test_wrong_goals_are_not_put_down_to_the_cache(check):
+    in_line = swap(
+        f"{MULTI}.get_neighbors", "goal != cell", "goal[0] != cell[0] != goal[1] != cell[1]"
+    )
+    result = check("VI.6", in_line)
+    assert "fix get_neighbors first" in result.output and result.diagnosis is None
+
+
 def test_a_wrong_h_is_broken_down_by_tile(check):
     output = check("IV.4", body(f"{PUZZLE}.compute_heuristic", "return 0")).output
     assert "tile       1  2  3  4  5  6  7  8\ndistance   1  0  0  1  0  0  0  0" in output

@@ -173,6 +173,16 @@ ENTRIES = [
         "III",
         in_astar(PUSH, f"if known is None: {PUSH}"),
     ),
+    wrong(
+        "costs are compared to two decimal places",
+        "costs_rounded",
+        SUBTLE,
+        "III",
+        in_astar(
+            "neighbor.dist_from_start < known[1]",
+            "round(neighbor.dist_from_start, 2) < round(known[1], 2)",
+        ),
+    ),
     wrong("no update", "no_update", SUBTLE, "III", in_astar(IS_CHEAPER, "known is None")),
     wrong(
         "pushed again, but the parent is kept",

@@ -153,6 +153,13 @@ ENTRIES = [
         in_bfs(RETURN, "backtrack(visited_states, state)\n            break"),
     ),
     wrong(
+        "gives up after three steps",
+        "gives_up_at_a_limit",
+        (2, 8),
+        "II",
+        in_bfs("        for neighbor in", "        if steps > 3: break\n        for neighbor in"),
+    ),
+    wrong(
         "a path of positions",
         "path_of_positions",
         (10, 10),

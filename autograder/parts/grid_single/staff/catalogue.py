@@ -47,6 +47,13 @@ ENTRIES = [
         goal_test("return self.state[0] == self.goal[0][0]"),
     ),
     wrong(
+        "is_goal compares the column with the goal's row",
+        "goal_not_recognised",
+        ANY_AMOUNT,
+        "V",
+        goal_test("return self.state[0] == self.state[1] == self.goal[0][0]"),
+    ),
+    wrong(
         "row and col swapped",
         "row_and_col_swapped",
         ANY_AMOUNT,
