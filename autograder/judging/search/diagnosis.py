@@ -45,9 +45,7 @@ _NO_PATH: dict[str, Sign] = {
         0 < len(t.seen.returned.path or ()) < 3
         and set(t.seen.returned.path or ()) & set(t.graph.goals)
     ),
-    "returns_visited_states": lambda t: (
-        {name for name, _ in t.seen.expanded} <= set(t.seen.returned.path or ())
-    ),
+    "returns_visited_states": lambda t: _expanded(t) <= set(t.seen.returned.path or ()),
 }
 # The same, on every graph that has no path.
 _NO_GOAL: dict[str, Sign] = {
@@ -59,11 +57,14 @@ _NO_GOAL: dict[str, Sign] = {
 # The same, on every graph where it goes wrong. These are for a search with no known fingerprint.
 _BROADLY: dict[str, Sign] = {
     "costs_are_capped": lambda t: t.best and t.graph.path_cost(t.best) >= 100 and t.path == [],
+    "gives_up_at_dead_end": lambda t: (
+        _gave_up(t) and t.seen.expanded and not t.graph.moves(t.seen.expanded[-1][0])
+    ),
     "wrong_parents": lambda t: (
         t.wrong_step.rule == "parents" if t.wrong_step else _reached_goal(t) and _had_met(t)
     ),
     "repeats_states": lambda t: t.wrong_step and t.wrong_step.rule == "repeat" and _had_met(t),
-    "second_routes": lambda t: _had_met(t),
+    "second_routes": lambda t: _had_met(t, only_at_fault=True),
 }
 
 
@@ -122,11 +123,24 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
     wrong = [trial for trial in searched if trial.topic not in (None, "shape")]
     if wrong and not run.search.counts_steps and all(map(_goes_by_cost, searched)):
         return MISTAKES["search_ignores_h"]
-    nearest = min((len(trial.best) for trial in wrong), default=0)
-    further = [trial for trial in searched if len(trial.best) > nearest]
-    if nearest > 3 and further and all(trial.path == [] for trial in wrong + further):
+    if wrong and _has_a_limit(searched, wrong):
         return MISTAKES["gives_up_at_a_limit"]
-    return _shown_by(_BROADLY, wrong)
+    empty = [trial for trial in wrong if trial.path == []]
+    if empty and all(_expanded(trial).intersection(trial.graph.goals) for trial in empty):
+        return MISTAKES["goes_past_the_goal"]
+    # A state that is only out of turn would be expanded later.
+    loses_states = empty and all(_passed_over(t) not in _expanded(t) for t in wrong)
+    return _shown_by(_BROADLY, wrong) or _if(bool(loses_states), "loses_states")
+
+
+def _has_a_limit(searched: Sequence[Trial], wrong: Sequence[Trial]) -> bool:
+    """Does it fail only by giving up, and always at some depth or number of expansions?"""
+    nearest = min(len(trial.best) for trial in wrong)
+    further = [trial for trial in searched if len(trial.best) > nearest]
+    most = max(len(trial.seen.expanded) for trial in searched)
+    by_depth = nearest > 3 and further and all(trial.path == [] for trial in further)
+    by_count = most > 2 and all(len(trial.seen.expanded) == most for trial in wrong)
+    return all(map(_gave_up, wrong)) and bool(by_depth or by_count)
 
 
 def _goes_by_cost(trial: Trial) -> bool:
@@ -141,10 +155,26 @@ def _reached(trial: Trial, expansions: int | None = None) -> list[str]:
     return [trial.graph.start, *(near for name, _ in expanded for near in trial.graph.moves(name))]
 
 
-def _had_met(trial: Trial) -> bool:
-    """Had two routes led to one state before the first wrong step?"""
-    reached = _reached(trial, trial.wrong_step.number - 1 if trial.wrong_step else None)
-    return len(set(reached)) < len(reached)
+def _had_met(trial: Trial, only_at_fault: bool = False) -> bool:
+    """Had two routes led to one state before the first wrong step? To one that this step names?"""
+    step = trial.wrong_step
+    reached = _reached(trial, step.number - 1 if step else None)
+    named = {step.state, step.passed_over} - {""} if step and only_at_fault else set()
+    return any(reached.count(name) > 1 for name in named or reached)
+
+
+def _expanded(trial: Trial) -> set[str]:
+    return {name for name, _ in trial.seen.expanded}
+
+
+def _passed_over(trial: Trial) -> str:
+    return trial.wrong_step.passed_over if trial.wrong_step else ""
+
+
+def _gave_up(trial: Trial) -> bool:
+    """Was returning [] its first wrong step?"""
+    step = trial.wrong_step
+    return trial.path == [] and step is not None and step.number > len(trial.seen.expanded)
 
 
 def _reached_goal(trial: Trial) -> bool:
@@ -152,7 +182,7 @@ def _reached_goal(trial: Trial) -> bool:
 
 
 def _left_nothing(trial: Trial) -> bool:
-    return set(_reached(trial)) <= {*trial.graph.goals, *(name for name, _ in trial.seen.expanded)}
+    return set(_reached(trial)) <= {*trial.graph.goals, *_expanded(trial)}
 
 
 def _unusable_path(trials: Sequence[Trial]) -> Mistake | None:

@@ -67,7 +67,7 @@ _CAUSES = {
     "adds_extra_step": "one side is off by 1 when a new route is compared with the record. "
     "dist_from_start includes the last step already.",
     "gives_up_at_a_limit": "it is right when the goal is near, and gives up when it is further "
-    "away. Is there a limit on the depth?",
+    "away. Is there a limit on the depth, or on the number of expansions?",
     "compares_estimates": "a new route is compared with the state being expanded, not with the "
     "neighbour's record.",
     "any_route_replaces": "a route replaces the record whenever its cost differs, even if it is "
@@ -94,6 +94,9 @@ _CAUSES = {
     "stops_at_goal_neighbor": "the neighbours that come after a goal are left out.",
     "stale_check_fails": "the start has no record, yet its record is looked up.",
     "gives_up_early": "the loop ends at a stale entry, while there are more states to try.",
+    "gives_up_at_dead_end": "it gives up at a state with no neighbours, while others are waiting.",
+    "loses_states": "some states that should be waiting are never expanded. Check that every new "
+    "neighbour joins the frontier and stays there, and that the loop runs until that is empty.",
     "discards_the_start": "the start is thrown away unexpanded. Does a check for stale or visited "
     "states also reject a state that is neither?",
     "discards_fresh_states": "a check for stale or visited states also rejects states that are "
@@ -108,6 +111,8 @@ _CAUSES = {
     "always true.",
     "own_goal_test": "is_goal is never called. Only it can tell whether a state is a goal.",
     "never_stops_at_goal": "the loop does not end when it comes to the goal.",
+    "goes_past_the_goal": "it takes a goal from the frontier and goes on, where it should return "
+    "the path to it. Check which state is tested, and that nothing can skip the test.",
     "empty_frontier_at_goal": "an empty frontier is taken for failure, even when the state just "
     "removed is the goal.",
     "start_is_goal": "it assumes that the start is not already a goal.",
@@ -121,7 +126,8 @@ _CAUSES = {
     "path_is_not_a_list": "the goal is found, but what is handed back is not the list of its path.",
     "path_of_positions": "the path holds each state's .state, not the state itself.",
     "path_holds_none": "the start's parent, None, is added to the path.",
-    "path_cut_short": "following the parents stops at once, or after one step.",
+    "path_cut_short": "following the parents stops at once, or after one step. Either that "
+    "loop ends too soon, or the parents on record are wrong.",
     "parent_not_recorded": "the goal is found, but a state on its path has no parent on record. "
     "Each state must be the key, and its parent the value.",
     "returns_visited_states": "it returns the states it visited, not one route.",

@@ -38,6 +38,7 @@ class WrongStep:
     rule: Rule
     why: str
     state: str = ""  # The identity of the state that was taken.
+    passed_over: str = ""  # That of the waiting state whose turn it was.
 
 
 class TraceJudge:
@@ -71,7 +72,7 @@ class TraceJudge:
         excused = None
         for number, (state, neighbors) in enumerate(steps, 1):
             if wrong := self._out_of_turn(state) or self._wrong_neighbors(state, neighbors):
-                found = WrongStep(number, *wrong, state[0])
+                found = WrongStep(number, *wrong, state[0], self._next_due(wrong[0]))
                 is_start_again = (found.rule, found.state) == ("repeat", start)
                 if is_start_again and self._problem.state_class and not excused:
                     excused = found
@@ -82,7 +83,7 @@ class TraceJudge:
             self._add_row(number, state)
         wrong = None if returned is None else self._wrong_ending(returned)
         if wrong:
-            return excused or WrongStep(len(steps) + 1, *wrong)
+            return excused or WrongStep(len(steps) + 1, *wrong, "", self._next_due(wrong[0]))
         return excused if returned is None else None
 
     def table(self, steps: Sequence[Step]) -> str:
@@ -205,6 +206,10 @@ class TraceJudge:
         if min(self._levels, default=math.inf) >= rank - _TOLERANCE:
             return None
         return min(self._waiting, key=self._waiting.__getitem__)
+
+    def _next_due(self, broken: Rule) -> str:
+        is_about_turns = broken in ("order", "cheaper", "past_goal", "early_goal", "gave_up")
+        return (self._lowest_below(math.inf) or "") if is_about_turns else ""
 
     def _cost(self, state: Snapshot) -> float | None:
         cost = self._costs.get(state[0]) if self._by_steps else state[1]

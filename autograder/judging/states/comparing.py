@@ -14,7 +14,8 @@ from autograder.judging.student import Student
 from autograder.rules import current_rules
 
 NEVER_LESS = Mistake(
-    "lt_never_true", "it is never true: it is not written yet, or does not return its answer."
+    "lt_never_true",
+    "it is never true. It is not written yet, does not return its answer, or has `and` for `or`.",
 )
 ALWAYS_LESS = Mistake("lt_always_true", "what it returns counts as true for every two states.")
 NOT_AN_ORDER = Mistake(

@@ -100,7 +100,7 @@ def _likely(sampler: Sampler, trials: Sequence[Trial]) -> Mistake | None:
     if all(set(view.goals) == {view.position} & {*trial.facts.goals} for trial, _, view in seen):
         return mistakes.KEEPS_ONLY_REACHED
     if any(set(view.goals) - set(trial.facts.goals) for trial, _, view in seen):
-        return None
+        return mistakes.GOAL_GAINED
     lost = [(t, view, goal) for t, facts, view in seen for goal in {*facts.goals} - {*view.goals}]
     if not lost:
         return None

@@ -110,6 +110,7 @@ REMOVED_LATE = Mistake(
 GOAL_LEAKS = Mistake(
     "goal_removed_for_siblings", "a goal that one neighbour reaches is removed for the others too."
 )
+GOAL_GAINED = Mistake("goal_added", "a neighbour is given a goal that its parent does not have.")
 GOAL_LOST = Mistake("wrong_goal_removed", "a goal is dropped that has not been reached.")
 KEEPS_ONLY_REACHED = Mistake(
     "wrong_goal_removed", "the test is the wrong way round: only a goal that is reached is kept."
