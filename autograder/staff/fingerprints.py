@@ -324,6 +324,7 @@ FAMILIES = {
             "priority_of_parent": _keys("g + h", "new + state.h", "g + state.h"),
             "priority_of_step": _keys("new - g + h"),
             "priority_accumulates": _keys("f + h", "f + new - g + h", "f + new + h", "f + 1 + h"),
+            "priority_rounded": _keys("int(new + h)", "round(new + h)", "int(new) + h"),
             "priority_by_steps": _keys("len(route) + h"),
             "priority_of_old_cost": [{"key": "(old if known else new) + h"}],
             "frontier_is_a_queue": [{"key": "0"}],

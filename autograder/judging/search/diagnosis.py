@@ -65,6 +65,9 @@ _BROADLY: dict[str, Sign] = {
     ),
     "repeats_states": lambda t: t.wrong_step and t.wrong_step.rule == "repeat" and _had_met(t),
     "second_routes": lambda t: _had_met(t, only_at_fault=True),
+    "wrong_path": lambda t: (
+        t.seen.returned.path and (not t.wrong_step or t.wrong_step.rule == "parents")
+    ),
 }
 
 
@@ -123,6 +126,8 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
     wrong = [trial for trial in searched if trial.topic not in (None, "shape")]
     if wrong and not run.search.counts_steps and all(map(_goes_by_cost, searched)):
         return MISTAKES["search_ignores_h"]
+    if wrong and all(map(_NO_PATH["returns_visited_states"], searched)):
+        return MISTAKES["returns_visited_states"]
     if wrong and _has_a_limit(searched, wrong):
         return MISTAKES["gives_up_at_a_limit"]
     empty = [trial for trial in wrong if trial.path == []]

@@ -15,6 +15,7 @@ _CAUSES = {
     "route.",
     "priority_accumulates": "a neighbour's rank is built on its parent's f, so old h values add "
     "up.",
+    "priority_rounded": "f is rounded before it orders the frontier, but costs may be fractions.",
     "priority_by_steps": "the frontier is ordered by the number of steps, not by dist_from_start.",
     "priority_of_old_cost": "a state that is reached more cheaply is ranked by its old cost.",
     "frontier_is_a_queue": "the frontier hands out its oldest state, whatever its f.",
@@ -123,6 +124,8 @@ _CAUSES = {
     # The path
     "path_not_returned": "the goal is found, but its path is not handed back. Is a return missing? "
     "Note that list.reverse() returns None.",
+    "wrong_path": "it expands the right states, but the path is not the route that it found. Check "
+    "which parent is recorded for each state, and how the parents are followed back.",
     "path_is_not_a_list": "the goal is found, but what is handed back is not the list of its path.",
     "path_of_positions": "the path holds each state's .state, not the state itself.",
     "path_holds_none": "the start's parent, None, is added to the path.",

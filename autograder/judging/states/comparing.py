@@ -37,6 +37,9 @@ NOT_A_SUM = Mistake("lt_does_not_add", "dist_from_start and h are not added toge
 WRONG_SIGN = Mistake(
     "lt_does_not_add", "one term has the wrong sign, as when brackets are missing after a minus."
 )
+TIED_BY_PART = Mistake(
+    "lt_wrong_tie", "two states count as tied when their g or their h is equal. Only f makes a tie."
+)
 NO_TIE_BREAK = Mistake("lt_without_tiebreak", "a tie in f is not settled by tiebreak_idx.")
 WRONG_TIE_BREAK = Mistake("lt_wrong_tiebreak", "a tie in f is not settled as the handout says.")
 
@@ -109,6 +112,8 @@ _WRONG_LEADS: list[tuple[Mistake, Callable[[_Ranked, _Ranked], float]]] = [
     (NOT_A_SUM, lambda a, b: 1 if a.g < b.g and a.h < b.h else -1),
     (WRONG_SIGN, lambda a, b: (b.g - b.h) - a.f),
     (WRONG_SIGN, lambda a, b: b.f - (a.g - a.h)),
+    (TIED_BY_PART, lambda a, b: (b.f - a.f) * (a.g != b.g)),
+    (TIED_BY_PART, lambda a, b: (b.f - a.f) * (a.h != b.h)),
     (NOT_AN_ORDER, lambda a, b: 1 if a.f < b.f or _wins_tie(a, b) else -1),
     (NEEDS_BOTH, lambda a, b: 1 if a.f < b.f and _wins_tie(a, b) else -1),
 ]
