@@ -15,7 +15,8 @@ from autograder.settings import Grading
 
 STATE_KEPT = Mistake(
     "state_kept_between_calls",
-    "a global variable or a default argument still holds what the first call put in it.",
+    "a global variable, a class attribute or a default argument still holds what the first call "
+    "put in it.",
 )
 
 Expect = TypeVar("Expect", bound=Expected)

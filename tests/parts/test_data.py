@@ -38,13 +38,13 @@ def test_the_dictionary_is_clean_and_has_its_licence():
     [("head", "tail", 5), ("cold", "warm", 4), ("fool", "sage", 6), ("patties", "foaming", 25)],
 )
 def test_known_ladders_keep_their_length(start, goal, moves):
-    assert solve(Model(Ladder(start, goal, WORDS))).cost == moves
+    assert solve(Model(Ladder(start, goal, set(WORDS)))).cost == moves
 
 
 def test_every_public_ladder_can_be_solved():
     lines = (DATA / "word_ladder" / "ladder_problems.txt").read_text().splitlines()
     assert lines[:4] == ["cat dog", "cold warm", "head tail", "fool sage"]
-    assert all(solve(Model(Ladder(*line.split(), WORDS))).cost for line in lines)
+    assert all(solve(Model(Ladder(*line.split(), set(WORDS)))).cost for line in lines)
 
 
 def test_the_distance_table_has_the_known_values():

@@ -30,6 +30,7 @@ def solved(problem_type, *flags):
     return records(result)
 
 
+@pytest.mark.slow
 def test_the_whole_eight_puzzle_space():
     (space,) = solved("PuzzleSpace")
     assert space["layers"] == [int(size) for size in LAYERS.split()]
@@ -38,6 +39,7 @@ def test_the_whole_eight_puzzle_space():
     assert space["bipartite"] is True
 
 
+@pytest.mark.slow
 def test_the_fifteen_puzzle_of_41_moves():
     assert REFERENCE["tile_distance"](HARD, GOAL) == 27
     (record,) = solved("FifteenPuzzle", "--puzzle_len", "41")

@@ -15,6 +15,8 @@ from tests.support.browser import chromium, opened
 from tests.support.courses import submission
 from tests.support.main_runner import SOLUTION, best_first, records, run_main, variation
 
+pytestmark = pytest.mark.slow
+
 LADDER = "--ladder", "cat", "dog"
 ASTAR = "search.py best_first_search"
 NO_MST = swap("state.py", "nearest + self.mst_cache[self.goal]", "nearest")

@@ -24,6 +24,8 @@ from tests.support.classroom import (
     zip_folder,
 )
 
+pytestmark = pytest.mark.slow
+
 PART = "best_first"
 PUPILS = make_class(7, distinct=3, kinds=("right", "no_second_push", "syntax_error"))
 RIGHT, WRONG, BROKEN = PUPILS[:3]

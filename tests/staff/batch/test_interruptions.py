@@ -25,7 +25,7 @@ from tests.support.classroom import (
     write_folders,
 )
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")]
 
 
 def upload_of(kind):
@@ -125,7 +125,6 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(tmp_path, how):
     assert [row["total"] for row in read_csv(out / "grades.csv")] == ["10"] * 3
 
 
-@pytest.mark.slow
 def test_a_pause_costs_no_points_and_a_second_run_is_kept_out_meanwhile(tmp_path):
     course, out = tmp_path / "course", tmp_path / "out"
     for name in "data", "template":

@@ -38,6 +38,7 @@ def page(out):
         yield page
 
 
+@pytest.mark.slow
 def test_the_distribution_counts_each_grade_in_its_bin(page, out):
     expected = [0] * 10
     for row in read_csv(out / "grades.csv"):

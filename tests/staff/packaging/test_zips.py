@@ -25,6 +25,8 @@ from tests.support.courses import (
     write_files,
 )
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = settings_of(ROOT)
 OFF = [name for name, part in SETTINGS["parts"].items() if not part["enabled"]]
 KINDS = "handout", "gradescope"
