@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from autograder.judging.failure import Failure, Mistake
+from autograder.judging.faults import MEMORY, STUCK
 from autograder.judging.student import NoStandIn, Student
 from autograder.judging.verdicts import Outcome, in_place_of
 from autograder.rubric import RubricItem
@@ -70,7 +71,9 @@ class Experiments:
             known = (
                 self._outcomes[t.id].failure for p in suspects for t in self._failures(p, test)
             )
-            is_new = failure.mistake not in {None, *(root.mistake for root in known if root)}
+            # A hang shows only that something loops, which a root may say more exactly.
+            old = {None, STUCK, MEMORY, *(root.mistake for root in known if root)}
+            is_new = failure.mistake not in old
             if is_new and not retried.failure.mistake:
                 return outcome
             note = f"This is with {in_place_of(suspects)}, so it is a mistake of its own."

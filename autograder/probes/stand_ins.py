@@ -17,6 +17,7 @@ from autograder.rules import current_rules
 from autograder.sandbox.meter import Meter, load_function, load_student_object
 
 _TOLERANCE = 1e-9
+SAME_INDEX = ", and the two have the same tiebreak_idx"
 
 
 class Derailed(Exception):
@@ -124,7 +125,8 @@ def _check_order(problem: Problem, first: Any, second: Any, check_ties: bool) ->
             return
         first, second = sorted([first, second], key=_rank)
     if second < first or not first < second:
-        raise Derailed(f"{_place(problem, first)} does not come before {_place(problem, second)}")
+        order = f"{_place(problem, first)} does not come before {_place(problem, second)}"
+        raise Derailed(order + SAME_INDEX * (first.tiebreak_idx == second.tiebreak_idx))
 
 
 def _rank(state: Any) -> tuple[float, ...]:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import combinations, islice, pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 import networkx as nx
@@ -29,6 +29,7 @@ from autograder.judging.search.battery import (
 )
 from autograder.probes.battery import observe
 from autograder.problems import Graph
+from autograder.rules import Rules, TieBreak, current_rules, use_rules
 
 Slots = dict[str, str]
 Variant = tuple[str, Slots]  # The ids of its mistakes, with "+" between, and its slots.
@@ -73,7 +74,8 @@ _COMMON = {
     **dict.fromkeys(["after_test", "after_push", "otherwise", "after_loop"], "pass"),
     "seen": "{start: (None, 0)}",
     "first_key": "start.h",
-    "tie": "near.tiebreak_idx",
+    "tie_break": "older",  # A wrong search can have ties where a right one has none.
+    "tie": "rank(0, h, near.tiebreak_idx)",
     "is_goal": "state.is_goal()",
     "finish": "return path(state, route)",
     "neighbors": "state.get_neighbors()",
@@ -187,6 +189,7 @@ FAMILIES = {
         right={
             "pop": "frontier.pop(0)",
             "key": "0",
+            "tie": "0",
             "push": "frontier.append(entry)",
             "wanted": "not known",
             "cost": "mine + 1",
@@ -327,7 +330,7 @@ FAMILIES = {
             "priority_rounded": _keys("int(new + h)", "round(new + h)", "int(new) + h"),
             "priority_by_steps": _keys("len(route) + h"),
             "priority_of_old_cost": [{"key": "(old if known else new) + h"}],
-            "frontier_is_a_queue": [{"key": "0"}],
+            "frontier_is_a_queue": [{"key": "0", "tie": "near.tiebreak_idx"}],
             "frontier_is_a_stack": [{"key": "0", "tie": "-near.tiebreak_idx"}],
             "highest_f_first": [{"key": "-new - h"}],
             "frontier_out_of_order": [
@@ -359,7 +362,8 @@ FAMILIES = {
 
 def variants(family: Family) -> Iterator[Variant]:
     """Each right style alone, with each mistake, and with each pair of common mistakes."""
-    for style in family.styles:
+    tie_breaks = ["older"] if family.by_steps else get_args(TieBreak)
+    for style in (style | {"tie_break": rule} for rule in tie_breaks for style in family.styles):
         yield "", style
         has_record = style.get("record") != "pass"
         for id, ways in family.mistakes.items():
@@ -380,6 +384,7 @@ def behaviour(family: Family, battery: Battery, slots: Slots) -> list[str]:
 
 def _compiled(family: Family, slots: Slots) -> Callable[[Any], Any]:
     slots = {**_COMMON, **family.right, **slots, "usual_push": family.right["push"]}
+    use_rules(slots["tie_break"], *Rules().move_order)
     source = _SEARCH
     for _ in range(3):  # A slot may hold others.
         for name, text in slots.items():
@@ -387,6 +392,7 @@ def _compiled(family: Family, slots: Slots) -> Callable[[Any], Any]:
     names = {
         **vars(heapq),
         "inf": math.inf,
+        "rank": current_rules().rank,
         "follow": _follow,
         "follow_while_known": _follow_while_known,
     }

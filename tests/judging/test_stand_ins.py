@@ -40,6 +40,19 @@ def test_a_second_mistake_is_charged_and_told_as_its_own(tmp_path):
 
 
 @slow
+def test_a_hang_does_not_hide_a_second_mistake(tmp_path):
+    hang = swap("search.py backtrack", "path.append(parent)", "pass")
+    same_index = swap(
+        "state.py EightPuzzleState.get_neighbors",
+        "return neighbors",
+        "for near in neighbors: near.tiebreak_idx = 0\n        return neighbors",
+    )
+    work, course = submission(tmp_path / "work", hang, same_index), tmp_path / "course"
+    graded = Graded(work, cwd=copy_course(course, limits__stall_seconds=1))
+    assert graded.tests["IV.8"]["extra_data"]["diagnosis"] == "shared_tiebreak_idx"
+
+
+@slow
 @pytest.mark.parametrize(
     ("edit", "lost"),
     [

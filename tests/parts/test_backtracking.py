@@ -12,22 +12,11 @@ from autograder.parts.backtracking.staff import models
 from autograder.staff import audit
 from autograder.staff.golden import golden_files
 from autograder.staff.template import template_files
+from tests.support.backtracking import PUZZLES, REFERENCE, submission
 from tests.support.courses import handout_readme
 from tests.support.main_runner import ROOT, SOLUTION
 
 ASSIGNMENT = load_assignment(ROOT, "backtracking")
-REFERENCE = (SOLUTION / "backtracking.py").read_text(encoding="utf-8")
-ROWS = [
-    line
-    for line in (ROOT / "data/backtracking/sudoku.txt").read_text(encoding="utf-8").splitlines()
-    if line and not line.startswith("#")
-]
-PUZZLES = ["".join(ROWS[first : first + 9]) for first in range(0, len(ROWS), 9)]
-
-
-def submission(folder, source):
-    (folder / "backtracking.py").write_text(source, encoding="utf-8")
-    return folder
 
 
 def graded(folder):

@@ -3,20 +3,8 @@
 import pytest
 
 from autograder.parts.backtracking.staff import models
-from tests.support.main_runner import ROOT, SOLUTION, records, run_main
-
-REFERENCE = (SOLUTION / "backtracking.py").read_text(encoding="utf-8")
-ROWS = [
-    line
-    for line in (ROOT / "data/backtracking/sudoku.txt").read_text(encoding="utf-8").splitlines()
-    if line and not line.startswith("#")
-]
-PUZZLES = ["".join(ROWS[first : first + 9]) for first in range(0, len(ROWS), 9)]
-
-
-def submission(folder, source):
-    (folder / "backtracking.py").write_text(source, encoding="utf-8")
-    return folder
+from tests.support.backtracking import PUZZLES, REFERENCE, ROWS, submission
+from tests.support.main_runner import records, run_main
 
 
 @pytest.mark.parametrize(("size", "count"), [(1, 1), (3, 0), (4, 2), (6, 4), (8, 92), (10, 724)])

@@ -225,6 +225,7 @@ def test_everything_follows_the_courses_rules(new_course, tie_break, order, word
     readme, template = files["README.md"].decode(), files["state.py"].decode()
     assert f"on a tie, {words}." in template and f"order {', '.join(order)}." in template
     assert f"then {words};" in readme and f"1. {order[0]}" in readme
-    assert " 0 misgrades" in searchlab(new_course, "audit", "--only", "tie", "--pairs", "0")
+    for entries in "tie", "pairs on the heap", "no check of visited":  # Their ties follow the rule.
+        assert " 0 misgrades" in searchlab(new_course, "audit", "--only", entries, "--pairs", "0")
     write_files(new_course, {"handout/eight_puzzle.md": "Ties go to the lower `tiebreak_idx`."})
     assert "contradicts [rules]" in handout(new_course, status=2)

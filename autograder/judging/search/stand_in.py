@@ -8,8 +8,9 @@ from autograder.golden import Case
 from autograder.judging.failure import Failure
 from autograder.judging.runs import Finding
 from autograder.judging.search.run import ReturnedPath, Search, SearchRun
+from autograder.judging.search.tie_order import SHARED_TIEBREAK
 from autograder.judging.student import NoStandIn, Student, events_of
-from autograder.probes.stand_ins import Derailed, record_steps
+from autograder.probes.stand_ins import SAME_INDEX, Derailed, record_steps
 from autograder.problems import Graph, Ladder
 from autograder.sandbox.job import Fault, Job
 
@@ -80,3 +81,4 @@ class _RecordedRun(_OwnRun):
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         if fault.name == Derailed.__name__:
             failure.reason = f"Your states would lead a right search astray: {fault.message}."
+            failure.mistake = SHARED_TIEBREAK if fault.message.endswith(SAME_INDEX) else None

@@ -227,9 +227,17 @@ class Sampler:
         if "ask" in asked and self._asked.probe.endswith("describe"):
             job = self.job("describe", [sample], asked["heuristic"], ask=asked["ask"])
             self.student.last_job = job
+        mistake = self._unless_refuted(reason.split()[0], mistake)
         signature = f"{self.name} {mistake.id if mistake else reason.split()[0]}"
         evidence = self.draw(sample), *details
         return Failure(f"{self.name}.{reason}", *evidence, mistake=mistake, signature=signature)
+
+    def _unless_refuted(self, method: str, mistake: Mistake | None) -> Mistake | None:
+        """A few samples can fit a cause by chance, so they may not contradict a battery."""
+        named = self.student.findings.setdefault(f"causes in {self.name}.{method}", [])
+        if self.expect.battery:
+            named.append(mistake and mistake.id)
+        return mistake if mistake and (not named or mistake.id in named) else None
 
     def draw(self, sample: Sample) -> str:
         facts = self.facts(sample)

@@ -1,11 +1,18 @@
 """What the checks of a state class say. The audit holds each known mistake to its cause."""
 
+import math
+
 import pytest
 
 from autograder.assignment import load_assignment
 from autograder.grading import Grading, find_upload
+from autograder.judging.failure import Failure
+from autograder.judging.states.heuristic import expect_heuristic
+from autograder.parts.grid_single.mistakes import WRONG_HEURISTICS
+from autograder.problems import SingleGoalMaze
 from autograder.problems.grid import with_numbers
 from autograder.rubric import read_rubric
+from autograder.staff.cases.samples import Samples
 from autograder.staff.catalogue import body, swap
 from tests.support.courses import ROOT, submission
 
@@ -70,6 +77,22 @@ def test_wrong_goals_are_not_put_down_to_the_cache(check):
     )
     result = check("VI.6", in_line)
     assert "fix get_neighbors first" in result.output and result.diagnosis is None
+
+
+def test_a_few_samples_do_not_contradict_the_battery(tmp_path):
+    """In the second maze, the difference in rows is also the smaller difference."""
+    work = submission(tmp_path / "work", body("state.py manhattan", "return abs(a[0] - b[0])"))
+    assignment, maze = load_assignment(ROOT), SingleGoalMaze(["P    ", "    ."])
+    [few] = Samples("a flat maze", maze).states([(0, 0), (0, 2), (1, 1)])
+    [many] = Samples("the whole maze", maze, list(maze.cells)).states([])
+    causes = []
+    with Grading(assignment, find_upload(assignment, work), []).open() as student:
+        for case in few, many, few:
+            student.begin_test(deadline=math.inf)
+            with pytest.raises(Failure) as raised:
+                expect_heuristic(student, case, WRONG_HEURISTICS)
+            causes.append(raised.value.mistake and raised.value.mistake.id)
+    assert causes == ["smaller_difference", "distance_on_one_axis", None]
 
 
 def test_a_wrong_h_is_broken_down_by_tile(check):

@@ -329,7 +329,7 @@ ENTRIES = [
         *ordered_by("state.dist_from_start + state.h"),
     ),
     wrong("ordered by h", "search_ignores_g", (6, 23), "III", *ordered_by("near.h")),
-    wrong("a queue", "frontier_is_a_queue", (6, 23), "III", *ordered_by("0")),
+    wrong("a queue", "frontier_is_a_queue", (6, 23), "III", *ordered_by("near.tiebreak_idx")),
     wrong("a stack", "frontier_is_a_stack", (6, 23), "III", *ordered_by("-next(serial)")),
     wrong(
         "heappush, then pop(0)",

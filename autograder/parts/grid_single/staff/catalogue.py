@@ -147,7 +147,7 @@ ENTRIES = [
     ),
     wrong(
         "__lt__ left as the tie-break",
-        "lt_ignores_f",
+        "lt_ignores_f lt_ignores_g",  # With "lower_h", the tie-break is a comparison of h.
         ANY_AMOUNT,
         "V",
         body(f"{CLASS}.__lt__", "return self.tiebreak_idx < other.tiebreak_idx"),
