@@ -17,7 +17,7 @@ from autograder.rules import current_rules
 from autograder.sandbox.meter import Meter, load_function, load_student_object
 
 _TOLERANCE = 1e-9
-SAME_INDEX = ", and the two have the same tiebreak_idx"
+SAME_INDEX = "two neighbours have the same tiebreak_idx"
 
 
 class Derailed(Exception):
@@ -84,6 +84,9 @@ def follow_recording(
         if state.is_goal():
             break
         offered.append(_neighbors_by_tag(problem, state))
+        serials = [neighbor.tiebreak_idx for neighbor in offered[-1].values()]
+        if check_ties and len(set(serials)) < len(serials):
+            raise Derailed(SAME_INDEX)
         parent = len(offered) - 1 - int(step[:-4], 16)
         if (following := offered[parent].get(step[-4:])) is None:
             raise Derailed(f"a legal move from {_place(problem, routes[parent][-1])} is missing")
@@ -125,8 +128,7 @@ def _check_order(problem: Problem, first: Any, second: Any, check_ties: bool) ->
             return
         first, second = sorted([first, second], key=_rank)
     if second < first or not first < second:
-        order = f"{_place(problem, first)} does not come before {_place(problem, second)}"
-        raise Derailed(order + SAME_INDEX * (first.tiebreak_idx == second.tiebreak_idx))
+        raise Derailed(f"{_place(problem, first)} does not come before {_place(problem, second)}")
 
 
 def _rank(state: Any) -> tuple[float, ...]:

@@ -165,7 +165,9 @@ def _pairs(
     candidates = list(combinations([verdict for verdict in verdicts if verdict.failed], 2))
     random.Random(assignment.settings.seed).shuffle(candidates)
     for one, other in candidates:
-        if {result.part for result in one.failed}.isdisjoint(r.part for r in other.failed):
+        charged = {result.part for result in one.failed}
+        # Two mistakes of one part may lie in one function, and its stand-in would remove both.
+        if one.part != other.part and charged.isdisjoint(r.part for r in other.failed):
             with suppress(KitError, SyntaxError):  # They edit the same lines.
                 upload_of(assignment, one.part, _both(one, other))
                 yield one, other

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import combinations, islice, pairwise
+from itertools import combinations, islice, pairwise, product
 from typing import Any, NamedTuple, get_args
 
 import msgspec
@@ -189,7 +189,6 @@ FAMILIES = {
         right={
             "pop": "frontier.pop(0)",
             "key": "0",
-            "tie": "0",
             "push": "frontier.append(entry)",
             "wanted": "not known",
             "cost": "mine + 1",
@@ -361,9 +360,9 @@ FAMILIES = {
 
 
 def variants(family: Family) -> Iterator[Variant]:
-    """Each right style alone, with each mistake, and with each pair of common mistakes."""
-    tie_breaks = ["older"] if family.by_steps else get_args(TieBreak)
-    for style in (style | {"tie_break": rule} for rule in tie_breaks for style in family.styles):
+    """Each right style alone and with each mistake, under each tie-break; then common pairs."""
+    for usual, rule in product(family.styles, get_args(TieBreak)):
+        style = usual | {"tie_break": rule}
         yield "", style
         has_record = style.get("record") != "pass"
         for id, ways in family.mistakes.items():

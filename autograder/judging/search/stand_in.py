@@ -81,4 +81,4 @@ class _RecordedRun(_OwnRun):
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         if fault.name == Derailed.__name__:
             failure.reason = f"Your states would lead a right search astray: {fault.message}."
-            failure.mistake = SHARED_TIEBREAK if fault.message.endswith(SAME_INDEX) else None
+            failure.mistake = SHARED_TIEBREAK if fault.message == SAME_INDEX else None
