@@ -59,7 +59,11 @@ class Verdict:
             ]:
                 yield f"is right, but fails {' '.join(faults)}"
             return
-        least, most = entry.loses
+        # One mistake can make another harmless, as when a search with its own counter gets states
+        # that share a tiebreak_idx. The other's tests then pass with no stand-in.
+        passed = {result.id for result in self.report.results if result.status == "passed"}
+        halves = [half for half in self.halves if not passed >= {r.id for r in half.failed}]
+        least, most = halves[0].entry.loses if len(halves) == 1 else entry.loses
         if not failed:
             yield "is wrong, but keeps full marks"
         elif not least <= self.loss <= most:
@@ -71,7 +75,7 @@ class Verdict:
         for result in failed:
             if result.diagnosis and not result.root and result.diagnosis not in entry.causes:
                 yield f"is given the wrong cause {result.diagnosis} by {result.id}"
-        for half, other in permutations(self.halves, 2):
+        for half, other in permutations(halves, 2):
             if half.named and not self._names(half.entry):
                 yield f"is not told of its second mistake, {half.entry.causes[0]}"
             yield from self._false_roots(half, other)
