@@ -13,9 +13,11 @@ import tokenize
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from copydetect.utils import filter_code, hashed_kgrams
+from numpy.typing import NDArray
 
 from autograder.staff.batch.records import Submission
 
@@ -49,7 +51,7 @@ class _Statement:
 @dataclass(eq=False)
 class _Work:
     sources: Sources
-    hashes: np.ndarray = field(default_factory=lambda: np.empty(0))  # The rare ones.
+    hashes: NDArray[Any] = field(default_factory=lambda: np.empty(0))  # The rare ones.
     shape: int = 0  # Equal for two works that differ only in names, comments and order.
 
 
@@ -166,12 +168,12 @@ class Comparison:
                 yield (name, list(lines.values())), shared.intersection(hashes)
 
 
-def _common_to(works: list[np.ndarray]) -> np.ndarray:
+def _common_to(works: list[NDArray[Any]]) -> NDArray[Any]:
     hashes, counts = np.unique(_joined(works), return_counts=True)
     return np.asarray(hashes[counts > max(_COMMON_COUNT, _COMMON_SHARE * len(works))])
 
 
-def _without_near_copies(works: list[np.ndarray]) -> list[np.ndarray]:
+def _without_near_copies(works: list[NDArray[Any]]) -> list[NDArray[Any]]:
     """One of each group that is so large that its code would pass for common."""
     works, common = sorted(works, key=lambda work: (len(work), work.tobytes())), _common_to(works)
     holds = np.array([np.isin(common, work, assume_unique=True) for work in works], np.float32)
@@ -191,15 +193,15 @@ def _covered(body: list[_Statement], hashes: list[int], among: set[int]) -> list
     return [2 * len(covered.intersection(span)) > len(span) for span in spans]
 
 
-def _hashes_of(sources: Sources) -> np.ndarray:
-    return np.unique(_joined(_hashes_in(body) for _, _, body in _functions(sources)))
+def _hashes_of(sources: Sources) -> NDArray[Any]:
+    return np.asarray(np.unique(_joined(_hashes_in(body) for _, _, body in _functions(sources))))
 
 
-def _joined(arrays: Iterable[np.ndarray]) -> np.ndarray:
+def _joined(arrays: Iterable[NDArray[Any]]) -> NDArray[Any]:
     return np.concatenate([np.empty(0, dtype=np.int64), *arrays])
 
 
-def _hashes_in(body: list[_Statement]) -> np.ndarray:
+def _hashes_in(body: list[_Statement]) -> NDArray[Any]:
     code = "".join(_blanked(statement.code) for statement in body)
     return np.asarray(hashed_kgrams(code, _RUN), dtype=np.int64)
 
