@@ -146,7 +146,7 @@ class Grader:
             return (yield)
         began, allowance = clock(), self._shares.allowance(test, self._seconds_left())
         self._deadline = began + allowance
-        self._begin(hurried=False)
+        self._begin(hurried=True)  # `may_carry` can run another part's search, which may be slow.
         # Slow code from another part must leave the time to try its stand-in.
         self._begin(hurried=self._experiments.may_carry(test))
         # Without signals, pytest-timeout could only end the whole run.

@@ -29,7 +29,8 @@ class Experiments:
 
     def may_carry(self, test: RubricItem) -> bool:
         """Has anything failed that could be carried forward to this test?"""
-        pieces = {piece for other in self._rubric for piece in other.covers}
+        # Sorted, since the order decides which of the student's code is run.
+        pieces = sorted({piece for other in self._rubric for piece in other.covers})
         return any(self._failures(piece, test) and self._is_free(piece, test) for piece in pieces)
 
     def examine(self, test: RubricItem, outcome: Outcome, rerun: Rerun) -> Outcome:
