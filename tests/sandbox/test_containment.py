@@ -28,7 +28,7 @@ AVAILABLE = {
 ALL = ("user", "landlock", "seccomp")
 NOBODY = 65534
 ATTEMPT = """
-    import os, resource, socket, subprocess, sys
+    import ctypes, os, resource, socket, subprocess, sys
     def solve(meter, code):
         try:
             exec(code)
@@ -58,7 +58,8 @@ DOORS = {
     "udp": ("socket.socket(type=socket.SOCK_DGRAM)", {"seccomp"}),
     "fork": ("os.fork() or os._exit(0)", {"seccomp"}),
     "run": ("subprocess.run(['/bin/true'])", {"landlock", "seccomp"}),
-    "unmetered memory": ("os.memfd_create('x')", {"seccomp"}),
+    # Some builds of Python lack os.memfd_create. fstat raises if the C function returned -1.
+    "unmetered memory": ("os.fstat(ctypes.CDLL(None).memfd_create(b'x', 0))", {"seccomp"}),
 }
 
 
