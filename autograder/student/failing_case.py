@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from autograder.errors import KitError
+from autograder.errors import KitError, quit_debugger
 from autograder.grading import Grading
 from autograder.judging.failure import Failure
 from autograder.judging.search.run import Event, ReturnedPath
@@ -18,7 +18,6 @@ from autograder.sandbox.clock import clock
 from autograder.sandbox.in_process import run_in_process
 from autograder.sandbox.job import Job
 from autograder.student import replay
-from autograder.student.failures import quit_debugger
 from autograder.student.runner import count_of
 from autograder.student.workspace import Workspace
 

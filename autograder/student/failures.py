@@ -2,12 +2,11 @@
 
 import os
 import re
-from bdb import BdbQuit
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException, extract_tb
 
 import autograder
-from autograder.errors import KitError
+from autograder.errors import KitError, quit_debugger
 
 _KIT = Path(autograder.__file__).parent
 _LIBRARY = Path(os.__file__).parent
@@ -17,12 +16,6 @@ def todo_in(error: BaseException) -> str | None:
     """The TODO, such as "TODO(III)", if `error` comes from a gap that is still to be filled."""
     found = re.match(r"TODO\(\w+\)", str(error)) if isinstance(error, NotImplementedError) else None
     return found[0] if found else None
-
-
-def quit_debugger(error: BaseException) -> bool:
-    """pdb's `quit` raises BdbQuit, or since Python 3.14 calls sys.exit."""
-    places = [Path(frame.filename) for frame in extract_tb(error.__traceback__)]
-    return isinstance(error, BdbQuit | SystemExit) and _LIBRARY / "bdb.py" in places
 
 
 def explain(error: BaseException, is_stuck: bool = False) -> str:

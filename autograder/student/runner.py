@@ -16,9 +16,9 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from autograder.errors import KitError
+from autograder.errors import KitError, quit_debugger
 from autograder.sandbox.meter import MissingName
-from autograder.student.failures import explain, quit_debugger, todo_in
+from autograder.student.failures import explain, todo_in
 
 Item = TypeVar("Item")
 

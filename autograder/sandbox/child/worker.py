@@ -15,6 +15,7 @@ from time import perf_counter
 from types import FrameType, TracebackType
 from typing import Any, NoReturn
 
+from autograder.errors import quit_debugger
 from autograder.sandbox.child.channel import MAX_FRAMES, MAX_MESSAGE, Channel
 from autograder.sandbox.child.console import Console, KeyboardRead
 from autograder.sandbox.child.imports import ChildImporter
@@ -120,15 +121,9 @@ def _describe(error: BaseException, student_files: Collection[str]) -> Descripti
         return "import", error.name, message, places
     if isinstance(error, SyntaxError) and (file := str(error.filename)) in student_files:
         return "syntax", name, str(error.msg), [*places, (file, error.lineno or 1, "<module>")]
-    if isinstance(error, KeyboardRead) or _left_debugger(error):
+    if isinstance(error, KeyboardRead) or quit_debugger(error):  # With no keyboard, pdb quits.
         return "input", "", "", places
     return "exit" if isinstance(error, SystemExit) else "exception", name, message, places
-
-
-def _left_debugger(error: BaseException) -> bool:
-    """Without a keyboard pdb quits: it raises BdbQuit, or since Python 3.14 calls sys.exit."""
-    modules = [frame.f_globals.get("__name__") for frame, _ in _unwound(error.__traceback__)]
-    return type(error).__name__ in ("BdbQuit", "SystemExit") and "bdb" in modules
 
 
 def _where(frame: FrameType | None, student_files: Collection[str]) -> list[Place]:
