@@ -21,6 +21,7 @@ from autograder.sandbox.session import Sandbox
 from autograder.uploads.finder import Upload, find_files
 
 PROVIDED_FILES = ("utils.py", "maze.py")
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def find_upload(assignment: Assignment, path: Path) -> Upload:
@@ -53,13 +54,14 @@ class Grading:
     golden: dict[tuple[str, bool], Golden] = field(default_factory=dict)  # Read where not given.
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     started: float = field(default_factory=clock)
+    _sandbox: Sandbox = field(init=False)
     _not_enforced: str | None = None
     _sandbox_notes: list[str] = field(default_factory=list)
     _stops: set[str] = field(default_factory=set)
 
     def run(self, after_each: Callable[[RubricItem], None] = lambda test: None) -> Report:
         """Run the tests that have no outcome yet."""
-        with self.open() as student:
+        with _rare_collections(), self.open() as student:
             _load_pytest()  # Meanwhile, the sandbox warms up.
             from autograder.plugin import Grader, run_tests
 
@@ -70,6 +72,7 @@ class Grading:
     def open(self) -> Iterator[Student]:
         """Start the sandbox. Raises KitError if a golden file is stale."""
         with open_sandbox(self.assignment, self.upload) as sandbox:
+            self._sandbox = sandbox
             for test in self.waiting():
                 self.cases_for(test)
 
@@ -83,6 +86,10 @@ class Grading:
 
             yield Student(self.assignment, run, self.upload.problems)
             self._not_enforced = sandbox.not_enforced()
+
+    def end_child(self) -> None:
+        """End the process of a test that has asked its last question."""
+        self._sandbox.end_used_child()
 
     def waiting(self) -> list[RubricItem]:
         return [test for test in self.tests if test.id not in self.outcomes]
@@ -122,12 +129,19 @@ class Grading:
 @cache
 def _load_pytest() -> None:
     """Modules are never garbage, so spare the collector going through them, now and at exit."""
-    gc.disable()
+    importlib.import_module("autograder.plugin")
+    gc.freeze()
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """A grading keeps nearly all that it makes, so looking for garbage would find little."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        importlib.import_module("autograder.plugin")
-        gc.freeze()
+        yield
     finally:
-        gc.enable()
+        gc.set_threshold(*usual)
 
 
 def open_sandbox(assignment: Assignment, upload: Upload) -> Sandbox:

@@ -181,14 +181,18 @@ class Grader:
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        report = yield
         test = item.stash.get(_TEST, None)
+        if test and call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
+            # pytest would take time to describe every frame, though a failure shows none.
+            call.excinfo.traceback = call.excinfo.traceback[-1:]
+        report = yield
         if test is None or (report.passed and call.when != "call"):
             return report
         outcome = self._judge(item, test, call.excinfo and call.excinfo.value, report.skipped)
         # A unittest.TestCase reports its failures in a way of its own, and only once.
         if call.when == "call" and type(item) is pytest.Function:
             outcome = self._experiments.examine(test, outcome, partial(self._rerun, item, test))
+        self.grading.end_child()  # The next one is made ready while pytest moves on.
         self._phases.append(outcome)
         if outcome.status not in ("passed", "skipped"):
             report.outcome, report.longrepr = "failed", text.printable(explain(test, outcome))

@@ -30,7 +30,9 @@ class Experiments:
     def may_carry(self, test: RubricItem) -> bool:
         """Has anything failed that could be carried forward to this test?"""
         # Sorted, since the order decides which of the student's code is run.
-        pieces = sorted({piece for other in self._rubric for piece in other.covers})
+        pieces = sorted(
+            {p for other in self._rubric if self._has_failed(other) for p in other.covers}
+        )
         return any(self._failures(piece, test) and self._is_free(piece, test) for piece in pieces)
 
     def examine(self, test: RubricItem, outcome: Outcome, rerun: Rerun) -> Outcome:
@@ -102,13 +104,12 @@ class Experiments:
         return [other for other in covering if test.hidden or not other.hidden]
 
     def _failures(self, piece: str, test: RubricItem) -> list[RubricItem]:
-        """The tests that this piece has failed through its own fault, or left no time for."""
-        outcomes = ((other, self._outcomes.get(other.id)) for other in self._tests_of(piece, test))
-        return [
-            other
-            for other, end in outcomes
-            if end and end.status in ("failed", "not_run") and not end.mended_by
-        ]
+        return list(filter(self._has_failed, self._tests_of(piece, test)))
+
+    def _has_failed(self, test: RubricItem) -> bool:
+        """Through the fault of a piece that it covers, or because that left it no time."""
+        end = self._outcomes.get(test.id)
+        return end is not None and end.status in ("failed", "not_run") and not end.mended_by
 
     def _is_suspect(self, piece: str, test: RubricItem) -> bool:
         """It has failed, or this run leaves out its tests."""

@@ -143,6 +143,8 @@ def plain_text(value: Any) -> str:
 
 def whole_number(value: Any) -> int:
     """An int of Python's or numpy's, or a float that is one."""
+    if type(value) is int:  # Nearly always so, and a trace asks this of every tile.
+        return value
     number = int(value)
     if number != float(value):
         raise ValueError(f"{value} is not a whole number")

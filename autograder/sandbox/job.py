@@ -29,6 +29,7 @@ class Job:
     arguments: dict[str, Any] = field(default_factory=dict)
     stop_after: int | None = None
     quiet_seconds: float | None = None  # How long it may go without a step, if not as usual.
+    raises: str | None = None  # The type of an exception that these calls are known to raise.
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Reading what a child sends and prints. Student code can write there, so nothing is trusted."""
 
+import gc
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -181,18 +182,14 @@ def _is_modest(message: _Message, line: bytes) -> bool:
     """Whether the code that judges it can walk it and do sums with it."""
     if not isinstance(message, _Note | _Answer):
         return True
-    if line.count(b"[") + line.count(b"{") <= MAX_DEPTH and not _LONG_DIGITS.search(line):
-        return True
+    has_digits = _LONG_DIGITS.search(line)
     level = [message.event if isinstance(message, _Note) else message.value]
     for _depth in range(MAX_DEPTH):
-        deeper: list[Any] = []
-        for item in level:
-            if isinstance(item, list | dict):
-                deeper += item.values() if isinstance(item, dict) else item
-            elif isinstance(item, int) and abs(item) >= MAX_INTEGER:
-                return False
-        level = deeper
-    return not level
+        if has_digits and any(isinstance(n, int) and abs(n) >= MAX_INTEGER for n in level):
+            return False
+        if not (level := gc.get_referents(*level)):  # All that these lists and dictionaries hold.
+            return True
+    return False
 
 
 def safe_text(text: str, longest: int) -> str:

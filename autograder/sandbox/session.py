@@ -82,7 +82,7 @@ class Sandbox:
             except OSError as error:
                 raise SandboxError(f"The sandbox could not be set up: {error}") from error
             cleanup.callback(self._launcher.close)
-            cleanup.callback(self._end_used_child)
+            cleanup.callback(self.end_used_child)
             self._cleanup = cleanup.pop_all()
         return self
 
@@ -95,11 +95,17 @@ class Sandbox:
         Only if the last job was of the `same_test` may its process do this one too.
         """
         if not (same_test and self._reuses_children):
-            self._end_used_child()
+            self.end_used_child()
         for module in job.modules:
             if (trial := self._try_import(module, deadline)).fault:
                 return trial
         return self._run_in_child(job, deadline)
+
+    def end_used_child(self) -> None:
+        """The next job then gets a fresh process."""
+        child, self._used_child = self._used_child, None
+        if child:
+            child.end(hung_up=False)
 
     def notes(self) -> list[str]:
         """On the imports skipped so far. A job can forge one, so ask before any hidden test."""
@@ -107,7 +113,7 @@ class Sandbox:
 
     def not_enforced(self) -> str | None:
         """One line that says what this machine cannot prevent, if there is anything."""
-        self._end_used_child()
+        self.end_used_child()
         return self._launcher.not_enforced()
 
     def _try_import(self, module: str, deadline: float) -> Reply:
@@ -116,9 +122,9 @@ class Sandbox:
             return Reply(fault=Fault("missing", f"{module}.py"))
         if module in self._imports:
             return self._imports[module]
-        self._end_used_child()
+        self.end_used_child()
         reply = self._run_in_child(Job("", (module,), f"{module}.py"), deadline)
-        self._end_used_child()
+        self.end_used_child()
         if not reply.fault or reply.fault.kind != "deadline":
             self._imports[module] = reply
         return reply
@@ -143,9 +149,10 @@ class Sandbox:
         )
         if supervisor.is_child_free:
             self._used_child = child
-        elif used and _may_be_due_to_earlier_job(reply.fault, transcript):
-            self._reuses_children = False
-            return self._run_in_child(job, deadline)
+        elif used and reply.fault and _may_be_due_to_earlier_job(job, reply.fault, transcript):
+            afresh = self._run_in_child(job, deadline)
+            self._reuses_children = reply.fault.kind == "exception" and afresh.fault == reply.fault
+            return afresh
         # Only a job without a problem may pass anything on: it could be a hidden one's copy.
         if not job.probe:
             self._compiled.update(transcript.compiled)
@@ -159,15 +166,11 @@ class Sandbox:
             self._stall_limits.lose(job.subject, clock() - started, place)
         return reply
 
-    def _end_used_child(self) -> None:
-        child, self._used_child = self._used_child, None
-        if child:
-            child.end(hung_up=False)
 
-
-def _may_be_due_to_earlier_job(fault: Fault | None, transcript: Transcript) -> bool:
+def _may_be_due_to_earlier_job(job: Job, fault: Fault, transcript: Transcript) -> bool:
     """A search that runs on and on is its own doing, and too slow to try twice."""
-    if fault is None or fault.kind in ("stopped", "deadline"):
+    is_expected = fault.kind == "exception" and fault.name == job.raises
+    if is_expected or fault.kind in ("stopped", "deadline"):
         return False
     return fault.kind != "stalled" or transcript.phase != "probing"
 

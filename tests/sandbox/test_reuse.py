@@ -97,6 +97,26 @@ def test_what_a_job_leaves_broken_does_not_fail_the_next(damage, portable):
 
 
 @on_both_paths
+def test_an_exception_that_a_fresh_process_repeats_leaves_the_sharing_on(portable):
+    with sandbox(solver("raise ValueError") + PID, portable=portable) as opened:
+        call(opened, "pid")
+        assert call(opened, same_test=True).fault.name == "ValueError"
+        first, second = (call(opened, "pid", same_test=True).value for _ in range(2))
+    assert first == second
+
+
+@on_both_paths
+@pytest.mark.parametrize(("raises", "is_repeated"), [("KeyError", False), ("ValueError", True)])
+def test_only_an_exception_that_is_no_surprise_is_not_tried_again(raises, is_repeated, portable):
+    with sandbox(solver("raise KeyError(os.getpid())") + PID, portable=portable) as opened:
+        pid = call(opened, "pid").value
+        probe, arguments = "tests.support.sandbox_probes:call", {"function": "solve"}
+        job = Job(probe, ("search",), "solve", arguments, raises=raises)
+        fault = opened.run(job, time.monotonic() + 120, same_test=True).fault
+    assert (fault.name, fault.message != str(pid)) == ("KeyError", is_repeated)
+
+
+@on_both_paths
 @pytest.mark.slow
 def test_a_process_that_only_claims_to_be_free_cannot_hold_up_a_large_job(portable):
     source = solver("meter.send('answer', 1, 0, True); sum(range(10**12))") + PID

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -133,14 +133,17 @@ class Sampler:
 
     def __init__(self, student: Student, case: Case) -> None:
         self.student, self.case = student, case
-        self.problem = problem_from_json(case.problem)
+        # Every check of a class asks about the same states, so what the rules say is kept.
+        if (key := f"rules of {case.problem}") not in student.findings:
+            student.findings[key] = problem_from_json(case.problem), {}
+        self.problem: Problem = student.findings[key][0]
+        self._facts: dict[bytes, Facts] = student.findings[key][1]
         if isinstance(self.problem, Ladder):
             self.problem.words = student.assignment.provided("utils").english_words()
         self.name = str(self.problem.state_class)
         self.expect = ExpectedStates.of(case)
         self.samples = [*self.expect.samples, *self.expect.battery]
         self.constructed = [sample for sample in self.samples if not sample.walk]
-        self._facts: dict[bytes, Facts] = {}
 
     def facts(self, sample: Sample) -> Facts:
         key = msgspec.json.encode(sample)
@@ -209,7 +212,7 @@ class Sampler:
         samples = [each.sample for each in trials[:count]]
         job = self.job("describe", samples, asked["heuristic"], ask=asked["ask"], catching=False)
         try:
-            self.ask(job, list[Seen])
+            self.ask(replace(job, raises=trial.seen.error), list[Seen])
         except Failure as failure:
             # Only the method that was asked about is sure to have run on the other samples.
             is_its_own = f"{self.name}.{asked['ask']}" in failure.reason
