@@ -136,9 +136,8 @@ class Grader:
         seconds = self.grading.assignment.settings.limits.run_seconds
         return self.grading.started + seconds - clock()
 
-    def _begin(self, hurried: bool, stand_ins: Sequence[str] = ()) -> None:
-        spared = (self._deadline - clock()) * (1 - _HURRIED_SHARE) if hurried else 0
-        self.student.begin_test(self._deadline - spared, stand_ins)
+    def _hurried_deadline(self) -> float:
+        return clock() + (self._deadline - clock()) * _HURRIED_SHARE
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
@@ -146,9 +145,11 @@ class Grader:
             return (yield)
         began, allowance = clock(), self._shares.allowance(test, self._seconds_left())
         self._deadline = began + allowance
-        self._begin(hurried=True)  # `may_carry` can run another part's search, which may be slow.
+        self.student.begin_test(self._hurried_deadline())
+        carried = self._experiments.carried_to(test)  # It can run another part's slow search.
+        self.student.begin_test(self._deadline)
         # Slow code from another part must leave the time to try its stand-in.
-        self._begin(hurried=self._experiments.may_carry(test))
+        self.student.hurry_if_used(carried, self._hurried_deadline())
         # Without signals, pytest-timeout could only end the whole run.
         if hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread():
             seconds = max(allowance, 0) + _BACKSTOP_SECONDS
@@ -201,7 +202,7 @@ class Grader:
     def _rerun(
         self, item: pytest.Item, test: RubricItem, stand_ins: Sequence[str], hurried: bool
     ) -> Outcome:
-        self._begin(hurried, stand_ins)
+        self.student.begin_test(self._hurried_deadline() if hurried else self._deadline, stand_ins)
         try:
             item.runtest()
         except NoStandIn:

@@ -27,13 +27,13 @@ class Experiments:
         self.selected = {test.id for test in rubric}  # The tests that this run will come to.
         self._tried_passing: set[str] = set()  # Ids of parts.
 
-    def may_carry(self, test: RubricItem) -> bool:
-        """Has anything failed that could be carried forward to this test?"""
+    def carried_to(self, test: RubricItem) -> list[str]:
+        """The pieces that have failed, and that would cost this test nothing."""
         # Sorted, since the order decides which of the student's code is run.
         pieces = sorted(
             {p for other in self._rubric if self._has_failed(other) for p in other.covers}
         )
-        return any(self._failures(piece, test) and self._is_free(piece, test) for piece in pieces)
+        return [piece for piece in pieces if self._is_free(piece, test)]
 
     def examine(self, test: RubricItem, outcome: Outcome, rerun: Rerun) -> Outcome:
         """The test's outcome, with all that stand-ins show about it."""

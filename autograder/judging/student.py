@@ -1,5 +1,6 @@
 """The `student` fixture: a submission, as the tests see it."""
 
+import math
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -35,6 +36,7 @@ class Student:
         self.assignment = assignment
         self._run, self._upload_problems = run, upload_problems
         self._replies: dict[bytes, Reply] = {}
+        self._too_few_seconds: dict[bytes, float] = {}  # What each job had that ran out of time.
         self.replaceable = {"manhattan"}  # The pieces that `with_stand_ins` can put in place.
         # For a piece that earns nothing carried forward unless it is a real attempt.
         self.is_attempted: dict[str, Callable[[], bool]] = {}
@@ -44,6 +46,7 @@ class Student:
     def begin_test(self, deadline: float, stand_ins: Collection[str] = ()) -> None:
         """Forget the last test, so that nothing of one test shows in the report of another."""
         self._deadline, self._stand_ins = deadline, stand_ins
+        self._earlier_deadlines: dict[str, float] = {}  # By piece.
         self._has_run_a_job = False
         self.last_job: Job | None = None  # What --debug runs again.
         self.printed = ""
@@ -51,8 +54,13 @@ class Student:
         self.flags: list[str] = []  # Lines for the staff alone: something for a person to look at.
         self.pieces_used: list[str] = []  # Those that have a stand-in.
 
+    def hurry_if_used(self, pieces: Collection[str], deadline: float) -> None:
+        """Should this test come to use one of these pieces, it has only until then."""
+        self._earlier_deadlines = dict.fromkeys(pieces, deadline)
+
     def has_stand_in(self, piece: str) -> bool:
         """Note that the test uses this piece, and say whether a stand-in must take its place."""
+        self._deadline = self._earlier_deadlines.get(piece, self._deadline)
         if piece not in self.pieces_used:
             self.pieces_used.append(piece)
         return piece in self._stand_ins
@@ -79,13 +87,15 @@ class Student:
         """Like `ask`, for a job that only helps to explain a failure."""
         if "state" in job.modules:  # Any class may call it.
             job = self.with_stand_ins(job, "manhattan")
-        key = msgspec.json.encode(job)
-        if key not in self._replies:
+        key, seconds = msgspec.json.encode(job), self._deadline - clock()
+        if key not in self._replies or seconds > 2 * self._too_few_seconds.get(key, math.inf):
             if self.is_out_of_time:
                 if self.last_job is not None:
                     return Reply(fault=Fault("deadline"))
                 raise OutOfTime
-            self._replies[key] = self._run(job, self._deadline, self._has_run_a_job)
+            reply = self._replies[key] = self._run(job, self._deadline, self._has_run_a_job)
+            ran_out = reply.fault and reply.fault.kind == "deadline"
+            self._too_few_seconds[key] = seconds if ran_out else math.inf
             self._has_run_a_job = True
         return self._replies[key]
 

@@ -5,8 +5,13 @@ import sys
 import pytest
 
 from autograder.assignment import load_assignment
+from autograder.grading import find_upload, grade
+from autograder.judging.student import Student
 from autograder.judging.time_shares import TimeShares
 from autograder.rubric import read_rubric
+from autograder.sandbox.clock import clock
+from autograder.sandbox.job import Fault, Job, Reply
+from autograder.sandbox.session import Sandbox
 from autograder.staff.catalogue import append, body, swap
 from tests.support import ROOT
 from tests.support.courses import Graded, copy_course, edit_settings, run, submission
@@ -156,3 +161,36 @@ def test_a_part_passes_on_the_time_that_it_leaves():
     for test in tests[: tests.index(first)]:
         shares.charge(test, 1, allowance=40)
     assert shares.allowance(first, 92) == 82  # All but what is kept for its own hidden tests.
+
+
+def test_a_mistake_takes_no_time_from_a_search_that_does_not_use_it(tmp_path, monkeypatch):
+    course = copy_course(tmp_path / "course", "bfs", "best_first")
+    edit_settings(course, limits__run_seconds=10_000)
+    assignment, seconds, real_run = load_assignment(course), [], Sandbox.run
+
+    def timed(sandbox, job, deadline, same_test):
+        if job.subject == "best_first_search":
+            seconds.append(deadline - clock())
+        return real_run(sandbox, job, deadline, same_test)
+
+    monkeypatch.setattr(Sandbox, "run", timed)
+    depth_first = swap("search.py breadth_first_search", "frontier.popleft()", "frontier.pop()")
+    report = grade(assignment, find_upload(assignment, submission(tmp_path / "work", depth_first)))
+    assert {result.part for result in report.results if not result.is_fine} == {"bfs"}
+    assert min(seconds) > 7000  # Of the 8,000 that are not kept for the hidden tests.
+
+
+@pytest.mark.parametrize(("later_seconds", "tries"), [(50, 1), (500, 2)])
+def test_a_job_that_ran_out_of_time_is_tried_again_only_with_more(later_seconds, tries):
+    deadlines = []
+
+    def out_of_time(job, deadline, same_test):
+        deadlines.append(deadline)
+        return Reply(fault=Fault("deadline"))
+
+    student = Student(None, out_of_time, {})
+    for seconds in 100, later_seconds:
+        student.begin_test(clock() + seconds)
+        for _ in range(2):
+            assert student.ask(Job("probe", ("search",), "solve")).fault.kind == "deadline"
+    assert len(deadlines) == tries
