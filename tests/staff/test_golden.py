@@ -98,6 +98,20 @@ def test_an_unsolvable_listed_problem_is_refused_by_name(folder):
     assert "odd.txt: cannot be graded" in said
 
 
+@pytest.mark.slow
+def test_a_problem_past_the_stated_limit_is_refused_by_name(folder):
+    # A spanning tree ignores the walk back out of each dead end, so it guides A* badly here.
+    teeth = 18
+    wall, corridor = "%" * (2 * teeth + 1), "%" + "P".center(2 * teeth - 1) + "%"
+    rows = [wall, corridor, *["% " * teeth + "%"] * 3, "%." * teeth + "%", wall]
+    (folder / "data/mazes/grid_multi/comb").write_text("\n".join(rows))
+    replace_in(folder / "assignment.toml", "grid_multi/tiny", "grid_multi/comb")
+    before = golden_bytes(folder)
+    said = searchlab(folder, "golden", "--parts", "grid_multi", status=2)
+    assert "comb: cannot be graded: it needs more than 400,000 expansions" in said
+    assert golden_bytes(folder) == before
+
+
 def test_public_files_say_nothing_of_the_seed():
     for path in (ROOT / "data/golden/public").glob("*.json"):
         assert "the seed" not in json.loads(path.read_text())["inputs"]

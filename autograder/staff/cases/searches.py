@@ -13,9 +13,8 @@ from autograder.problems import Problem
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.faulty_searches import simulate
 from autograder.staff.models import Model
-from autograder.staff.solver import TooLarge, solve
+from autograder.staff.solver import MOST_STATES, TooLarge, solve
 
-_MOST_GRADED_STATES = 400_000
 _MANY_STATES = 50_000
 
 
@@ -24,7 +23,7 @@ def search_case(
 ) -> Case:
     model = Model(problem)
     try:
-        solved = solve(model, "steps" if search.counts_steps else "heuristic", _MOST_GRADED_STATES)
+        solved = solve(model, "steps" if search.counts_steps else "heuristic")
     except KitError as error:
         advice = ", which is the limit. Use a smaller one" * isinstance(error, TooLarge)
         raise KitError(f"{name}: cannot be graded: {error}{advice}.") from error
@@ -55,7 +54,7 @@ def search_case(
 
 def _recording(model: Model) -> str:
     """Each state that a right A* takes after the start, with the step that gave it its route."""
-    right = simulate(model, most=2 * _MOST_GRADED_STATES)
+    right = simulate(model, most=2 * MOST_STATES)
     routes, steps = {model.start: (0.0, 0)}, []
     for number, node in enumerate([*right.sequence, right.path[-1]]):
         cost, parent = routes[node]
