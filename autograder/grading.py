@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.assignment import Assignment
 from autograder.golden import Golden, read_golden
-from autograder.judging.student import STAND_INS, Student
+from autograder.judging.student import BATTERY, STAND_INS, Student
 from autograder.judging.verdicts import Outcome, write_up
 from autograder.results import Report
 from autograder.rubric import RubricItem, default_weights, read_rubric
@@ -151,12 +151,14 @@ def open_sandbox(assignment: Assignment, upload: Upload) -> Sandbox:
     warm_up = [f"autograder.rules:use_rules {' '.join(rules)}"]
     provided = {name: assignment.provided_folder / name for name in PROVIDED_FILES}
     provided |= {folder: root / folder for part in parts for folder in part.data}
+    # The first two serve to explain a failure in any part, so no part has to list them.
+    probes = [STAND_INS, BATTERY, *(probe for part in parts for probe in part.probes)]
     return Sandbox(
         sources=upload.sources,
         provided=provided,
         student_files=assignment.student_files,
         aliases=upload.aliases,
-        preload=[STAND_INS, *dict.fromkeys(probe for part in parts for probe in part.probes)],
+        preload=list(dict.fromkeys(probes)),
         warm_up=warm_up + list(dict.fromkeys(call for part in parts for call in part.warm_up)),
         extra_parts_dir=root / "parts" if (root / "parts").is_dir() else None,
         packages=assignment.settings.grading.packages,

@@ -16,6 +16,7 @@ from autograder.sandbox.job import Fault, Job, Reply
 Shape = TypeVar("Shape")
 PLAIN = "autograder.probes.plain"
 STAND_INS = "autograder.probes.stand_ins"
+BATTERY = "autograder.probes.battery"
 
 
 class OutOfTime(Exception):

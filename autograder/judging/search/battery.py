@@ -17,7 +17,7 @@ from autograder.golden import Case
 from autograder.judging.paths import PathChecker, Repair
 from autograder.judging.search.run import ExpectedSearch, ReturnedPath, Search
 from autograder.judging.search.trace import Step, TraceJudge, WrongStep
-from autograder.judging.student import Student
+from autograder.judging.student import BATTERY, Student
 from autograder.problems import Graph
 from autograder.sandbox.job import Job, Reply
 
@@ -115,7 +115,7 @@ def batteries() -> dict[str, Battery]:
 
 def battery_job(search: Search) -> Job:
     arguments = {"function": search.function, "graphs": batteries()[search.function].graphs}
-    return Job("autograder.probes.battery:run_battery", ("search",), search.function, arguments)
+    return Job(f"{BATTERY}:run_battery", ("search",), search.function, arguments)
 
 
 def run_battery(student: Student, search: Search) -> list[Trial]:

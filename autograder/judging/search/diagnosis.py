@@ -5,6 +5,7 @@ the report has just the first wrong step.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from autograder.judging.failure import Mistake
 from autograder.judging.paths import Repair
@@ -80,7 +81,9 @@ def explain(run: SearchRun) -> Finding:
     is_whole = on_graph or len(steps) == run.reply.steps
     wrong = TraceJudge(run.problem, by_steps).judge(steps, path if is_whole else None)
     if not on_graph:  # On the student's own states, the same calls could come of a fault in those.
-        return Finding(wrong.why if wrong else "")
+        only_gave_up = path == [] and (not wrong or wrong.number > len(steps))
+        mistake = _if(only_gave_up and _gives_up_when_large(run), "gives_up_at_a_limit")
+        return Finding(wrong.why if wrong else "", mistake)
     if repair and not wrong and (mistake := _shape(run, repair)):
         return Finding(mistake=mistake)
     table = TraceJudge(run.problem, by_steps).table(steps) if wrong else ""
@@ -146,6 +149,17 @@ def _has_a_limit(searched: Sequence[Trial], wrong: Sequence[Trial]) -> bool:
     by_depth = nearest > 3 and further and all(trial.path == [] for trial in further)
     by_count = most > 2 and all(len(trial.seen.expanded) == most for trial in wrong)
     return all(map(_gave_up, wrong)) and bool(by_depth or by_count)
+
+
+def _gives_up_when_large(run: SearchRun) -> bool:
+    """Is the search right on tiny graphs, yet unable to walk a corridor of this problem's size?"""
+    trials = run_battery(run.student, run.search)
+    if not trials or any(trial.topic for trial in trials):
+        return False
+    length = 4 * run.reply.steps + 1  # Its limit may count the states generated, not expanded.
+    corridor = Graph([" -1-> ".join(map(str, range(length + 1)))], "0", [str(length)], {})
+    reply = run.student.investigate(replace(run.job_on(corridor), stop_after=2 * length))
+    return isinstance(reply.value, dict) and reply.value.get("path") == []
 
 
 def _goes_by_cost(trial: Trial) -> bool:

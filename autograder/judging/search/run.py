@@ -144,6 +144,10 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
     def expansions(self) -> list[Event]:
         return [event for event in self.events if event.kind == "expand"]
 
+    def job_on(self, problem: Problem) -> Job:
+        """The same search on another problem, as an experiment."""
+        return self._job(problem.to_json(), traced=False, after=None)
+
     def _job(self, problem: dict[str, Any], traced: bool, after: Case | None) -> Job:
         on_graph = problem["kind"] == Graph.kind
         arguments = {

@@ -7,10 +7,7 @@ PART = Part(
     order=2,
     files=("search.py", "state.py"),
     data=("data/word_ladder",),
-    probes=(
-        "autograder.probes.search",
-        "autograder.probes.battery",
-    ),
+    probes=("autograder.probes.search",),
     warm_up=("utils:english_words",),
     inputs=("data/word_ladder/dictionary.txt",),
     points_go_to="best_first",
