@@ -10,11 +10,13 @@ import itertools
 import keyword
 import re
 import tokenize
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
 import numpy as np
 from copydetect.utils import filter_code, hashed_kgrams
 from numpy.typing import NDArray
@@ -50,9 +52,13 @@ class _Statement:
 
 @dataclass(eq=False)
 class _Work:
-    sources: Sources
+    packed: bytes  # The sources, compressed: those of a whole class are held until the end.
     hashes: NDArray[Any] = field(default_factory=lambda: np.empty(0))  # The rare ones.
     shape: int = 0  # Equal for two works that differ only in names, comments and order.
+
+    @property
+    def sources(self) -> Sources:
+        return msgspec.msgpack.decode(zlib.decompress(self.packed), type=dict[str, bytes])
 
 
 @dataclass(frozen=True)
@@ -84,12 +90,12 @@ class Comparison:
         self._given = {
             (name, statement.code) for name, _, body in _functions(template) for statement in body
         }
-        self._works: dict[tuple[bytes, ...], _Work] = {}  # Identical files are held once.
+        self._works: dict[bytes, _Work] = {}  # Identical files are held once.
         self._authors: list[tuple[Author, _Work]] = []
 
     def add(self, author: Author, sources: Sources) -> None:
-        work = self._works.setdefault(tuple(sources.values()), _Work(sources))
-        self._authors.append((author, work))
+        packed = zlib.compress(msgspec.msgpack.encode(sources))
+        self._authors.append((author, self._works.setdefault(packed, _Work(packed))))
 
     def pairs(self) -> list[Pair]:
         """Most alike first."""
@@ -101,17 +107,18 @@ class Comparison:
         works = [work for _, work in authors]
         shapes = np.array([work.shape for work in works])
         sizes = np.array([len(work.hashes) for work in works])
-        # Every rare hash of every author in one array, numbered so that a look-up is quick.
-        rare, numbers = np.unique(np.concatenate([w.hashes for w in works]), return_inverse=True)
-        holders = np.repeat(np.arange(len(works)), sizes)
+        # The rare hashes of every shape in one array, numbered so that a look-up is quick.
+        _, firsts, shape_numbers = np.unique(shapes, return_index=True, return_inverse=True)
+        rare, numbers = np.unique(_joined(works[at].hashes for at in firsts), return_inverse=True)
+        holders = np.repeat(np.arange(len(firsts)), sizes[firsts])
 
         pairs = {}
         for at, (author, work) in enumerate(authors):
             if author.term:
                 break
             is_held = np.zeros(len(rare), dtype=bool)
-            is_held[numbers[holders == at]] = True
-            shared = np.bincount(holders[is_held[numbers]], minlength=len(works))
+            is_held[numbers[holders == shape_numbers[at]]] = True
+            shared = np.bincount(holders[is_held[numbers]], minlength=len(firsts))[shape_numbers]
             percents = 100 * shared // np.maximum(np.minimum(sizes, sizes[at]), _LEAST_OWN)
             percents[shapes == work.shape] = 100
             percents[at] = 0
@@ -136,7 +143,8 @@ class Comparison:
                 is_long = len(work.hashes) >= _LEAST_OWN
                 work.shape = hash(work.hashes.tobytes()) if is_long else id(work)
         # Copies count once, or enough of them would make their code common and hide each other.
-        distinct = {work.shape: work.hashes for work in self._works.values()}
+        # They are sorted so that it does not matter in which order they were graded.
+        distinct = {work.shape: work.hashes for _, work in sorted(self._works.items())}
         common = _common_to(_without_near_copies(list(distinct.values())))
         for work in self._works.values():
             work.hashes = np.setdiff1d(work.hashes, common, assume_unique=True)
@@ -169,20 +177,25 @@ class Comparison:
 
 
 def _common_to(works: list[NDArray[Any]]) -> NDArray[Any]:
-    hashes, counts = np.unique(_joined(works), return_counts=True)
-    return np.asarray(hashes[counts > max(_COMMON_COUNT, _COMMON_SHARE * len(works))])
+    most = int(max(_COMMON_COUNT, _COMMON_SHARE * len(works)))
+    hashes = _joined(works)
+    hashes.sort()  # In place, as this is the largest array of a batch.
+    # A hash that fills more than `most` places in a row cannot fall between two of these.
+    sampled = np.unique(hashes[::most])
+    counts = hashes.searchsorted(sampled, "right") - hashes.searchsorted(sampled, "left")
+    return np.asarray(sampled[counts > most])
 
 
 def _without_near_copies(works: list[NDArray[Any]]) -> list[NDArray[Any]]:
     """One of each group that is so large that its code would pass for common."""
-    works, common = sorted(works, key=lambda work: (len(work), work.tobytes())), _common_to(works)
-    holds = np.array([np.isin(common, work, assume_unique=True) for work in works], np.float32)
-    shared = holds @ holds.T
-    kept: list[int] = []
-    for at, work in enumerate(works):  # It is the longer of any pair.
-        if len(work) < _LEAST_OWN or not any(shared[at, kept] >= _NEAR_COPY * len(work)):
-            kept.append(at)
-    return [works[at] for at in kept]
+    common = _common_to(works)
+    kept: list[tuple[NDArray[Any], int]] = []  # Each has a bit for every common hash that it holds.
+    for work in sorted(works, key=len):
+        bits = int.from_bytes(np.packbits(np.isin(common, work, assume_unique=True)), "big")
+        needed = _NEAR_COPY * len(work)  # It is the longer of any pair.
+        if len(work) < _LEAST_OWN or all((bits & its).bit_count() < needed for _, its in kept):
+            kept.append((work, bits))
+    return [work for work, _ in kept]
 
 
 def _covered(body: list[_Statement], hashes: list[int], among: set[int]) -> list[bool]:

@@ -1,6 +1,7 @@
 """Finding copied work among solutions that are naturally alike."""
 
 import itertools
+import random
 import re
 
 import pytest
@@ -101,6 +102,17 @@ def test_the_template_and_what_the_class_has_in_common_make_no_pair():
     untouched = {"idle": TEMPLATE, "also idle": TEMPLATE, "empty": {}, "junk": {"x.py": b"\0'''("}}
     assert compare(works | untouched)[1] == []
     assert compare(untouched)[1] == compare({})[1] == []
+
+
+@pytest.mark.parametrize(("holders", "pairs"), [(5, 10), (6, 0)])
+def test_code_is_common_once_more_than_five_works_hold_it(holders, pairs):
+    def function(seed):
+        chance = random.Random(seed)
+        terms = (f"{chance.randrange(10**6)} {chance.choice('+-*')}" for _ in range(50))
+        return f"def f():\n    return {' '.join(terms)} 0\n".encode()
+
+    works = {str(at): {"a.py": function("shared"), "b.py": function(at)} for at in range(holders)}
+    assert len(compare(works)[1]) == pairs
 
 
 def test_an_earlier_term_is_a_source_but_is_not_compared_with_itself():
