@@ -110,6 +110,13 @@ class Student:
         """The job's value, checked to have this shape. A fault fails the test."""
         return self.read(job, self.ask(job), shape, *context)
 
+    def experiment(self, job: Job, shape: type[Shape]) -> Shape | None:
+        """Like `answer`, for a job that only helps to explain a failure. A fault gives None."""
+        try:
+            return self.read(job, self.investigate(job), shape)
+        except Failure:
+            return None
+
     def read(self, job: Job, reply: Reply, shape: type[Shape], *context: str) -> Shape:
         """`context` says what was being asked, and is shown with a fault."""
         if reply.fault is not None:

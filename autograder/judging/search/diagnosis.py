@@ -12,7 +12,7 @@ from autograder.judging.paths import Repair
 from autograder.judging.runs import Finding
 from autograder.judging.search.battery import Trial, batteries, fingerprints, run_battery
 from autograder.judging.search.mistakes import MISTAKES
-from autograder.judging.search.run import Search, SearchRun
+from autograder.judging.search.run import ReturnedPath, Search, SearchRun
 from autograder.judging.search.trace import TraceJudge
 from autograder.judging.states.samples import NOT_CALLED
 from autograder.problems import Graph
@@ -158,8 +158,9 @@ def _gives_up_when_large(run: SearchRun) -> bool:
         return False
     length = 4 * run.reply.steps + 1  # Its limit may count the states generated, not expanded.
     corridor = Graph([" -1-> ".join(map(str, range(length + 1)))], "0", [str(length)], {})
-    reply = run.student.investigate(replace(run.job_on(corridor), stop_after=2 * length))
-    return isinstance(reply.value, dict) and reply.value.get("path") == []
+    job = replace(run.job_on(corridor), stop_after=2 * length)
+    returned = run.student.experiment(job, ReturnedPath)
+    return returned is not None and returned.path == []
 
 
 def _goes_by_cost(trial: Trial) -> bool:

@@ -173,10 +173,7 @@ class Sampler:
 
     def investigate(self, job: Job, shape: type[Shape]) -> Shape | None:
         """For an experiment that only helps to explain a failure. None if it has no answer."""
-        try:
-            return self.student.read(job, self.student.investigate(self._prepared(job)), shape)
-        except Failure:
-            return None
+        return self.student.experiment(self._prepared(job), shape)
 
     def _prepared(self, job: Job) -> Job:
         """compute_heuristic often calls is_goal, so that may need a stand-in."""

@@ -93,10 +93,8 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
         """The path that a search returns where there is only one."""
         job = ExploreRun(self.student, Case("a line", _LINE, {"may": 15}), function, cap=30).job
         job = replace(job, arguments=job.arguments | {"stand_ins": stand_ins})
-        try:
-            return self.student.read(job, self.student.investigate(job), Returned).value
-        except Failure:
-            return None
+        returned = self.student.experiment(job, Returned)
+        return returned.value if returned else None
 
     @property
     def effort(self) -> Effort:
