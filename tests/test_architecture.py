@@ -28,7 +28,7 @@ STAFF_LIBRARIES = {
     "tomlkit",
     "copydetect",
     "filelock",
-    "charset_normalizer",
+    "bs4",
 }
 
 

@@ -17,7 +17,7 @@ from autograder.terminal import accept_any_text, ignoring_closed_pipes
 Command = Callable[[Assignment, argparse.Namespace], int]
 
 _STAFF_LIBRARIES = (
-    "charset_normalizer",
+    "bs4",
     "copydetect",
     "filelock",
     "jinja2",

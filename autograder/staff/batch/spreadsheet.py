@@ -6,21 +6,23 @@ import io
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from autograder.errors import KitError
 from autograder.staff.batch.records import one_line
 
 Cell = str | float | None
 
-# Left to choose from all encodings, the library takes a short list of names for Korean or Greek.
-_ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be cp1252 latin_1"
 _FORMULA_OPENERS = ("=", "+", "-", "@")
 _MOST_TITLE_ROWS = 20
+_OPEN_QUOTE = (
+    'a cell begins with a quote (") but does not end with one. Close the quote, and write any '
+    "quote inside the cell twice."
+)
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d\d?)?")
 
 
@@ -53,29 +55,46 @@ def read_table(path: Path, needed: Sequence[str], kind: str) -> list[Line]:
         saved = path.read_bytes()
     except OSError as error:
         raise KitError(f"{path}: cannot be read: {error.strerror}") from error
-    readings = charset_normalizer.from_bytes(saved, cp_isolation=_ENCODINGS.split(), threshold=100)
-    text = str(readings.best()).lstrip("\ufeff")
+    text = UnicodeDammit(saved, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    lines = io.StringIO(text, newline="").readlines()
 
     def is_header(cells: list[str]) -> bool:
         return all(any(is_named(cell, *names.split(" or ")) for cell in cells) for names in needed)
 
-    for separator in ",;\t|":
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        tidy = ([_tidy(cell) for cell in row] for row in rows)
-        try:
-            if header := next(filter(is_header, itertools.islice(tidy, _MOST_TITLE_ROWS)), None):
-                padding = [""] * len(header)
-                return [
-                    Line(f"{path}: line {rows.line_num}", header, cells + padding[len(cells) :])
-                    for cells in tidy
-                    if any(cells) and not is_header(cells)  # Pasted tables repeat the header.
-                ]
-        except csv.Error as error:
-            raise KitError(f"{path}: line {rows.line_num}: is not valid CSV: {error}") from error
+    for separator, top in itertools.product(",;\t|", range(min(len(lines), _MOST_TITLE_ROWS))):
+        if is_header(lines[top].replace('"', "").strip().split(separator)):
+            (_, header), *rows = _rows(path, lines, top, separator)
+            padding = [""] * len(header)
+            return [
+                Line(place, header, cells + padding[len(cells) :])
+                for place, cells in rows
+                if any(cells) and not is_header(cells)  # Pasted tables repeat the header.
+            ]
     raise KitError(
         f"{path}: is not {kind}. It must be saved as CSV, with a row that names these columns: "
         f"{'; '.join(needed)}."
     )
+
+
+def _rows(
+    path: Path, lines: list[str], top: int, separator: str
+) -> Iterator[tuple[str, list[str]]]:
+    """The place and the cells of each row, from the header in `lines[top]` on."""
+    # A strict reader notices a quote that is left open, but it allows no space after a closed one.
+    space_after_quote = re.compile(rf'" +(?=[{separator}\r\n]|$)')
+    lines = [space_after_quote.sub('"', line) for line in lines[top:]]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    while (start := reader.line_num) < len(lines):
+        place = f"{path}: line {top + start + 1}"
+        try:
+            cells = next(reader)
+        except csv.Error as error:
+            raise KitError(f"{place}: {_OPEN_QUOTE}") from error
+        # A stray quote further down can close it. Whole rows then lie inside one cell.
+        spanned = lines[start : reader.line_num]
+        if sum(line.count(separator) >= max(len(cells) - 1, 1) for line in spanned) > 1:
+            raise KitError(f"{place}: {_OPEN_QUOTE}")
+        yield place, list(map(_tidy, cells))
 
 
 def is_named(column: str, *names: str) -> bool:
@@ -84,7 +103,7 @@ def is_named(column: str, *names: str) -> bool:
 
 @functools.lru_cache(maxsize=2000)
 def _squeezed(column: str) -> str:
-    return re.sub("[ _-]", "", plain_form(column))
+    return re.sub(r"[\s_-]", "", plain_form(column))
 
 
 def plain_form(text: str) -> str:

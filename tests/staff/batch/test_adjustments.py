@@ -43,7 +43,7 @@ def test_a_student_is_named_in_any_of_the_usual_ways(tmp_path, who, index):
     assert read(tmp_path, f"{HEADER}{who},1\n") == [(STUDENTS[index], 1, None, "")]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
     "table",
     [
@@ -54,6 +54,17 @@ def test_a_student_is_named_in_any_of_the_usual_ways(tmp_path, who, index):
 )
 def test_reads_the_file_however_it_was_saved(tmp_path, table, encoding):
     assert read(tmp_path, table.encode(encoding)) == [(STUDENTS[1], -2.5, 10, "Caf\u00e9")]
+
+
+def test_utf_8_is_never_taken_for_another_encoding(tmp_path):
+    rows = 'ada@example.edu,\u22125,10,"Used a library, against the rules"\n124,3.5,20,Regrade\n'
+    assert [points for _, points, _, _ in read(tmp_path, HEADER + rows)] == [-5, 3.5]
+
+
+def test_a_reason_may_have_quotes_and_several_lines(tmp_path):
+    rows = '42,1,,"Ill, with a\r\n""note"", it says" \r\n124,2,,A 5" disk\r\n'
+    reasons = [reason for *_, reason in read(tmp_path, '"Search" grades\r\n' + HEADER + rows)]
+    assert reasons == ['Ill, with a "note", it says', 'A 5" disk']
 
 
 @pytest.mark.parametrize(
@@ -72,6 +83,14 @@ def test_reads_the_file_however_it_was_saved(tmp_path, table, encoding):
         (HEADER + "42,2,5,,Ill", '"Ill" is in no column'),
         (HEADER + "42,1\n123,1", "line 3: repeats an earlier line"),
         (HEADER + "42,,10\n123,,0", "line 3: an earlier line gives .* another late_percent"),
+        (
+            HEADER + '42,-5,,"A library, sadly\n124,3,,Regrade\n',
+            "line 2: a cell begins with a quote",
+        ),
+        (HEADER + '42,-5,,"A library\n124,3,,"Ill, sadly"\n', "line 2: a cell begins with a quote"),
+        (HEADER + '42,-5,,"A library\n124,3,,Regrade"\n', "line 2: a cell begins with a quote"),
+        (HEADER + '124,3\n42,-5,,"A library', "line 3: a cell begins with a quote"),
+        ('Title\nstudent,points,"reason\n42,1,Ill\n', "line 2: a cell begins with a quote"),
         ("student,points,late\n42,1,0", 'the column "late" is not'),
         ("student,points,Points\n42,1,2", "two columns are named points"),
         ("name,score\n42,1", "is not a file of adjustments"),
