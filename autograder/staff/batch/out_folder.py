@@ -10,11 +10,13 @@ from pathlib import Path
 import filelock
 
 from autograder.errors import KitError
-from autograder.files import write_atomically
-from autograder.staff.batch.ledger import Ledger, is_results_folder, write_ledger
+from autograder.files import DRAFT_SUFFIX, write_atomically
+from autograder.staff.batch.ledger import LEDGER, Ledger, is_results_folder, write_ledger
+from autograder.staff.batch.records import some_of
 
 _SHEETS = ("grades.csv", "changes.csv", "similar.csv", "files.csv", "canvas.csv", "unmatched.csv")
 OUTPUTS = (*_SHEETS, "report.html", "feedback")
+_OURS = (*OUTPUTS, LEDGER, "cache", "edited", ".lock", ".unpacked", f".*{DRAFT_SUFFIX}")
 
 
 @contextlib.contextmanager
@@ -25,6 +27,7 @@ def working_in(out: Path) -> Iterator[Path]:
         try:
             out.mkdir(parents=True, exist_ok=True)
             cleanup.enter_context(filelock.FileLock(out / ".lock", timeout=0))
+            _keep_out_of_git(out)
             shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir(mode=0o700)
         except filelock.Timeout as error:
@@ -40,6 +43,19 @@ def working_in(out: Path) -> Iterator[Path]:
         yield scratch
 
 
+def _keep_out_of_git(out: Path) -> None:
+    """Ignore the whole folder, unless it has other uses: `--out .` must not hide a whole course."""
+    path = out / ".gitignore"
+    rules = path.read_bytes().splitlines() if path.exists() else []
+    if b"*" in rules:
+        return
+    is_all_ours = all(any(map(entry.match, _OURS)) for entry in out.iterdir())
+    needed = [b"*"] if is_all_ours else [f"/{name}".encode() for name in _OURS]
+    if missing := [rule for rule in needed if rule not in rules]:
+        comment = b"# searchlab batch: students' grades and code are private."
+        write_atomically(path, b"\n".join([*rules, comment, *missing, b""]))
+
+
 class Drafts:
     """The outputs of a run, held back until all are ready. A failed run leaves the old ones."""
 
@@ -53,37 +69,38 @@ class Drafts:
         self.digests[name] = _digest(self._folder / name)
 
     def publish(self, last: Ledger) -> list[str]:
-        """Put them in place of the last run's. Return a warning for each edit that is set aside."""
+        """Put them in place of the last run's. Return a warning if any edit is set aside."""
         self._check_closed()
-        warnings = []
         # A sheet or feedback that this run does not write would go on showing an old grade.
-        old = (f"feedback/{path.name}" for path in self._out.glob("feedback/*"))
-        for name in dict.fromkeys([*_SHEETS, *filter(last.written.get, old), *self.digests]):
+        old = [f"feedback/{path.name}" for path in self._out.glob("feedback/*.txt")]
+        if last.written:  # Format 1 has no digests, so there any file may be ours, and edited.
+            old = [name for name in old if name in last.written]
+        edited = []
+        for name in dict.fromkeys([*_SHEETS, *old, *self.digests]):
             path, ours = self._out / name, (last.written.get(name), self.digests.get(name))
             with _telling_what_to_close(path):
                 if path.is_file() and _digest(path) not in ours:
-                    warnings += self._set_aside(name, is_sure=bool(last.written))
+                    self._set_aside(path)
+                    edited.append(name)
                 if name in self.digests:
                     path.parent.mkdir(exist_ok=True)
                     (self._folder / name).replace(path)
                 else:
                     path.unlink(missing_ok=True)
-        return warnings
-
-    def _set_aside(self, name: str, is_sure: bool) -> list[str]:
-        """An earlier release kept no digests, so only its grades.csv is taken to be edited."""
-        if not is_sure and name != "grades.csv":
+        if not edited:
             return []
-        path = self._out / name
+        verb = "were" if edited[1:] else "was"
+        return [
+            f"{some_of(edited)} {verb if last.written else 'may have been'} edited after the last "
+            f"run. Your version is saved in {self._out / 'edited'}, and the new one has no such "
+            "edits. To change a grade, use --adjust."
+        ]
+
+    def _set_aside(self, path: Path) -> None:
         copies = (
             self._out / "edited" / f"{path.stem}-{n}{path.suffix}" for n in itertools.count(1)
         )
-        copy = next(copy for copy in copies if not copy.exists())
-        write_atomically(copy, path.read_bytes())
-        return [
-            f"{path} {'was' if is_sure else 'may have been'} edited after the last run, so it is "
-            f"saved as {copy}. The new file has no such edits. To change a grade, use --adjust."
-        ]
+        write_atomically(next(copy for copy in copies if not copy.exists()), path.read_bytes())
 
     def _check_closed(self) -> None:
         for path in (self._out / name for name in _SHEETS):

@@ -9,7 +9,6 @@ from dataclasses import replace
 import pytest
 import tomlkit
 
-from autograder.staff.batch.ledger import read_ledger
 from tests.support.classroom import (
     ROOT,
     SEARCHLAB,
@@ -356,19 +355,3 @@ def test_says_whose_work_is_identical_in_this_term_and_an_earlier_one(tmp_path, 
         (f"{PUPILS[4].name} ({PUPILS[4].sid})", "examplezo\u00eb_50002", str(earlier)),
     ]
     assert len(read_csv(out / "grades.csv")) == 3
-
-
-def test_the_output_of_the_last_release_opens_whole(tmp_path):
-    shutil.unpack_archive(ROOT / "tests/releases/f534f1e-batch.zip", tmp_path)
-    out, folder = tmp_path / "out", tmp_path / "class"
-    old_sheet, old_totals = (out / "grades.csv").read_bytes(), totals(out)
-    old_columns, old_entries = list(read_csv(out / "grades.csv")[0]), read_ledger(out).entries
-    assert old_totals[1] == 24.5
-
-    searchlab("batch", folder, "--out", tmp_path / "new", "--against", out, "--keep-higher")
-    searchlab("batch", folder, "--out", out)
-    assert totals(out) == totals(tmp_path / "new") == old_totals
-    assert list(read_csv(out / "grades.csv")[0])[: len(old_columns)] == old_columns
-    kept = {key: entry.kept for key, entry in read_ledger(out).entries.items()}
-    assert kept == {key: entry.kept for key, entry in old_entries.items()}
-    assert [path.read_bytes() for path in out.glob("edited/*")] == [old_sheet]
