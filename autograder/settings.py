@@ -64,6 +64,7 @@ class LatePenalty(_Table, frozen=True):
     percent_per_day: Percent = 0
     grace_minutes: Amount = 0
     max_percent: Percent = 100
+    timezone: str = ""  # Such as "Europe/London". `gradescope.policy.course_zone` checks it.
 
 
 class SubmissionLimit(_Table, frozen=True):

@@ -3,10 +3,14 @@
 Both go by the submission's time, never the clock, so a regrade gives the same answer.
 """
 
+import functools
 import math
-from datetime import datetime, timedelta
+import zoneinfo
+from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
+from autograder.assignment import SETTINGS_FILE
+from autograder.errors import KitError
 from autograder.gradescope.metadata import Metadata, as_table
 from autograder.settings import LatePenalty, SubmissionLimit
 
@@ -16,7 +20,25 @@ NOT_GRADED = "over_submission_limit"  # Likewise.
 _REFUSAL_OPENING = "This submission was not graded"
 
 
-def refusal(metadata: Metadata, limit: SubmissionLimit, version: str) -> dict[str, Any] | None:
+@functools.cache
+def course_zone(penalty: LatePenalty) -> tzinfo | None:
+    """The course's time zone. Only a course with no late penalty may have none."""
+    if not penalty.timezone and not penalty.percent_per_day:
+        return None
+    # A laptop also opens "europe/london" and "localtime", which Gradescope would not.
+    if penalty.timezone not in zoneinfo.available_timezones() - {"localtime"}:
+        fault = f'"{penalty.timezone}" is not a time zone' if penalty.timezone else "is missing"
+        raise KitError(
+            f"{SETTINGS_FILE}: late_penalty.timezone: {fault}. Late days are counted on your "
+            "course's clock, and Gradescope does not say which that is. Under [late_penalty], "
+            'give its name in the tz database, such as timezone = "America/New_York".'
+        )
+    return zoneinfo.ZoneInfo(penalty.timezone)
+
+
+def refusal(
+    metadata: Metadata, limit: SubmissionLimit, version: str, zone: tzinfo | None = None
+) -> dict[str, Any] | None:
     """The results to give a submission that is over the limit, or None to grade it."""
     if not limit.count or metadata.submitted is None or not metadata.earlier:
         return None
@@ -26,11 +48,12 @@ def refusal(metadata: Metadata, limit: SubmissionLimit, version: str) -> dict[st
         return None
 
     # Rounded up, so that a submission at the time shown is graded.
-    shown = reopens.astimezone(metadata.submitted.tzinfo) + timedelta(seconds=60, microseconds=-1)
+    reopens += timedelta(seconds=60, microseconds=-1)
+    shown = _on_the_clock(reopens, zone or metadata.submitted.tzinfo)
     notice = (
         f"{_REFUSAL_OPENING}: the limit is {_counted(limit.count, 'submission')} in "
         f"{_counted(limit.hours, 'hour')}. Below are the results of your last graded submission, "
-        f"which still count. Submit again from {shown:%Y-%m-%d %H:%M} ({shown:%Z})."
+        f"which still count. Submit again from {shown}."
     )
     output = previous.get("output") or ""
     if output.startswith(_REFUSAL_OPENING):
@@ -58,7 +81,7 @@ def with_late_penalty(
     # In points, the penalty would give away the score of the hidden tests.
     notice = (
         f"Late penalty: {percent:g}% of your score, for {_counted(days, 'day')} late (part of a "
-        f"day counts as a day). It was due {metadata.due:%Y-%m-%d %H:%M} ({metadata.due:%Z}). "
+        f"day counts as a day). It was due {_on_the_clock(metadata.due, course_zone(penalty))}. "
         "The scores below are before the penalty."
     )
     return results | {
@@ -73,12 +96,12 @@ def lateness(submitted: datetime, due: datetime, penalty: LatePenalty) -> tuple[
     # Work that is due at 23:59 is on time until the clock shows 00:00.
     overdue = submitted.replace(second=0, microsecond=0) - due
     overdue -= timedelta(minutes=penalty.grace_minutes)
-    if overdue <= timedelta(0):
+    if overdue <= timedelta(0) or not penalty.percent_per_day:
         return 0, 0
-    # The day on which the clocks go back has 25 hours. A wider gap is another time zone.
-    set_back = (submitted - due) - (submitted.replace(tzinfo=None) - due.replace(tzinfo=None))
-    if timedelta(0) < set_back <= timedelta(hours=1):
-        overdue -= set_back
+    # The day on which the clocks go back has 25 hours. When they go forward, it still has 24.
+    zone = course_zone(penalty)
+    on_the_clock = submitted.astimezone(zone) - due.astimezone(zone)
+    overdue -= max((submitted - due) - on_the_clock, timedelta(0))
     days = max(math.ceil(overdue / timedelta(days=1)), 1)
     return days, round(min(days * penalty.percent_per_day, penalty.max_percent), 6)
 
@@ -113,6 +136,10 @@ def _can_stand(results: dict[str, Any], version: str) -> bool:
         and isinstance(results.get("tests"), list)
         and isinstance(results.get("output") or "", str)
     )
+
+
+def _on_the_clock(time: datetime, zone: tzinfo | None) -> str:
+    return f"{time.astimezone(zone):%Y-%m-%d %H:%M} ({zone})"
 
 
 def _counted(count: float, noun: str) -> str:

@@ -9,7 +9,7 @@ from autograder.assignment import load_assignment
 from autograder.errors import KitError
 from autograder.files import write_atomically
 from autograder.gradescope.metadata import read_metadata
-from autograder.gradescope.policy import refusal, with_late_penalty
+from autograder.gradescope.policy import course_zone, refusal, with_late_penalty
 from autograder.grading import Grading, find_upload
 from autograder.report.gradescope import dump, grader_failure_json, results_json
 from autograder.rubric import read_rubric
@@ -28,7 +28,8 @@ class _Run:
         assignment = load_assignment(self._root / "source")
         settings = assignment.settings
         metadata = read_metadata(self._root / "submission_metadata.json")
-        if carried := refusal(metadata, settings.submission_limit, assignment.version):
+        zone = course_zone(settings.late_penalty)
+        if carried := refusal(metadata, settings.submission_limit, assignment.version, zone):
             self._write(carried)
             return
         upload = find_upload(assignment, self._root / "submission")

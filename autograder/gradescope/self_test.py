@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from autograder.assignment import Assignment, load_assignment
+from autograder.gradescope.policy import course_zone
 from autograder.grading import grade
 from autograder.judging.faults import TODO
 from autograder.report.gradescope import dump, results_json
@@ -27,6 +28,7 @@ else:
 
 def main(source: Path) -> int:
     assignment = load_assignment(source)
+    course_zone(assignment.settings.late_penalty)  # Raises if this image does not know it.
     report = grade(assignment, _probing_template(assignment))
     dump(results_json(report, assignment.settings))
     all_judged = all(result.status in ("passed", "failed", "skipped") for result in report.results)

@@ -9,12 +9,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from autograder.errors import KitError
 from autograder.gradescope.metadata import Metadata, read_metadata
-from autograder.gradescope.policy import refusal, with_late_penalty
+from autograder.gradescope.policy import course_zone, refusal, with_late_penalty
 from autograder.settings import LatePenalty, SubmissionLimit
 
 DUE = datetime.fromisoformat("2030-03-04T09:00:00-08:00")
-PENALTY = LatePenalty(percent_per_day=10, grace_minutes=15, max_percent=50)
+PACIFIC = "America/Los_Angeles"
+PENALTY = LatePenalty(percent_per_day=10, grace_minutes=15, max_percent=50, timezone=PACIFIC)
 LIMIT = SubmissionLimit(count=2, hours=24)
 RESULTS = {
     "score": 83.0,
@@ -81,8 +83,36 @@ def test_each_day_begun_after_the_grace_period_costs_its_share(hours, score):
 )
 def test_lateness_goes_by_the_minute_and_by_the_courses_clock(due, handed_in, percent):
     metadata = read({"created_at": handed_in, "assignment": {"due_date": due}})
-    results = with_late_penalty(RESULTS, metadata, LatePenalty(percent_per_day=10))
+    results = with_late_penalty(RESULTS, metadata, LatePenalty(10, timezone=PACIFIC))
     assert results["extra_data"].get("late_penalty_percent", 0) == percent
+
+
+@pytest.mark.parametrize(
+    ("due", "handed_in", "percent", "shown"),
+    [
+        # London's clocks go back, and a week later those that Gradescope's times are on.
+        ("2026-10-24T12:00:00-07:00", "2026-10-25T12:30:00-07:00", 10, "2026-10-24 20:00"),
+        ("2026-10-24T12:00:00-07:00", "2026-10-25T13:01:00-07:00", 20, "2026-10-24 20:00"),
+        ("2026-10-31T13:00:00-07:00", "2026-11-01T12:30:00-08:00", 20, "2026-10-31 20:00"),
+    ],
+)
+def test_days_are_counted_and_told_in_the_courses_time_zone(due, handed_in, percent, shown):
+    metadata = read({"created_at": handed_in, "assignment": {"due_date": due}})
+    results = with_late_penalty(RESULTS, metadata, LatePenalty(10, timezone="Europe/London"))
+    assert results["extra_data"]["late_penalty_percent"] == percent
+    assert f"It was due {shown} (Europe/London)." in results["output"]
+
+
+@pytest.mark.parametrize("name", ["", "London", "europe/london", "localtime", "../etc"])
+def test_a_penalty_needs_a_real_time_zone(name):
+    with pytest.raises(KitError, match=r"assignment\.toml: late_penalty\.timezone: "):
+        course_zone(LatePenalty(10, timezone=name))
+
+
+def test_the_next_chance_is_told_in_the_courses_time_zone():
+    zone = course_zone(LatePenalty(timezone="Asia/Kolkata"))
+    carried = refusal(submitted(3, previous_submissions=history(1, 2)), LIMIT, "1-abc", zone)
+    assert "Submit again from 2030-03-05 23:30 (Asia/Kolkata)." in carried["output"]
 
 
 def test_the_penalty_gives_away_nothing_of_the_hidden_score():

@@ -32,7 +32,11 @@ DUE = "2030-03-04T09:00:00.000000-08:00"
 def course(tmp_path_factory):
     folder = copy_course(tmp_path_factory.mktemp("course"))
     edit_settings(
-        folder, limits__stall_seconds=1, late_penalty__percent_per_day=10, submission_limit__count=1
+        folder,
+        limits__stall_seconds=1,
+        late_penalty__percent_per_day=10,
+        late_penalty__timezone="Europe/London",
+        submission_limit__count=1,
     )
     searchlab(folder, "gradescope", "--out", "grader.zip")
     return folder
@@ -177,6 +181,13 @@ def test_a_hidden_problem_shows_only_in_hidden_tests(site, leak):
     results = site.submit(with_bfs(*lines))
     assert f"saw {word}" in outputs(results)
     assert not re.search(rf"\b{word}\b", shown_at_once(results))
+
+
+def test_no_zip_is_built_with_a_penalty_and_no_time_zone(tmp_path):
+    course = copy_course(tmp_path)
+    edit_settings(course, late_penalty__percent_per_day=10)
+    said = searchlab(course, "gradescope", "--out", "grader.zip", status=2)
+    assert "late_penalty.timezone: is missing" in said and not (course / "grader.zip").exists()
 
 
 def test_a_late_submission_is_penalised_and_one_too_many_keeps_its_results(site):

@@ -4,7 +4,7 @@ import base64
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -28,6 +28,7 @@ from autograder.staff.batch.spreadsheet import Line, as_number, read_table
 _METADATA_NAMES = ("submission_metadata.yml", "submission_metadata.csv")
 _LATENESS = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
 _LATENESS_UNKNOWN = "The export does not say if it was late, so it has no late penalty."
+_ON_AN_ORDINARY_DAY = datetime(2001, 6, 1, tzinfo=timezone.utc)  # No clocks change for months.
 _NULLS = ("", "~", "null", "Null", "NULL")
 _BINARY_TAGS = ("!binary", "tag:yaml.org,2002:binary")
 
@@ -104,7 +105,6 @@ def _marks(score: object, results: dict[str, Any]) -> Marks | None:
 
 def _from_csv(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
     lines = read_table(path, ["Submission ID"], "a Gradescope export's list of submissions")
-    times = sorted(filter(None, (as_time(line.get("Submission Time")) for line in lines)))
     groups: dict[str, Submission] = {}
     for line in lines:
         number, email = line.get("Submission ID"), line.get("Email")
@@ -118,7 +118,7 @@ def _from_csv(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
         score = line.get("Total Score")
         if score.upper() not in ("", "N/A") and as_number(score) is None:
             raise KitError(f'{line.place}: the score "{score}" is not a number. Export it again.')
-        percent = _late_percent(line, times, penalty) if penalty.percent_per_day else 0
+        percent = _late_percent(line, penalty) if penalty.percent_per_day else 0
         submission = Submission(
             label,
             (student,),
@@ -134,20 +134,16 @@ def _from_csv(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
     yield from groups.values()
 
 
-def _late_percent(line: Line, times: list[datetime], penalty: LatePenalty) -> float | None:
-    """None if the line does not say. `times` are those of all the submissions, in order."""
+def _late_percent(line: Line, penalty: LatePenalty) -> float | None:
+    """None if the line does not say."""
     if not (text := line.get("Lateness (H:M:S)", "Lateness")):
         return None
     if not (found := _LATENESS.fullmatch(text)):
         raise KitError(f'{line.place}: the lateness "{text}" is not H:M:S. Export it again.')
     hours, minutes, seconds = map(int, found.groups("0"))
     late_by = timedelta(hours=hours, minutes=minutes, seconds=seconds)
-    if (submitted := as_time(line.get("Submission Time"))) is None:
-        return lateness(datetime.min + late_by, datetime.min, penalty)[1]
-    # The clocks may have changed since it was due. A submission from just before shows how.
-    due = submitted - late_by
-    before = next((time for time in reversed(times) if time <= due), times[0])
-    return lateness(submitted, due.astimezone(before.tzinfo), penalty)[1]
+    submitted = as_time(line.get("Submission Time")) or _ON_AN_ORDINARY_DAY + late_by
+    return lateness(submitted, submitted - late_by, penalty)[1]
 
 
 def _yaml_records(path: Path) -> Iterator[tuple[str, Any]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.assignment import GRADESCOPE_FOLDER, Assignment
+from autograder.gradescope.policy import course_zone
 from autograder.report.gradescope import dump, grader_failure_json
 from autograder.staff.course import PUBLIC_SEED
 from autograder.staff.packaging.archive import check_destination, write_zip
@@ -20,6 +21,7 @@ _GRADESCOPE_SECONDS = 600  # Its default time limit.
 
 def build_gradescope(assignment: Assignment, out: Path) -> None:
     check_destination(out)
+    course_zone(assignment.settings.late_penalty)  # Raises unless a penalty has its time zone.
     requirements = gradescope_requirements(assignment.settings)
     seconds = math.ceil(assignment.settings.limits.run_seconds) + _SECONDS_TO_FINISH
     files = {

@@ -24,7 +24,7 @@ from tests.support.classroom import (
 )
 
 SETTINGS = Settings(2, "Search", "1", {})
-TEN_A_DAY = Settings(2, "Search", "1", {}, late_penalty=LatePenalty(percent_per_day=10))
+TEN_A_DAY = Settings(2, "Search", "1", {}, late_penalty=LatePenalty(10, timezone="Europe/London"))
 METADATA = """\
 ---
 submission_1:
@@ -201,6 +201,11 @@ def test_reads_a_gradebook_however_it_was_saved(tmp_path, saved):
     assert (gradebook.members, gradebook.column) == (clean.members, "Search (123)")
 
 
+def test_an_open_quote_does_not_take_a_student_out_of_the_gradebook(tmp_path):
+    with pytest.raises(KitError, match=r"book\.csv: line 3: a cell begins with a quote"):
+        gradebook_of(tmp_path, GRADEBOOK.replace('Ada",1', "Ada,1"))
+
+
 def test_another_spreadsheet_is_not_taken_for_a_gradebook(tmp_path):
     with pytest.raises(
         KitError, match=r"book\.csv: is not a Canvas gradebook.*Student or LastName; ID"
@@ -358,7 +363,8 @@ def test_student_id_is_the_sid(tmp_path, read):
         ("", "00:00:00", 0),
         ("2025-11-01 20:00:59 -0700", "00:00:59", 0),
         ("2025-11-02 15:00:00 -0800", "20:00:00", 10),
-        ("2025-11-02 19:30:00 -0800", "24:30:00", 10),  # The clocks have gone back.
+        ("2025-10-26 12:30:00 -0700", "24:30:00", 10),  # London's clocks have gone back.
+        ("2025-11-02 19:30:00 -0800", "24:30:00", 20),  # Only Gradescope's have.
         ("", "24:30:00", 20),
         ("", "49:00", 30),
     ],
