@@ -15,7 +15,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 SEARCHLAB := $(BIN)/searchlab
 OPTIONS = $(if $(PARTS),--parts "$$PARTS") $(ARGS)
 UNITS = $(shell $(BIN)/python -c 'from autograder.assignment import *; \
-	print(*(id for id, part in load_assignment(default_root()).settings.parts.items() \
+	print(*(id for id, part in load_assignment(packaged_root()).settings.parts.items() \
 	if not part.enabled))')
 GRADING_NEEDS := autograder/staff/packaging/files/grading.txt
 
@@ -89,7 +89,7 @@ seeds: .venv/.staff ## - audit the hidden problems of 20 seeds
 	$(BIN)/python -m benchmarks.seeds $(OPTIONS)
 
 # Each of these files records an install that finished.
-.venv/.grading: pyproject.toml $(GRADING_NEEDS)
+.venv/.grading: pyproject.toml $(GRADING_NEEDS) autograder/staff/pytest_entry.py
 	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 10))' || \
 		{ echo "searchlab needs Python 3.10 or newer: make PYTHON=/path/to/python" >&2; exit 1; }
 	@echo "Setting up .venv" >&2

@@ -1,3 +1,3 @@
 """The searchlab grader. docs/architecture.md is the map."""
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"

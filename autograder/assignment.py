@@ -131,11 +131,16 @@ def settings_path(root: Path) -> Path:
     return tucked_away if tucked_away.is_file() else root / SETTINGS_FILE
 
 
-def default_root() -> Path:
-    """The working directory if it holds an assignment, else the one that came with the kit."""
-    if settings_path(Path()).exists():
-        return Path.cwd()
-    return packaged_root()
+def course_around(path: Path) -> Path | None:
+    """The nearest course, clone or handout that holds `path`, as git finds its repository."""
+    start = path.resolve()
+    return next((folder for folder in (start, *start.parents) if _is_course(folder)), None)
+
+
+def _is_course(folder: Path) -> bool:
+    """Other projects have an assignment.toml too. The folders tell, since ours may hold a typo."""
+    signs = "data/golden/public", "template/maze.py"
+    return settings_path(folder).is_file() and any((folder / sign).exists() for sign in signs)
 
 
 def packaged_root() -> Path:

@@ -12,7 +12,7 @@ from autograder.errors import KitError
 from autograder.part import Part
 from autograder.rules import Rules
 
-FORMAT = 2  # Format 1 is the same without the batteries and the recordings for stand-ins.
+FORMAT = 2  # Raise it when the tests need more of a file. `searchlab upgrade` makes it again.
 
 
 class Case(msgspec.Struct, frozen=True):
@@ -58,10 +58,10 @@ def read_golden(assignment: Assignment, part: Part, hidden: bool) -> Golden:
         raise KitError(f"{path}: cannot be read: {error.strerror}. {advice}") from error
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise KitError(f"{path}: is not a golden file: {error}. {advice}") from error
-    if not 1 <= stored.format <= FORMAT:
+    if stored.format < FORMAT:
+        raise KitError(f"{path}: an earlier release made it. Staff: run `searchlab upgrade`.")
+    if stored.format > FORMAT:
         raise KitError(f"{path}: has format {stored.format}, and this searchlab reads {FORMAT}.")
-    if stored.format == 1 and assignment.settings.grading.carry_forward:
-        raise KitError(f"{path}: is stale: it lacks what grading.carry_forward needs. {advice}")
     # A zip was checked when it was built, and students may edit their copies of the problems.
     if not assignment.is_packed:
         current = golden_inputs(assignment, part, hidden)

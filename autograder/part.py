@@ -33,13 +33,10 @@ class Part:
     command: str | None = None  # A module that adds problem types to main.py.
     needs: tuple[str, ...] = ()  # Pieces of other parts that it uses, such as "manhattan".
     offers: tuple[str, ...] = ()  # Its own pieces that other parts may need.
-    heir: str | None = None  # The name that points_go_to had in the first release.
     points_go_to: str | None = None  # The part that gets its points when it is switched off.
     options: type | None = None  # A dataclass of its own settings: [parts.<id>.options].
 
     def __post_init__(self) -> None:
-        for name in "heir", "points_go_to":
-            object.__setattr__(self, name, self.points_go_to or self.heir)
         for name in "files", "data", "probes", "warm_up", "inputs", "needs", "offers":
             if isinstance(value := getattr(self, name), str):  # ("coins.py") lacks its comma.
                 object.__setattr__(self, name, (value,))

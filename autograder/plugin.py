@@ -1,7 +1,7 @@
 """The pytest plugin. Every way of grading goes through it.
 
 `searchlab grade`, `main.py --check` and Gradescope call `run_tests`. When a person runs pytest,
-`CommandLine` finds the assignment and the submission. Either way, `Grader` runs the tests.
+`pytest_command` finds the assignment and the submission. Either way, `Grader` runs the tests.
 """
 
 import inspect
@@ -13,26 +13,23 @@ import threading
 import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, redirect_stdout
+from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import pytest
 
-from autograder.assignment import Assignment, load_assignment, packaged_root, settings_path
-from autograder.errors import KitError
 from autograder.golden import Golden
-from autograder.grading import Grading, can_run, find_upload
+from autograder.grading import Grading
 from autograder.judging.failure import Failure
 from autograder.judging.stand_ins import Experiments
 from autograder.judging.student import NoStandIn, OutOfTime, Student
 from autograder.judging.time_shares import TimeShares
 from autograder.judging.verdicts import Outcome, combine, explain, with_score
-from autograder.part import BUILT_IN_PARTS, RULES_FILE, RulesPart, discover_parts, offer_own_parts
+from autograder.part import BUILT_IN_PARTS, RULES_FILE, RulesPart
 from autograder.report import text
-from autograder.rubric import RubricItem, read_rubric
+from autograder.rubric import RubricItem
 from autograder.sandbox.clock import clock, put_alarm_on_clock
 
 _GRADER = "searchlab-grader"
@@ -44,22 +41,6 @@ _UNUSED_PLUGINS = (  # fmt: skip
     "cacheprovider doctest faulthandler junitxml legacypath logging pastebin setuponly "
     "setupplan stepwise terminalprogress threadexception unraisableexception warnings"
 )
-
-
-def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.getgroup("searchlab").addoption(
-        "--submission",
-        type=Path,
-        metavar="PATH",
-        help="the folder or archive to test (default: the reference; in a handout, your files)",
-    )
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
-    if not early_config.pluginmanager.has_plugin(_GRADER):
-        arguments = early_config.known_args_namespace.file_or_dir
-        early_config.pluginmanager.register(CommandLine(_find_root(arguments)))
 
 
 @pytest.fixture(scope="session")
@@ -272,7 +253,7 @@ def run_tests(grader: Grader) -> None:
     class Collector:
         def pytest_collection(self, session: pytest.Session) -> bool:
             """Go straight to the parts' files, which is quicker than a walk through the folders."""
-            kinds = (_RulesFile if file.name == RULES_FILE else pytest.Module for file in files)
+            kinds = (RulesFile if file.name == RULES_FILE else pytest.Module for file in files)
             modules = [
                 kind.from_parent(session, path=file, nodeid=str(file))
                 for kind, file in zip(kinds, files, strict=True)
@@ -297,7 +278,7 @@ def run_tests(grader: Grader) -> None:
         raise RuntimeError(f"pytest could not run the tests: {status!r}\n{printed.getvalue()}")
 
 
-class _RulesFile(pytest.File):
+class RulesFile(pytest.File):
     """The tests that a search problem of a course's own gets from its rules."""
 
     def collect(self) -> Iterator[pytest.Item]:
@@ -311,96 +292,3 @@ def _items_in(node: pytest.Item | pytest.Collector) -> Iterator[pytest.Item]:
     else:
         for child in node.collect():
             yield from _items_in(child)
-
-
-class CommandLine:
-    """For a person who runs pytest. It does nothing unless the tests of a part are collected."""
-
-    def __init__(self, root: Path) -> None:
-        self._root = root
-        # A course's folder does not hold the kit's parts, so there they are known as parts/<id>.
-        self._is_course = not BUILT_IN_PARTS.is_relative_to(root)
-        self._named: list[Path] = []
-        self._grading: Grading | None = None
-        offer_own_parts(root)
-
-    def pytest_configure(self, config: pytest.Config) -> None:
-        own = self._root / "parts"
-        if self._is_course and config.args_source != pytest.Config.ArgsSource.ARGS:
-            config.args = [str(own)] if Path.cwd().resolve() == self._root else config.args
-        arguments = []
-        for argument in config.args:
-            name, *inside = argument.partition("::")
-            paths = [Path(name).resolve()]
-            if self._is_course and paths[0].is_relative_to(own):
-                both = BUILT_IN_PARTS / paths[0].relative_to(own), paths[0]
-                paths = [path for path in both if path.exists()] or paths
-                config.option.importmode = "importlib"  # Two parts may use one name for a file.
-                arguments += [f"{path}{''.join(inside)}" for path in paths]
-            else:
-                arguments.append(argument)
-            self._named += paths
-        config.args = arguments
-
-    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> _RulesFile | None:
-        is_rules = file_path.name == RULES_FILE and self._part_of(file_path)
-        if not is_rules or file_path.with_name("__init__.py").exists():
-            return None
-        nodeid = "/".join(file_path.parts[-3:]) if self._is_course else None
-        return _RulesFile.from_parent(parent, path=file_path, nodeid=nodeid)
-
-    def pytest_pycollect_makemodule(
-        self, module_path: Path, parent: pytest.Collector
-    ) -> pytest.Module | None:
-        if not (self._is_course and self._part_of(module_path)):
-            return None
-        nodeid = "/".join(module_path.parts[-3:])
-        return pytest.Module.from_parent(parent, path=module_path, nodeid=nodeid)
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_collection_modifyitems(
-        self, config: pytest.Config, items: list[pytest.Item]
-    ) -> None:
-        if not any(self._part_of(item.path) for item in items):
-            return
-        try:
-            assignment = self._assignment()
-            default = assignment.root if assignment.is_packed else assignment.root / "solution"
-            upload = find_upload(assignment, config.option.submission or default)
-            tests = [test for test in read_rubric(assignment) if can_run(assignment, test)]
-            self._grading = Grading(assignment, upload, tests)
-            sandbox = ExitStack()
-            config.add_cleanup(sandbox.close)
-            grader = Grader(self._grading, sandbox.enter_context(self._grading.open()))
-        except KitError as error:
-            raise pytest.UsageError(str(error)) from None
-        config.pluginmanager.register(grader, _GRADER)
-        others = [item for item in items if not self._part_of(item.path)]
-        kept = grader.arrange(items) + others
-        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
-        items[:] = kept
-
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if (grading := self._grading) and grading.outcomes:
-            grading.tests = [test for test in grading.tests if test.id in grading.outcomes]
-            terminalreporter.section("searchlab")
-            terminalreporter.line(text.printable(text.summary(grading.report(), show_hidden=True)))
-
-    def _assignment(self) -> Assignment:
-        """A part that is switched off is tested only if the command names its folder."""
-        usual = load_assignment(self._root)
-        named = {self._part_of(path) or self._part_of(path / "test") for path in self._named}
-        is_on = usual.points.keys() - usual.brought
-        chosen = [id for id in discover_parts(self._root) if id in named or id in is_on]
-        return load_assignment(self._root, ",".join(chosen), whole=True)
-
-    def _part_of(self, file: Path) -> str | None:
-        folder = file.resolve().parent
-        return folder.name if folder.parent in (BUILT_IN_PARTS, self._root / "parts") else None
-
-
-def _find_root(arguments: list[str]) -> Path:
-    """The assignment around the working directory, or around an argument; else the kit's own."""
-    starts = [Path.cwd(), *(Path(argument.partition("::")[0]) for argument in arguments)]
-    folders = (folder for start in starts for folder in (start.resolve() / "_").parents)
-    return next((at for at in folders if settings_path(at).is_file()), None) or packaged_root()

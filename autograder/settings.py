@@ -10,7 +10,7 @@ import msgspec
 from autograder.errors import KitError
 from autograder.rules import Move, Rules, TieBreak
 
-FORMAT = 2  # A course of format 1 is graded without the batteries, until it is upgraded.
+FORMAT = 2
 
 _LARGE = 1_000_000  # An upper bound also keeps out TOML's inf.
 Amount = Annotated[float, msgspec.Meta(ge=0, le=_LARGE)]
@@ -96,20 +96,25 @@ class Settings(_Table, frozen=True):
     submission_limit: SubmissionLimit = SubmissionLimit()
 
 
-def read_settings(path: Path) -> Settings:
+def read_table(path: Path) -> dict[str, Any]:
+    """The file as it is, whatever its format."""
     try:
-        table = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
+        table: dict[str, Any] = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise KitError(f"{path}: cannot be read: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise KitError(f"{path}: is not UTF-8 text. Save it again as UTF-8.") from error
     except msgspec.DecodeError as error:
         raise KitError(f"{path}: is not valid TOML: {error}") from error
+    return table
 
-    if table.get("format", FORMAT) not in (1, FORMAT):
-        raise KitError(
-            f"{path}: format: this searchlab reads 1 and {FORMAT}, not {table['format']!r}."
-        )
+
+def read_settings(path: Path) -> Settings:
+    table = read_table(path)
+    if table.get("format") == 1:
+        raise KitError(f"{path}: an earlier release made this course. Run `searchlab upgrade`.")
+    if table.get("format", FORMAT) != FORMAT:
+        raise KitError(f"{path}: format: this searchlab reads {FORMAT}, not {table['format']!r}.")
     if isinstance(table.get("weights"), dict):
         table["weights"] = _join_dotted_keys(table["weights"])
     # msgspec's messages leave out the keys of a dict, so these entries are checked one by one.

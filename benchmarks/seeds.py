@@ -8,7 +8,7 @@ import argparse
 import statistics
 import sys
 
-from autograder.assignment import Assignment, default_root, load_assignment
+from autograder.assignment import Assignment, load_assignment, packaged_root
 from autograder.errors import KitError
 from autograder.golden import read_golden
 from autograder.staff import audit
@@ -46,7 +46,7 @@ def main() -> int:
     hidden_totals, totals, misgrades = [], [], []
     verdicts: list[audit.Verdict] = []
     for number in range(1, options.seeds + 1):
-        with redrawn(default_root(), f"benchmark {number}", options.parts) as draft:
+        with redrawn(packaged_root(), f"benchmark {number}", options.parts) as draft:
             assignment = load_assignment(draft, options.parts)
             hidden_totals.append(expansions(assignment, hidden=True))
             totals.append(hidden_totals[-1] + expansions(assignment, hidden=False))

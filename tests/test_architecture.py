@@ -12,7 +12,7 @@ LAYERS = [
     {"problems", "uploads", "sandbox", "report"},
     {"probes"},
     {"judging"},
-    {"plugin", "grading"},
+    {"plugin", "pytest_command", "grading"},
     {"student", "gradescope"},
     {"parts"},
     {"staff"},

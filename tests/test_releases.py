@@ -1,15 +1,14 @@
-"""A course made by an earlier release opens whole, and grades to the same scores."""
+"""A course made by an earlier release opens whole after `searchlab upgrade`."""
 
 import json
 import re
 import shutil
-import sys
 import zipfile
 
 import pytest
 
 from tests.support import ROOT
-from tests.support.courses import replace_in, run, searchlab, settings_of
+from tests.support.courses import replace_in, searchlab, settings_of
 
 pytestmark = pytest.mark.slow
 
@@ -20,23 +19,6 @@ def release(tmp_path_factory):
     with zipfile.ZipFile(ROOT / "tests/releases/f534f1e.zip") as archive:
         archive.extractall(folder)
     return folder
-
-
-@pytest.mark.parametrize("name", ["reference", "subtle", "reversed", "wasteful"])
-def test_every_test_gives_the_same_score(release, name):
-    submission, results = release / "submissions" / name, release / f"{name}.json"
-    searchlab(release / "course", "grade", submission, "--parts", "all", "--json", results)
-    tests = json.loads(results.read_text())["tests"]
-    scores = {test["number"]: [test["score"], test["max_score"]] for test in tests}
-    assert scores == json.loads((release / "scores.json").read_text())[name]
-
-
-def test_its_handout_builds_and_checks(release):
-    searchlab(release / "course", "handout", "--out", release / "handout.zip")
-    with zipfile.ZipFile(release / "handout.zip") as archive:
-        archive.extractall(release / "handout")
-    command = [sys.executable, "main.py", "--check", "--code", release / "submissions/reference"]
-    assert "Total: 81/81" in run(command, release / "handout")
 
 
 def hidden_problems(course):
@@ -54,7 +36,7 @@ def test_it_upgrades_with_its_own_edits_and_hidden_problems(release, tmp_path):
     course = shutil.copytree(release / "course", tmp_path / "course")
     replace_in(course / "template/utils.py", "def is_english_word", "OURS = 1\ndef is_english_word")
     replace_in(course / "template/README.md", "You write the missing", "You fill in the missing")
-    assert "searchlab upgrade" in searchlab(course, "grade", "solution", "--parts", "coins")
+    assert "Run `searchlab upgrade`" in searchlab(course, "grade", "solution", status=2)
     problems = hidden_problems(course)
 
     said = searchlab(course, "upgrade")

@@ -32,9 +32,6 @@ def load_student_object(module: str, name: str) -> Any:
     return getattr(imported, name)
 
 
-student_name = load_student_object  # Its name in the first release.
-
-
 def load_function(reference: str) -> Any:
     """The function that "package.module:function" names."""
     module, _, name = reference.partition(":")

@@ -11,13 +11,12 @@ import msgspec
 from rich.console import Console
 from rich.progress import track
 
-from autograder.assignment import Assignment, load_assignment, packaged_root
+from autograder.assignment import Assignment, packaged_root
 from autograder.errors import KitError
 from autograder.grading import find_upload
 from autograder.part import Part
 from autograder.results import Report, Result
 from autograder.rubric import default_weights
-from autograder.settings import FORMAT
 from autograder.staff.catalogue import Entry, under_rules
 from autograder.staff.pool import grade_many
 from autograder.uploads.finder import Upload
@@ -105,13 +104,6 @@ def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Ve
     """
     if not any(_entries(assignment.parts, only)):
         raise KitError(f"--only: no entry has {only!r} in its part or name.")
-    if assignment.settings.format < FORMAT:  # The entries count on today's tests.
-        from autograder.staff.course import redrawn
-
-        ids = ",".join(assignment.points)
-        with redrawn(assignment.root, assignment.settings.seed or "", ids, format=FORMAT) as draft:
-            return audit(load_assignment(draft, ids), only, pairs)
-
     settings = assignment.settings
     # The entries' ranges count on carrying forward, on the tests that the course has voided, and
     # on the usual options of the kit's parts.

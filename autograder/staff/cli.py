@@ -6,12 +6,19 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from autograder import __version__
-from autograder.assignment import Assignment, default_root, load_assignment
+from autograder.assignment import (
+    KIT,
+    Assignment,
+    course_around,
+    load_assignment,
+    packaged_root,
+    settings_path,
+)
 from autograder.errors import KitError
 from autograder.part import discover_parts
 from autograder.sandbox.job import SandboxError
-from autograder.settings import FORMAT
 from autograder.staff.folders import roll_back
+from autograder.staff.old_names import refuse_old_names
 from autograder.terminal import accept_any_text, ignoring_closed_pipes
 
 Command = Callable[[Assignment, argparse.Namespace], int]
@@ -59,13 +66,18 @@ def _run(options: argparse.Namespace) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="searchlab",
-        description="Uses the assignment.toml in the working directory, else the kit's own.",
+        description="Uses the course in or above the working directory, else the kit's own.",
     )
     parser.add_argument("--version", action="version", version=f"searchlab {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def add(name: str, run: Command, purpose: str) -> argparse.ArgumentParser:
+    def add_for_course(name: str, purpose: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose)
+        command.add_argument("--course", type=Path, metavar="DIR", help="use this course")
+        return command
+
+    def add(name: str, run: Command, purpose: str) -> argparse.ArgumentParser:
+        command = add_for_course(name, purpose)
         command.set_defaults(run=lambda options: run(_assignment(name, options), options))
         command.add_argument("--parts", metavar="ID,...|all", help="use these parts")
         return command
@@ -77,10 +89,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     _add_batch_flags(add("batch", _batch, "grade a class"))
 
+    upgrade = add_for_course("upgrade", "bring a course made by an earlier release up to date")
+    upgrade.set_defaults(run=_upgrade)
     for command in (
         add("golden", _golden, "regenerate the golden files"),
         add("template", _template, "regenerate the template from the solution"),
-        add("upgrade", _upgrade, "bring a course made by an earlier release up to date"),
+        upgrade,
     ):
         command.add_argument("--check", action="store_true", help="write nothing; exit 1 if stale")
 
@@ -149,19 +163,39 @@ def _count(text: str) -> int:
     return int(text)
 
 
-def _assignment(command: str, options: argparse.Namespace) -> Assignment:
-    root = default_root()
+def _named_course(options: argparse.Namespace) -> Path | None:
+    """The one that --course names, or else the one that the command is run in."""
+    start: Path = (options.course or Path.cwd()).resolve()
+    # Settings in this very folder are meant, even if the rest of their course is missing.
+    if options.course or settings_path(start).exists():
+        return start
+    return course_around(start)
+
+
+def _open_course(options: argparse.Namespace) -> Path:
+    """Find the course, say which it is, and undo what a killed command left half done."""
+    if root := _named_course(options):
+        _tell(f"using the course in {root}")
+    else:
+        root = packaged_root()
+        _tell(f"using the kit's own assignment, since no course is in or above {Path.cwd()}")
+    if (root / "term.json").is_file() and KIT.parent != root:
+        raise KitError(
+            f"{root}: is an archived term, which keeps its own grader. "
+            "In that folder, run `python -m autograder.staff` in place of `searchlab`."
+        )
     if roll_back(root):
         _tell("An earlier command was stopped while it was writing. Its changes have been undone.")
+    return root
+
+
+def _assignment(command: str, options: argparse.Namespace) -> Assignment:
+    root = _open_course(options)
+    refuse_old_names(root)
     builds = command in ("handout", "gradescope", "template", "golden", "new-term")
     assignment = load_assignment(root, options.parts, whole=builds and command != "golden")
     if assignment.is_handout:
         raise KitError(f"{assignment.root}: is a handout. Run searchlab in your course's folder.")
-    if assignment.settings.format < FORMAT and command != "upgrade":
-        _tell(
-            "An earlier release made this course, and it is graded to that release's rules. "
-            "`searchlab upgrade` would bring stricter tests, a clearer handout and more formats."
-        )
     for sentence in (
         assignment.moved_points if builds and (command != "golden" or not options.parts) else ()
     ):
@@ -199,24 +233,24 @@ def _golden(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.staff.folders import refresh
     from autograder.staff.golden import describe_changes, golden_files, hint_files
 
-    _refuse_to_edit_the_kit(assignment, options)
+    _refuse_to_edit_the_kit(options)
     files = golden_files(assignment)
     if options.parts in (None, "all"):
         files |= hint_files(assignment)
     return refresh(files, assignment.root, "golden", options.check, describe_changes)
 
 
-def _upgrade(assignment: Assignment, options: argparse.Namespace) -> int:
+def _upgrade(options: argparse.Namespace) -> int:
     from autograder.staff.upgrade import upgrade
 
-    return upgrade(assignment, options.check)
+    return upgrade(_open_course(options), options.check)
 
 
 def _template(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.staff.folders import refresh
     from autograder.staff.template import template_files
 
-    _refuse_to_edit_the_kit(assignment, options)
+    _refuse_to_edit_the_kit(options)
     folder = assignment.provided_folder
     files = {folder / name: text for name, text in template_files(assignment).items()}
     return refresh(files, assignment.root, "template", options.check)
@@ -251,7 +285,7 @@ def _gradescope(assignment: Assignment, options: argparse.Namespace) -> int:
 def _section(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.staff.handout_text import copy_section
 
-    _refuse_to_edit_the_kit(assignment, options)
+    _refuse_to_edit_the_kit(options)
     print(f"Wrote {copy_section(assignment, options.part)}. The handout now uses it.")
     return 0
 
@@ -266,13 +300,13 @@ def _init(options: argparse.Namespace) -> int:
 def _new_term(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.staff.course import new_term
 
-    _refuse_to_edit_the_kit(assignment, options)
+    _refuse_to_edit_the_kit(options)
     return new_term(assignment, options.seed)
 
 
-def _refuse_to_edit_the_kit(assignment: Assignment, options: argparse.Namespace) -> None:
-    if assignment.root != Path.cwd().resolve() and not getattr(options, "check", False):
+def _refuse_to_edit_the_kit(options: argparse.Namespace) -> None:
+    if not _named_course(options) and not getattr(options, "check", False):
         raise KitError(
-            f"{Path.cwd()}: has no assignment.toml. Go to your course's folder, "
+            f"{Path.cwd()}: is in no course. Go to your course's folder, "
             "or make one with `searchlab init DIR`."
         )

@@ -98,11 +98,11 @@ def draft_of(root: Path, files: Files) -> Iterator[Path]:
 
 
 @contextmanager
-def redrawn(root: Path, seed: str, parts: str | None = None, **changes: int) -> Iterator[Path]:
+def redrawn(root: Path, seed: str, parts: str | None = None) -> Iterator[Path]:
     """A scratch copy of the course with this seed, and golden files for these parts or for all."""
     files = course_files(root)
     settings = tomlkit.parse(files[SETTINGS_FILE].decode("utf-8-sig"))
-    settings.update(seed=seed, **changes)
+    settings["seed"] = seed
     files[SETTINGS_FILE] = settings.as_string().encode()
     with draft_of(root, files) as draft:
         golden = golden_files(load_assignment(draft, parts), other_parts=parts is None)

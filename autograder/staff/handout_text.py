@@ -20,7 +20,6 @@ from autograder.part import Part, discover_parts
 from autograder.report.text import listed
 from autograder.results import total
 from autograder.rubric import RubricItem, read_rubric
-from autograder.rules import Rules
 from autograder.staff.folders import Files, files_in, read_file
 
 SECTIONS = "handout"  # In the course's folder.
@@ -60,12 +59,7 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
 
     def page(path: Path, is_kits: bool = True, **more: Any) -> str:
         text = _render(path, {**facts, **more})
-        # A course of format 1 was written before there were [rules] to contradict.
-        for line in (
-            text.splitlines()
-            if assignment.settings.format > 1 or assignment.rules != Rules()
-            else ()
-        ):
+        for line in text.splitlines():
             if (right := assignment.rules.reword(line, moves=is_kits)) != line:
                 raise KitError(
                     f"{path}: contradicts [rules] in {assignment.settings_file}.\n"

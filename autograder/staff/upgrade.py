@@ -1,4 +1,4 @@
-"""`searchlab upgrade`: bring a course's provided files, handout frame and golden files up to date.
+"""`searchlab upgrade`: bring a course's provided files, own parts and golden files up to date.
 
 A course records the kit's files as it received them, so that its own edits can be told from the
 kit's. Courses of the first release have no such record, so the kit carries theirs.
@@ -12,33 +12,40 @@ import tomlkit
 from merge3 import Merge3
 
 from autograder import __version__
-from autograder.assignment import SETTINGS_FILE, Assignment, load_assignment, packaged_root
+from autograder.assignment import SETTINGS_FILE, load_assignment, packaged_root
 from autograder.errors import KitError
 from autograder.golden import GoldenFile
-from autograder.settings import FORMAT
+from autograder.settings import FORMAT, read_table
 from autograder.staff import course
 from autograder.staff.folders import Changes, Files, read_file, write_all
 from autograder.staff.golden import golden_files, golden_text, hint_files
+from autograder.staff.old_names import with_new_names
 from autograder.staff.template import template_files
 
 _FIRST_RELEASE = Path(__file__).parent / "releases" / "1.0.0.json.gz"
 
 
-def upgrade(assignment: Assignment, check: bool) -> int:
+def upgrade(root: Path, check: bool) -> int:
     """Everything is made in a scratch copy first. Returns the exit status."""
-    root = assignment.root
     if root == packaged_root():
         raise KitError(f"{root}: is the kit itself. Run this in a course's folder.")
+    if not (root / "solution").is_dir():
+        raise KitError(f"{root}: has no solution/. Run this in a course's folder.")
+    stored_format = read_table(root / SETTINGS_FILE).get("format")
     old = course.course_files(root)
     new, notes = _merged(old, _received(root), course.kit_files())
     new[course.RECEIVED_FILE] = course.kit_record()
     notes[course.RECEIVED_FILE] = ["the kit's own files, by which an upgrade tells your edits"]
     new |= course.missing_gitignore(root)
-    settings = tomlkit.parse(old[SETTINGS_FILE].decode("utf-8-sig"))
-    if settings["format"] != FORMAT:
+    if stored_format == 1:
+        settings = tomlkit.parse(old[SETTINGS_FILE].decode("utf-8-sig"))
         settings["format"] = FORMAT
         new[SETTINGS_FILE] = settings.as_string().encode()
-        notes[SETTINGS_FILE] = [f"format = {FORMAT}, so the golden files gain the batteries"]
+        notes[SETTINGS_FILE] = [f"format = {FORMAT}, which brings stricter tests"]
+    for name in old:
+        is_own_code = name.startswith("parts/") and name.endswith(".py")
+        if is_own_code and (renamed := with_new_names(old[name])) != old[name]:
+            new[name], notes[name] = renamed, ["it uses today's names, from autograder.api"]
 
     print("Making the golden files again, from the same seed...", flush=True)
     with course.draft_of(root, new) as draft:
@@ -51,6 +58,8 @@ def upgrade(assignment: Assignment, check: bool) -> int:
         new |= {
             f"template/{name}": text.encode() for name, text in template_files(upgraded).items()
         }
+        write_all(draft, new)
+        version = upgraded.version
 
     changes: Changes = {name: new.get(name) for name in {**old, **new} if _differs(name, old, new)}
     for name, content in changes.items():
@@ -63,8 +72,8 @@ def upgrade(assignment: Assignment, check: bool) -> int:
     else:
         course.refuse_if_edited(root, old)
         write_all(root, changes)
-        print(f"Upgraded to version {load_assignment(root).version}. Build both zips again.")
-        if not assignment.settings.grading.carry_forward:
+        print(f"Upgraded to version {version}. Build both zips again.")
+        if not upgraded.settings.grading.carry_forward:
             print("To charge each mistake only once, set carry_forward = true under [grading].")
     return 1 if check and changes else 0
 

@@ -25,21 +25,19 @@ def double(number):
     # END SOLUTION
 """,
     "parts/doubling/__init__.py": """\
-from autograder.part import Part
+from autograder.api import Part
 
 PART = Part("doubling", "XX", "Doubling", 20, ("doubling.py",),
             probes=("autograder.parts.doubling.probe",))
 """,
     "parts/doubling/probe.py": """\
-from autograder.sandbox.meter import student_name
+from autograder.api import load_student_object
 
 def ask(meter, number):
-    return student_name("doubling", "double")(number)
+    return load_student_object("doubling", "double")(number)
 """,
     "parts/doubling/test_doubling.py": '''\
-from autograder.judging.failure import Failure
-from autograder.rubric import HIDDEN, graded
-from autograder.sandbox.job import Job
+from autograder.api import HIDDEN, Failure, Job, graded
 
 def check(student, case):
     job = Job("autograder.parts.doubling.probe:ask", ("doubling",), "double", case.problem)
@@ -59,7 +57,7 @@ def test_hidden(student, golden):
     "parts/doubling/staff/__init__.py": "",
     "parts/doubling/staff/handout.md": "Write `double`.\n",
     "parts/doubling/staff/cases.py": """\
-from autograder.golden import Case
+from autograder.api import Case
 
 def public(builder):
     number = builder.random.randrange(10**11, 10**12)
@@ -68,7 +66,7 @@ def public(builder):
 hidden = public
 """,
     "parts/doubling/staff/catalogue.py": """\
-from autograder.staff.catalogue import swap, wrong
+from autograder.api import swap, wrong
 
 ENTRIES = [wrong("squares", "", (4, 4), "XX", swap("doubling.py", "number + ", "number * "))]
 """,

@@ -58,8 +58,6 @@ def expect_optimal_path_and_effort(run: SearchRun) -> None:
 
 def expect_battery(student: Student, search: Search, *topics: Topic) -> None:
     """Fail on the smallest graph of the battery that first breaks one of these rules."""
-    if student.assignment.settings.format < 2:  # The first release's courses are graded without it.
-        return
     trials = run_battery(student, search)
     if not trials and "edge_cases" in topics:
         _explain_broken_battery(student, search)

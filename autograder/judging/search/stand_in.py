@@ -67,7 +67,7 @@ class _RecordedRun(_OwnRun):
 
     @cached_property
     def _steps(self) -> str:
-        """BFS has no recording, nor has a golden file of format 1, so the best path has to do."""
+        """Where a case has no recording, as with BFS, the best path has to do."""
         return self.expect.recording or record_steps(list(enumerate(self.expect.path[1:])))
 
     @property

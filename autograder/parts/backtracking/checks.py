@@ -107,7 +107,7 @@ class Search:
 
     def __init__(self, student: Student, golden: Golden) -> None:
         self.student, self.golden = student, golden
-        self._stored = golden.get("words_battery", [])  # A golden file of format 1 has none.
+        self._stored = golden.get("words_battery", [])  # There is none while cases are being made.
         self.battery = [self.run(case) for one in self._stored for case in battery_cases(one)]
 
     def run(self, case: Case, after: Case | None = None) -> "BacktrackingRun":

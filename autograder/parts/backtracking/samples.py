@@ -13,7 +13,7 @@ import msgspec
 from autograder.golden import Case, Expected, Golden
 from autograder.judging.failure import Failure, show_list
 from autograder.judging.series import fingerprint
-from autograder.judging.student import NoStandIn, Student
+from autograder.judging.student import Student
 from autograder.parts.backtracking import mistakes, problems
 from autograder.parts.backtracking.probes import LONGEST, as_texts
 from autograder.parts.backtracking.problems import MODULE, puzzle_from_json
@@ -76,9 +76,7 @@ def expect_answers(student: Student, golden: Golden, subject: str, group: str) -
 
 
 def expect_on_battery(student: Student, golden: Golden, subject: str) -> None:
-    if not (battery := _battery(golden, subject)):
-        raise NoStandIn
-    _expect(student, golden, battery)
+    _expect(student, golden, _battery(golden, subject))
 
 
 def observation(subject: str, value: Any) -> Any:
@@ -88,10 +86,9 @@ def observation(subject: str, value: Any) -> Any:
 
 
 def _battery(golden: Golden, subject: str) -> list[Sample]:
-    """Empty for a golden file of format 1."""
     return [
         Sample(subject, expect.case("", {"puzzle": case.problem["puzzle"], "argument": argument}))
-        for case in golden.get(f"{subject} battery", [])
+        for case in golden[f"{subject} battery"]
         for argument, expect in zip(
             case.problem["arguments"], ExpectedOnMany.of(case).each, strict=True
         )

@@ -61,8 +61,7 @@ def expect_right(
         if thorough:
             again = ExploreRun(student, cases[0], function, after=cases[0])
             expect_fresh_start(again, expect_answer_and_effort)
-    # The first release's courses are graded without it.
-    if thorough and student.assignment.settings.format >= 2:
+    if thorough:
         runs = [ExploreRun(student, case, function) for case in batteries()[function].tiny]
         expect_each(runs, partial(_diagnosed, expect_answer))
         student.remarks.append(f"It is right on {len(runs)} more cases.")

@@ -76,7 +76,7 @@ class Search:
 
     @cached_property
     def _trials(self) -> list[Trial]:
-        """Empty for a golden file of format 1."""
+        """Empty while the cases are being made."""
         stored = self.golden.get(f"{self.function}_battery", [])
         return [trial for case in stored for trial in battery.trials_of(case)]
 
@@ -247,7 +247,7 @@ class ScoreRun(GradedRun[ExpectedScore, tuple[float | str]]):
 
 def expect_scores(student: Student, golden: Golden) -> None:
     many, causes = list[ScoreRun](), dict[str, str]()
-    for case in golden.get("scores_battery", []):
+    for case in golden["scores_battery"]:
         expect = ExpectedScores.of(case)
         causes = expect.causes
         for (game, played), score in zip(case.problem["boards"], expect.scores, strict=True):
