@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from autograder.sandbox.job import Fault
+
 _LONGEST_PATH_SHOWN = 12
 
 
@@ -32,6 +34,8 @@ def common_id(diagnosis: str) -> str:
 
 
 class Failure(Exception):
+    """Why a test failed. Its text is for people; code decides by its other fields."""
+
     def __init__(
         self,
         reason: str,
@@ -39,15 +43,21 @@ class Failure(Exception):
         mistake: Mistake | None = None,
         signature: str | None = None,
         stands_alone: bool = False,
+        kind: str = "",
+        fault: Fault | None = None,
     ) -> None:
         """`reason` is one line, and `details` the evidence; empty ones are left out.
 
         Failures with one `signature` are told once. By default that is the mistake, within a
         part. One that `stands_alone` is never put down to a different failure.
+
+        `kind` is the rule that was broken, in one word, such as "illegal" or "effort". If the job
+        gave no answer, `fault` is the sandbox's record of why, and `kind` is by default its kind.
         """
         super().__init__(reason)
         self.reason, self.details = reason, [detail for detail in details if detail]
         self.mistake, self.signature, self.stands_alone = mistake, signature, stands_alone
+        self.kind, self.fault = kind or (fault.kind if fault else ""), fault
         self.also: list[Failure] = []  # Other things that the same test found wrong.
 
 

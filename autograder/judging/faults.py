@@ -46,7 +46,9 @@ def failure_for(
     if settled := _before_running(fault, settings, upload_problems):
         reason, mistake = settled
         where = _todo_place(fault) if mistake is TODO else _frames(fault)
-        return Failure(reason, where, mistake=mistake, signature=reason, stands_alone=True)
+        return Failure(
+            reason, where, mistake=mistake, signature=reason, stands_alone=True, fault=fault
+        )
 
     did, likely = _while_running(job, fault, settings)
     if fault.kind == "stalled" and job.quiet_seconds and not fault.importing:
@@ -54,7 +56,9 @@ def failure_for(
     if fault.importing:
         reason = f"While it was being imported, {fault.importing} {did}"
         likely = RUNS_AT_IMPORT if fault.kind == "stalled" else likely
-        return Failure(reason, _frames(fault), mistake=likely, signature=reason, stands_alone=True)
+        return Failure(
+            reason, _frames(fault), mistake=likely, signature=reason, stands_alone=True, fault=fault
+        )
     place = (fault.frames[-1].file, fault.frames[-1].line) if fault.frames else job.subject
     return Failure(
         f"{job.subject} {did}",
@@ -62,7 +66,23 @@ def failure_for(
         _frames(fault),
         mistake=likely,
         signature=f"{fault.kind} {fault.name} {place}",
+        fault=fault,
     )
+
+
+def is_type_error(failure: Failure, *phrases: str) -> bool:
+    """Did Python raise a TypeError with one of these phrases? It has no finer types for them."""
+    fault = failure.fault
+    if fault is None or fault.name != "TypeError":
+        return False
+    return any(phrase in fault.message for phrase in phrases)
+
+
+def is_todo_of(failure: Failure, function: str) -> bool:
+    """Did the code reach the `raise` that the template has in this function or method?"""
+    if failure.mistake is not TODO or failure.fault is None:
+        return False
+    return failure.fault.message.endswith(f": {function}")
 
 
 def _before_running(

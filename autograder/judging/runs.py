@@ -151,16 +151,20 @@ class GradedRun(ABC, Generic[Expect, Shape]):
         if fault.kind == "stopped":
             did = f"was stopped after {self.job.stop_after:,} expansions {self._yardstick}."
             self.explain_effort().add_to(failure)
-            failure.reason = f"{self.job.subject} {did}"
+            failure.reason, failure.kind = f"{self.job.subject} {did}", "effort"
             failure.signature = self.signature(failure.mistake)
 
     def signature(self, mistake: Mistake | None) -> str | None:
         """See `Failure`. By default a mistake is told once in a part."""
         return None
 
-    def failure(self, did: str, *evidence: str, mistake: Mistake | None = None) -> Failure:
+    def failure(
+        self, did: str, *evidence: str, mistake: Mistake | None = None, kind: str = ""
+    ) -> Failure:
         reason, signature = f"{self.job.subject} {did}", self.signature(mistake)
-        return Failure(reason, self.drawn, *evidence, mistake=mistake, signature=signature)
+        return Failure(
+            reason, self.drawn, *evidence, mistake=mistake, signature=signature, kind=kind
+        )
 
     def expect_fair_effort(self) -> None:
         """Fail a run that did too much work, and otherwise remark on how much it did."""
@@ -168,11 +172,12 @@ class GradedRun(ABC, Generic[Expect, Shape]):
         if self.over_limit:
             step, mistake = self.explain_effort()
             did = f"{self.too_much_work}: {self.work:,} {self._yardstick}."
-            raise self.failure(did, step, mistake=mistake)
+            raise self.failure(did, step, mistake=mistake, kind="effort")
         counts = f"{self.work_done} {self.work:,} {self._yardstick}"
         must_equal = grading.effort_factor == "exact" and effort.exact is Exact.EQUAL
         if must_equal and self.work != effort.reference:
-            raise self.failure(f"{counts}; this course asks for the reference's exact count.")
+            did = f"{counts}; this course asks for the reference's exact count."
+            raise self.failure(did, kind="effort")
         if self.work < effort.least:
             least = f"the {effort.least:,} that any search with the handout's h has to expand"
             self.student.flags.append(f"{self.case.name}: {counts}, fewer than {least}.")

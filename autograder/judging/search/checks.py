@@ -28,7 +28,7 @@ def expect_optimal_path(run: SearchRun) -> None:
         evidence = [run.paths.compare(path)]
         if path and run.expect.path and isinstance(run.problem, GridProblem):
             evidence += ["Your path, marked o:", run.problem.draw(path)]
-        raise _failure(run, fault.did, *evidence)
+        raise _failure(run, fault.did, *evidence, kind=fault.kind)
     if run.reply.steps < len(path) - 1:
         raise run.failure(
             f"returned a path of {len(path) - 1} moves, "
@@ -82,9 +82,9 @@ def _explain_broken_battery(student: Student, search: Search) -> None:
     raise student.failure(job, reply.fault or Fault("malformed"), context)
 
 
-def _failure(run: SearchRun, did: str, *evidence: str) -> Failure:
+def _failure(run: SearchRun, did: str, *evidence: str, kind: str = "") -> Failure:
     step, mistake = run.diagnose()
-    return run.failure(did, *evidence, step, mistake=mistake)
+    return run.failure(did, *evidence, step, mistake=mistake, kind=kind)
 
 
 def find_path(student: Student, problem: Problem, function: str = "best_first_search") -> list[str]:

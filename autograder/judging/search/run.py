@@ -9,7 +9,7 @@ import msgspec
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure
-from autograder.judging.faults import TODO
+from autograder.judging.faults import is_todo_of
 from autograder.judging.paths import PathChecker
 from autograder.judging.runs import Effort, Exact, Finding, GradedRun
 from autograder.judging.search.mistakes import MISTAKES
@@ -106,11 +106,13 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
         try:
             return super().answer
         except Failure as failure:
-            is_own_todo = failure.mistake is TODO and self.search.function in failure.reason
-            if is_own_todo and self.reply.steps:  # The line was reached after real work.
+            # With steps, the line was reached after real work.
+            if is_todo_of(failure, self.search.function) and self.reply.steps:
                 reason = f"{self.search.function} raised NotImplementedError."
                 leftover = MISTAKES["leftover_raise"]
-                raise Failure(reason, self.drawn, *failure.details, mistake=leftover) from None
+                raise Failure(
+                    reason, self.drawn, *failure.details, mistake=leftover, fault=failure.fault
+                ) from None
             raise
 
     def diagnose(self) -> Finding:

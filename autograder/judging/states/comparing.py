@@ -8,6 +8,7 @@ import msgspec
 
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake, show_number
+from autograder.judging.faults import is_type_error
 from autograder.judging.states.construction import blame_unhashable, wrong_class
 from autograder.judging.states.samples import Facts, Sampler, View, expect_each, is_close
 from autograder.judging.student import Student
@@ -130,8 +131,8 @@ def expect_order(student: Student, case: Case) -> None:
     states = []
     for age, view in enumerate(answer.states):
         if isinstance(view.cost, str) or isinstance(view.h, str):
-            reason = "__lt__ cannot be checked, as this state's f is not a number."
-            raise sampler.failure(reason, sampler.samples[age])
+            did = "cannot be checked, as this state's f is not a number."
+            raise sampler.failure("__lt__", did, sampler.samples[age])
         states.append(_Ranked(view.cost, view.h, age))
 
     said = {
@@ -231,10 +232,10 @@ def _expect_hash(student: Student, case: Case) -> None:
         said = _equate(sampler, "__hash__")
     except Failure as failure:
         # These are the words of hash() itself, which was all that the probe called.
-        if "TypeError" in failure.reason and "unhashable type" in failure.reason:
+        if is_type_error(failure, "unhashable type"):
             failure.mistake = UNHASHABLE
             blame_unhashable(sampler, failure)
-        elif "__hash__ method should return an integer" in failure.reason:
+        elif is_type_error(failure, "__hash__ method should return an integer"):
             failure.mistake = HASH_NOT_A_NUMBER
         raise
     for pair in said:

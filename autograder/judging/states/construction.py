@@ -9,6 +9,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from autograder.judging.failure import Failure, Mistake
+from autograder.judging.faults import is_type_error
 from autograder.judging.states.samples import Sampler
 
 _MOST_SAMPLES = 25
@@ -52,7 +53,7 @@ def wrong_class(sampler: Sampler) -> Mistake | None:
 
 def blame_unhashable(sampler: Sampler, failure: Failure) -> None:
     """If a state from get_neighbors could not be hashed, say which list or set it was handed."""
-    if "TypeError" not in failure.reason or "unhashable type" not in failure.reason:
+    if not is_type_error(failure, "unhashable type"):
         return
     for family in _families(sampler):
         for near, name in product(family.yours, ("state", "goal")):

@@ -81,8 +81,8 @@ def _expect_verdicts(sampler: Sampler, samples: list[Sample]) -> None:
                 failure.mistake = _likely(sampler, trials)
             raise failure
         if not _is_right(trial):
-            reason = f"is_goal gave {seen.is_goal}, where {facts.is_goal} is right."
-            raise sampler.failure(reason, sample, mistake=_likely(sampler, trials))
+            did = f"gave {seen.is_goal}, where {facts.is_goal} is right."
+            raise sampler.failure("is_goal", did, sample, mistake=_likely(sampler, trials))
         if not sample.walk:
             expect_unchanged(sampler, "is_goal", trial)
 

@@ -66,7 +66,8 @@ def expect_heuristic(student: Student, case: Case, known: WrongHeuristics = ()) 
             raise failure
         if not _is_right(trial):
             raise sampler.failure(
-                f"compute_heuristic gave {_contrast(seen.before, facts)}",
+                "compute_heuristic",
+                f"gave {_contrast(seen.before, facts)}",
                 sample,
                 facts.rules.explain_estimate(facts.identity),
                 mistake=_likely(sampler, trials, trial, known),
@@ -100,7 +101,8 @@ def expect_heuristic_passed_on(student: Student, case: Case, known: WrongHeurist
         if not is_close(view.h, facts.h):
             how = facts.rules.explain_estimate(facts.identity)
             raise sampler.failure(
-                f"get_neighbors gave {sampler.label(view)} an {_contrast(view, facts)}",
+                "get_neighbors",
+                f"gave {sampler.label(view)} an {_contrast(view, facts)}",
                 parent.sample,
                 how and f"For that neighbour:\n{how}",
                 mistake=_likely_in_neighbors(sampler, neighbors, known),
@@ -108,9 +110,9 @@ def expect_heuristic_passed_on(student: Student, case: Case, known: WrongHeurist
     for parent, _, view in _matched(without) if neighbors_work else []:
         if not is_close(view.h, 0):
             describe_neighbors(sampler)
-            reason = f"get_neighbors gave {view.position} an h, though use_heuristic is False."
+            did = f"gave {view.position} an h, though use_heuristic is False."
             mistake = built_wrongly(sampler, []) or SWITCHED_OFF
-            raise sampler.failure(reason, parent.sample, mistake=mistake)
+            raise sampler.failure("get_neighbors", did, parent.sample, mistake=mistake)
 
 
 def _always_met(sampler: Sampler) -> list[Sample]:

@@ -89,7 +89,8 @@ def expect_move_order(student: Student, case: Case, diagnose: MoveDiagnosis | No
     for trial in judged:
         if as_created(trial) != right(trial):
             raise sampler.failure(
-                "get_neighbors creates its states in the wrong order.",
+                "get_neighbors",
+                "creates its states in the wrong order.",
                 trial.sample,
                 f"Your order:          {_names(trial, as_created(trial))}",
                 f"The handout's order: {_names(trial, right(trial))}",
@@ -143,15 +144,15 @@ def expect_moves(
         if failure.mistake is None and not failure.stands_alone:
             failure.mistake = _likely(sampler, trials, trial, diagnose)
         raise failure
-    reason, evidence = f"get_neighbors returned {trial.seen.instead}.", ""
+    did, evidence = f"returned {trial.seen.instead}.", ""
     if not trial.seen.instead:
-        reason = "get_neighbors gave the wrong states."
+        did = "gave the wrong states."
         drawn = [sampler.problem.draw_positions(each(trial)) for each in (yours, right)]
         evidence = f"Yours:\n{drawn[0]}\nRight:\n{drawn[1]}"
         if not all(drawn):
             evidence = f"Yours: {show_list(yours(trial))}\nRight: {show_list(right(trial))}"
     mistake = _likely(sampler, trials, trial, diagnose)
-    raise sampler.failure(reason, trial.sample, evidence, mistake=mistake)
+    raise sampler.failure("get_neighbors", did, trial.sample, evidence, mistake=mistake)
 
 
 def _likely(
@@ -262,6 +263,6 @@ def _expect_costs(sampler: Sampler, trials: list[Trial], trial: Trial) -> None:
     else:
         fits = (known for known, wrong in _WRONG_COSTS if all(_has_costs(t, wrong) for t in trials))
         mistake = swapped_arguments(sampler) or next(fits, STEP_COST)
-    reason = f"get_neighbors gave {view.position} a dist_from_start of "
-    reason += f"{show_number(view.cost)}, not {show_number(cost)}."
-    raise sampler.failure(reason, trial.sample, mistake=mistake)
+    did = f"gave {view.position} a dist_from_start of "
+    did += f"{show_number(view.cost)}, not {show_number(cost)}."
+    raise sampler.failure("get_neighbors", did, trial.sample, mistake=mistake)

@@ -1,7 +1,6 @@
 """Sample states, what the rules say of them, and what the student's class said."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +10,7 @@ import msgspec
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
-from autograder.judging.faults import TODO
+from autograder.judging.faults import is_todo_of, is_type_error
 from autograder.judging.student import Student, events_of
 from autograder.problems import Ladder, MultiGoalMaze, Problem, problem_from_json
 from autograder.sandbox.job import Fault, Job
@@ -165,9 +164,7 @@ class Sampler:
         struck = [samples[at] for at in events_of(reply, int)[-1:] if at in range(len(samples))]
         failure = self.student.failure(job, reply.fault, *map(self.draw, struck))
         # Python itself says so, when it is asked to add, index or loop over a function.
-        if reply.fault.name == "TypeError" and re.search(
-            "'(method|function|builtin_function_or_method)'", reply.fault.message
-        ):
+        if is_type_error(failure, "'method'", "'function'", "'builtin_function_or_method'"):
             failure.mistake = failure.mistake or NOT_CALLED
         raise failure
 
@@ -203,34 +200,40 @@ class Sampler:
     def unanswered(self, trials: Sequence[Trial], trial: Trial) -> Failure:
         """The failure for one of the trials last described, which is not whole."""
         if not trial.seen.error:
-            return self.failure("get_neighbors does not lead along this legal walk.", trial.sample)
+            return self.failure(
+                "get_neighbors", "does not lead along this legal walk.", trial.sample
+            )
         # The same calls again, with the exception left to give its traceback.
         asked, count = self._asked.arguments, trials.index(trial) + 1
         samples = [each.sample for each in trials[:count]]
-        job = self.job("describe", samples, asked["heuristic"], ask=asked["ask"], catching=False)
+        method = asked["ask"]
+        job = self.job("describe", samples, asked["heuristic"], ask=method, catching=False)
         try:
             self.ask(replace(job, raises=trial.seen.error), list[Seen])
         except Failure as failure:
             # Only the method that was asked about is sure to have run on the other samples.
-            is_its_own = f"{self.name}.{asked['ask']}" in failure.reason
-            if failure.mistake is TODO and is_its_own and any(t.seen.is_whole for t in trials):
-                reason = f"{asked['ask']} raised NotImplementedError."
-                return self.failure(reason, trial.sample, *failure.details, mistake=LEFTOVER_RAISE)
+            is_its_own = is_todo_of(failure, f"{self.name}.{method}")
+            if is_its_own and any(each.seen.is_whole for each in trials):
+                did = "raised NotImplementedError."
+                return self.failure(
+                    method, did, trial.sample, *failure.details, mistake=LEFTOVER_RAISE
+                )
             return failure
-        return self.failure(f"{asked['ask']} raised {trial.seen.error}.", trial.sample)
+        return self.failure(method, f"raised {trial.seen.error}.", trial.sample)
 
     def failure(
-        self, reason: str, sample: Sample, *details: str, mistake: Mistake | None = None
+        self, method: str, did: str, sample: Sample, *details: str, mistake: Mistake | None = None
     ) -> Failure:
-        """`reason` begins with the name of the method. --debug will run this sample alone."""
+        """`did` follows the name of the method. --debug will run this sample alone."""
         asked = self._asked.arguments
         if "ask" in asked and self._asked.probe.endswith("describe"):
             job = self.job("describe", [sample], asked["heuristic"], ask=asked["ask"])
             self.student.last_job = job
-        mistake = self._unless_refuted(reason.split()[0], mistake)
-        signature = f"{self.name} {mistake.id if mistake else reason.split()[0]}"
+        mistake = self._unless_refuted(method, mistake)
+        signature = f"{self.name} {mistake.id if mistake else method}"
         evidence = self.draw(sample), *details
-        return Failure(f"{self.name}.{reason}", *evidence, mistake=mistake, signature=signature)
+        reason = f"{self.name}.{method} {did}"
+        return Failure(reason, *evidence, mistake=mistake, signature=signature)
 
     def _unless_refuted(self, method: str, mistake: Mistake | None) -> Mistake | None:
         """A few samples can fit a cause by chance, so they may not contradict a battery."""
@@ -300,5 +303,5 @@ def expect_unchanged(sampler: Sampler, method: str, trial: Trial, goals: bool = 
     else:
         return
     now = f"Afterwards: {sampler.label(after)}, dist_from_start {show_number(after.cost)}"
-    reason = f"{method} changed the state that it was called on."
-    raise sampler.failure(reason, trial.sample, now, mistake=mistake)
+    did = "changed the state that it was called on."
+    raise sampler.failure(method, did, trial.sample, now, mistake=mistake)

@@ -211,8 +211,10 @@ class BacktrackingRun(GradedRun[ExpectedSolutions, Yielded]):
             self.explain_effort().add_to(failure)
             self._diagnose(failure)
 
-    def failure(self, did: str, *evidence: str, mistake: Mistake | None = None) -> Failure:
-        failure = super().failure(did, *evidence, mistake=mistake)
+    def failure(
+        self, did: str, *evidence: str, mistake: Mistake | None = None, kind: str = ""
+    ) -> Failure:
+        failure = super().failure(did, *evidence, mistake=mistake, kind=kind)
         return failure if mistake else self._diagnose(failure)
 
     def _diagnose(self, failure: Failure) -> Failure:

@@ -32,7 +32,8 @@ def expect_goals_left(student: Student, case: Case) -> None:
         for facts, view in pairs:
             if not view.shows(facts):
                 raise sampler.failure(
-                    f"get_neighbors gave {view.position} the wrong goals.",
+                    "get_neighbors",
+                    f"gave {view.position} the wrong goals.",
                     trial.sample,
                     f"Yours: {show_list(view.goals)}\nRight: {show_list(sorted(facts.goals))}",
                     mistake=_likely(sampler, trials),
@@ -48,18 +49,16 @@ def expect_cached_mst(student: Student, case: Case) -> None:
     use = sampler.ask(sampler.job("count_mst_calls", [sample], heuristic=True), shape)
     if use is None:
         expect_neighbors(student, case)
-        raise sampler.failure("get_neighbors does not lead along this legal walk.", sample)
+        raise sampler.failure("get_neighbors", "does not lead along this legal walk.", sample)
     if use.calls > most:
-        reason = (
-            f"compute_heuristic computed the MST {use.calls} times for {goal_sets} sets of goals."
-        )
+        did = f"computed the MST {use.calls} times for {goal_sets} sets of goals."
         if _has_wrong_goals(sampler, sample):
             advice = "States on this walk have the wrong goals, so fix get_neighbors first."
-            raise sampler.failure(reason, sample, advice)
-        raise sampler.failure(reason, sample, mistake=_why_not_cached(use, most))
+            raise sampler.failure("compute_heuristic", did, sample, advice)
+        raise sampler.failure("compute_heuristic", did, sample, mistake=_why_not_cached(use, most))
     if not use.calls and not use.entries:
-        reason = "compute_heuristic uses neither compute_mst_cost nor mst_cache."
-        raise sampler.failure(reason, sample)
+        did = "uses neither compute_mst_cost nor mst_cache."
+        raise sampler.failure("compute_heuristic", did, sample)
     student.remarks.append(f"{case.name}: {use.calls} calls of compute_mst_cost (limit {most})")
 
 
