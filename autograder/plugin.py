@@ -131,12 +131,9 @@ class Grader:
         self.student.begin_test(self._deadline)
         # Slow code from another part must leave the time to try its stand-in.
         self.student.hurry_if_used(carried, self._hurried_deadline())
-        # Without signals, pytest-timeout could only end the whole run.
-        if hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread():
-            seconds = max(allowance, 0) + _BACKSTOP_SECONDS
-            item.add_marker(pytest.mark.timeout(seconds, method="signal"))
         self._phases = []
-        result = yield
+        with self.student.time_limit(_take_over_timeout(item, allowance)):
+            result = yield
         self._shares.charge(test, clock() - began, allowance)
         self._outcomes[test.id].append(combine(self._phases, of_one_case=True))
         self._cases_left[test.id] -= 1
@@ -212,6 +209,22 @@ class Grader:
             details = "".join(traceback.format_exception(fault, limit=-8))
             print(f"The grader failed on {test.id}:\n{details}", file=sys.stderr)
             return Outcome("grader_error")
+
+
+def _take_over_timeout(item: pytest.Item, allowance: float) -> float | None:
+    """Make pytest-timeout a backstop for the grader. Returns the test's own timeout, if any.
+
+    The sandbox enforces that one: it can stop the student's code, and fail only this test.
+    """
+    own = item.get_closest_marker("timeout")
+    # Without signals, pytest-timeout could only end the whole run. A timeout of 0 switches it off.
+    if hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread():
+        backstop = pytest.mark.timeout(max(allowance, 0) + _BACKSTOP_SECONDS, method="signal")
+    else:
+        backstop = pytest.mark.timeout(0)
+    item.add_marker(backstop, append=False)
+    seconds = own and (own.args[0] if own.args else own.kwargs.get("timeout"))
+    return float(seconds or 0) or None
 
 
 def _as_failure(error: BaseException) -> Failure:

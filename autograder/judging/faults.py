@@ -123,6 +123,8 @@ def _while_running(job: Job, fault: Fault, settings: Settings) -> tuple[str, Mis
     if fault.kind == "exception":
         error = f"{fault.name}: {fault.message}" if fault.message else fault.name
         return f"raised {error}", RECURSION if fault.name == "RecursionError" else None
+    if fault.kind == "deadline" and fault.message:
+        return f"was still running after this test's limit of {fault.message}.", None
     signal = f" ({fault.name})" if fault.name else ""
     words: dict[str, tuple[str, Mistake | None]] = {
         "input": ("waited for keyboard input.", INPUT),

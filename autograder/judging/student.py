@@ -1,7 +1,8 @@
 """The `student` fixture: a submission, as the tests see it."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -42,6 +43,7 @@ class Student:
         # For a piece that earns nothing carried forward unless it is a real attempt.
         self.is_attempted: dict[str, Callable[[], bool]] = {}
         self.findings: dict[str, Any] = {}  # What one test worked out, and others need too.
+        self._time_limit: float | None = None
         self.begin_test(deadline=0)
 
     def begin_test(self, deadline: float, stand_ins: Collection[str] = ()) -> None:
@@ -49,11 +51,21 @@ class Student:
         self._deadline, self._stand_ins = deadline, stand_ins
         self._earlier_deadlines: dict[str, float] = {}  # By piece.
         self._has_run_a_job = False
+        self._seconds_used = 0.0  # Of the test's own time limit.
         self.last_job: Job | None = None  # What --debug runs again.
         self.printed = ""
         self.remarks: list[str] = []  # Lines to show even if the test passes.
         self.flags: list[str] = []  # Lines for the staff alone: something for a person to look at.
         self.pieces_used: list[str] = []  # Those that have a stand-in.
+
+    @contextmanager
+    def time_limit(self, seconds: float | None) -> Iterator[None]:
+        """A test's own limit on the time that its jobs take together, each time that it is run."""
+        self._time_limit = seconds
+        try:
+            yield
+        finally:
+            self._time_limit = None
 
     def hurry_if_used(self, pieces: Collection[str], deadline: float) -> None:
         """Should this test come to use one of these pieces, it has only until then."""
@@ -88,6 +100,8 @@ class Student:
         """Like `ask`, for a job that only helps to explain a failure."""
         if "state" in job.modules:  # Any class may call it.
             job = self.with_stand_ins(job, "manhattan")
+        if self._time_limit is not None and not self.is_out_of_time:
+            return self._run_within(self._time_limit, job)
         key, seconds = msgspec.json.encode(job), self._deadline - clock()
         if key not in self._replies or seconds > 2 * self._too_few_seconds.get(key, math.inf):
             if self.is_out_of_time:
@@ -99,6 +113,17 @@ class Student:
             self._too_few_seconds[key] = seconds if ran_out else math.inf
             self._has_run_a_job = True
         return self._replies[key]
+
+    def _run_within(self, limit: float, job: Job) -> Reply:
+        """Its time is being tested, so no reply is shared with another test."""
+        began = clock()
+        due = began + limit - self._seconds_used
+        reply = self._run(job, min(due, self._deadline), self._has_run_a_job)
+        self._has_run_a_job = True
+        self._seconds_used += clock() - began
+        if reply.fault and reply.fault.kind == "deadline" and due < self._deadline:
+            return replace(reply, fault=replace(reply.fault, message=f"{limit:g} s"))
+        return reply
 
     def call(self, module: str, function: str, *arguments: Any) -> Any:
         """What the student's function returns for these plain arguments, with tuples as lists."""

@@ -14,7 +14,7 @@ FaultKind = Literal[
     "memory",
     "stalled",  # No step or pulse for too long.
     "stopped",  # More steps than `Job.stop_after`.
-    "deadline",  # Still running when the run's time was up.
+    "deadline",  # Still running when its time was up; `message` is a test's own limit.
     "malformed",  # The reply was too large, or not what the protocol allows.
 ]
 
