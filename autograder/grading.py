@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from autograder.assignment import Assignment
+from autograder.errors import KitError
 from autograder.golden import Golden, read_golden
 from autograder.judging.student import BATTERY, STAND_INS, Student
 from autograder.judging.verdicts import Outcome, write_up
@@ -17,7 +18,7 @@ from autograder.rubric import RubricItem, default_weights, read_rubric
 from autograder.rules import use_rules
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Job, Reply
-from autograder.sandbox.session import Sandbox
+from autograder.sandbox.session import Sandbox, has_kernel_layer
 from autograder.uploads.finder import Upload, find_files
 
 PROVIDED_FILES = ("utils.py", "maze.py")
@@ -33,6 +34,19 @@ def find_upload(assignment: Assignment, path: Path) -> Upload:
     top_level_only = path.resolve() == assignment.root
     limits = assignment.settings.limits
     return find_files(path, wanted, limits, provided=PROVIDED_FILES, top_level_only=top_level_only)
+
+
+def require_containment(assignment: Assignment, path: Path, trust: bool) -> None:
+    """Refuse to run other people's code where only Python's own guard would hold it."""
+    own = [assignment.root / "solution", assignment.provided_folder]
+    if trust or path.resolve() in [folder.resolve() for folder in own] or has_kernel_layer():
+        return
+    raise KitError(
+        f"{path}: was not graded, because this machine cannot fully contain students' code. "
+        "A determined student could read the reference, or change your files and the grades. "
+        "Run this on Linux, where the kernel contains the code; a virtual machine, WSL 2 or "
+        "Docker will do. Or, if you trust this code, add --trust (with make, ARGS=--trust)."
+    )
 
 
 def can_run(assignment: Assignment, test: RubricItem) -> bool:
@@ -144,7 +158,7 @@ def _rare_collections() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def open_sandbox(assignment: Assignment, upload: Upload) -> Sandbox:
+def open_sandbox(assignment: Assignment, upload: Upload, guarded: bool = True) -> Sandbox:
     parts, root = assignment.parts, assignment.root
     rules = assignment.rules.tie_break, *assignment.rules.move_order
     use_rules(*rules)
@@ -163,4 +177,5 @@ def open_sandbox(assignment: Assignment, upload: Upload) -> Sandbox:
         extra_parts_dir=root / "parts" if (root / "parts").is_dir() else None,
         packages=assignment.settings.grading.packages,
         limits=assignment.settings.limits,
+        guarded=guarded,
     )

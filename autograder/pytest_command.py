@@ -12,7 +12,7 @@ import pytest
 from autograder import plugin
 from autograder.assignment import Assignment, course_around, load_assignment
 from autograder.errors import KitError
-from autograder.grading import Grading, can_run, find_upload
+from autograder.grading import Grading, can_run, find_upload, require_containment
 from autograder.part import BUILT_IN_PARTS, RULES_FILE, discover_parts, offer_own_parts
 from autograder.plugin import Grader, RulesFile
 from autograder.report import text
@@ -53,6 +53,9 @@ class CommandLine:
             type=Path,
             metavar="PATH",
             help="the folder or archive to test (default: the reference; in a handout, your files)",
+        )
+        parser.getgroup("searchlab").addoption(
+            "--trust", action="store_true", help="run --submission even where no kernel contains it"
         )
 
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -98,6 +101,8 @@ class CommandLine:
             assignment = self._assignment()
             default = assignment.root if assignment.is_packed else assignment.root / "solution"
             upload = find_upload(assignment, config.option.submission or default)
+            if config.option.submission:
+                require_containment(assignment, config.option.submission, config.option.trust)
             tests = [test for test in read_rubric(assignment) if can_run(assignment, test)]
             self._grading = Grading(assignment, upload, tests)
             sandbox = ExitStack()

@@ -41,5 +41,7 @@ def test_only_the_tests_that_pass_their_own_limit_fail(tmp_path):
     work = submission(tmp_path / "work", append("search.py", "from time import sleep as nap"))
     graded = Graded(work, cwd=course)
     assert graded.failed == ["II.21", "II.23"]
-    assert "nap was still running after this test's limit of 1 s." in graded.tests["II.21"]["output"]
+    assert (
+        "nap was still running after this test's limit of 1 s." in graded.tests["II.21"]["output"]
+    )
     assert not graded.results["extra_data"]["grader_error"]

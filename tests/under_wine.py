@@ -17,9 +17,10 @@ import zipfile
 import pytest
 import tomlkit
 
+from autograder.staff.catalogue import append, body
 from tests.support import ROOT
 from tests.support.classroom import make_class, read_csv, write_folders
-from tests.support.courses import REFERENCE, run, searchlab
+from tests.support.courses import REFERENCE, run, searchlab, submission
 
 PYTHON = os.environ.get("WINDOWS_PYTHON", "3.14")
 HOME = ROOT / "build" / f"windows-{PYTHON}"
@@ -135,14 +136,37 @@ def test_a_mistake_is_shown_replayed_and_debugged(python, handout):
     assert "[GraphState('S', g=0" in printed and "Traceback" not in printed
 
 
-def test_a_small_batch_gets_the_same_grades_as_here(tmp_path):
+@pytest.fixture(scope="module")
+def staff():
+    """Runs `searchlab` with these arguments."""
     project = tomlkit.parse((ROOT / "pyproject.toml").read_text()).unwrap()["project"]
     python = environment("staff", project["dependencies"])
     (python.parents[1] / "Lib/site-packages/kit.pth").write_text(f"Z:{ROOT}", encoding="utf-8")
+    return lambda *words, **options: wine(python, "-m", "autograder.staff", *words, **options)
+
+
+def test_the_guard_stops_a_write_and_lets_numpy_be(staff, tmp_path):
+    grades = tmp_path / "grades.csv"
+    grades.write_text("Ada,7")
+    write = f"open({f'Z:{grades}'!r}, 'w').write('Ada,100')"
+    work = submission(
+        tmp_path / "work",
+        body("search.py breadth_first_search", write),
+        append("state.py", "import numpy; numpy.linalg.norm(numpy.random.rand(3))"),
+    )
+    grade = "grade", work.name, "--parts", "bfs,grid_single"
+    assert "--trust" in staff(*grade, folder=tmp_path, status=2)
+    printed = staff(*grade, "--trust", folder=tmp_path)
+    assert f"the grader does not let your code write to Z:{grades}" in printed
+    assert "Total: 15/25" in printed
+    assert grades.read_text() == "Ada,7"
+
+
+def test_a_small_batch_gets_the_same_grades_as_here(staff, tmp_path):
     write_folders(make_class(4), tmp_path / "class")
     searchlab(tmp_path, "batch", "class", "--out", "here")
     for _ in range(2):  # The second run replaces every file.
-        wine(python, "-m", "autograder.staff", "batch", "class", "--out", "there", folder=tmp_path)
+        staff("batch", "class", "--out", "there", "--trust", folder=tmp_path)
     here, there = (read_csv(tmp_path / folder / "grades.csv") for folder in ("here", "there"))
     assert [row["total"] for row in there] == [row["total"] for row in here]
     assert len({row["total"] for row in there}) > 2

@@ -22,6 +22,11 @@ NOT_PROVIDED = Mistake(
 )
 INPUT = Mistake("reads_input", "a leftover input() or debugger call; nobody is there to type.")
 EXIT = Mistake("exits", "a leftover exit() or quit(); return from the function instead.")
+NOT_ALLOWED = Mistake(
+    "not_allowed",
+    "code that this assignment does not need. While it is graded, your code may read only its own "
+    "files and the provided ones. It may not change files, start processes or use the network.",
+)
 RECURSION = Mistake("runaway_recursion", "a function calls itself too deeply, or without end.")
 STUCK = Mistake("stuck", "a loop whose condition never changes, or a wait that never ends.")
 MEMORY = Mistake("out_of_memory", "a loop that keeps adding to a list or dictionary.")
@@ -29,6 +34,8 @@ RUNS_AT_IMPORT = Mistake(
     "runs_at_import",
     'code outside any function. Put trial runs under `if __name__ == "__main__":`.',
 )
+
+_CAUSES = {"RecursionError": RECURSION, "NotAllowed": NOT_ALLOWED}  # By type of exception.
 
 # The provided module and the name that it lacks, from an ImportError or an AttributeError.
 _LACKING = re.compile(
@@ -122,7 +129,7 @@ def _before_running(
 def _while_running(job: Job, fault: Fault, settings: Settings) -> tuple[str, Mistake | None]:
     if fault.kind == "exception":
         error = f"{fault.name}: {fault.message}" if fault.message else fault.name
-        return f"raised {error}", RECURSION if fault.name == "RecursionError" else None
+        return f"raised {error}", _CAUSES.get(fault.name)
     if fault.kind == "deadline" and fault.message:
         return f"was still running after this test's limit of {fault.message}.", None
     signal = f" ({fault.name})" if fault.name else ""

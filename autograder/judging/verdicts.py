@@ -206,8 +206,8 @@ def _also(failure: Failure) -> str:
 
 
 def _try_it(test: RubricItem) -> str:
-    command = f"python main.py --check {test.id} --debug"
-    return f"Staff can try it: {command} --code FOLDER" if test.hidden else f"Try it: {command}"
+    """Only staff have a hidden test, and they must not use --debug: it has no sandbox."""
+    return "" if test.hidden else f"Try it: python main.py --check {test.id} --debug"
 
 
 def _printed(outcome: Outcome) -> str:

@@ -18,9 +18,9 @@ from autograder.sandbox.stall_limits import StallLimits
 from autograder.sandbox.supervision import Supervisor
 from autograder.settings import Limits
 
-__all__ = ["Sandbox", "SandboxError"]
+__all__ = ["Sandbox", "SandboxError", "has_kernel_layer"]
 
-_LAYERS = ("user", "landlock", "seccomp")  # Tests take some away, to try the rest alone.
+_LAYERS = ("guard", "user", "landlock", "seccomp")  # Tests take some away, to try the rest alone.
 _IMPORT = re.compile(rb"\bfrom[ \t]+([\w.]{1,80})[ \t\\]+import\b|\bimport[ \t]+([\w., \t]{1,200})")
 _MOST_IMPORTS = 100
 
@@ -40,6 +40,7 @@ class Sandbox:
         extra_parts_dir: Path | None = None,
         packages: Sequence[str],
         limits: Limits,
+        guarded: bool = True,
     ) -> None:
         """
         sources          the student's files by name; some of `student_files` may be absent
@@ -49,6 +50,7 @@ class Sandbox:
         warm_up          each "module:function words" is called once, before any student code runs
         extra_parts_dir  a course's own folder of parts, added to `autograder.parts`
         packages         the distributions that the student may import
+        guarded          False leaves out Python's own guard, to try what the kernel holds alone
         """
         self._sources, self._provided, self._limits = sources, provided, limits
         self._setup = Setup(
@@ -63,7 +65,7 @@ class Sandbox:
             packages=list(packages),
             imported=_imported_names(sources.values()),
             memory_mb=limits.memory_mb,
-            layers=list(_LAYERS),
+            layers=[layer for layer in _LAYERS if guarded or layer != "guard"],
         )
         self._stall_limits = StallLimits(limits.stall_seconds)
         self._imports: dict[str, Reply] = {}
@@ -175,8 +177,21 @@ def _may_be_due_to_earlier_job(job: Job, fault: Fault, transcript: Transcript) -
     return fault.kind != "stalled" or transcript.phase != "probing"
 
 
+def has_kernel_layer() -> bool:
+    """Whether a child would be confined here by more than Python's own guard."""
+    if not _can_fork():
+        return False
+    from autograder.sandbox.child.confinement import has_any_of
+
+    return has_any_of(_LAYERS)
+
+
+def _can_fork() -> bool:
+    return sys.platform == "linux" and os.environ.get("SEARCHLAB_PORTABLE") != "1"
+
+
 def _start_launcher(setup: Setup) -> Launcher:
-    if sys.platform == "linux" and os.environ.get("SEARCHLAB_PORTABLE") != "1":
+    if _can_fork():
         from autograder.sandbox.forking import ForkLauncher
 
         return ForkLauncher(setup)

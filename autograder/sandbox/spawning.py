@@ -1,4 +1,4 @@
-"""Any platform: each child is a new Python. Only time and count are limited."""
+"""Any platform: each child is a new Python. No layer of the kernel confines it."""
 
 import queue
 import subprocess
@@ -107,7 +107,10 @@ class SpawnLauncher:
         return child
 
     def not_enforced(self) -> str:
-        return "Not enforced on this machine: limits on memory, files, network and other processes."
+        return (
+            "On this machine only Python's own guard keeps code from files, the network and other "
+            "processes, and memory is not limited."
+        )
 
     def close(self) -> None:
         self._spare.end(hung_up=False)

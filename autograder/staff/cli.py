@@ -87,7 +87,12 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--json", type=Path, metavar="FILE", help="write Gradescope's results.json"
     )
-    _add_batch_flags(add("batch", _batch, "grade a class"))
+    batch = add("batch", _batch, "grade a class")
+    _add_batch_flags(batch)
+    for runs_uploads in command, batch:
+        runs_uploads.add_argument(
+            "--trust", action="store_true", help="run the code even where no kernel contains it"
+        )
 
     upgrade = add_for_course("upgrade", "bring a course made by an earlier release up to date")
     upgrade.set_defaults(run=_upgrade)
@@ -212,11 +217,13 @@ def _tell(sentence: str) -> None:
 
 def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.files import write_atomically
-    from autograder.grading import find_upload, grade
+    from autograder.grading import find_upload, grade, require_containment
     from autograder.report.gradescope import dump, results_json
     from autograder.report.text import render
 
-    report = grade(assignment, find_upload(assignment, options.path))
+    upload = find_upload(assignment, options.path)
+    require_containment(assignment, options.path, options.trust)
+    report = grade(assignment, upload)
     print(render(report, show_hidden=True), end="")
     if options.json:
         write_atomically(options.json, dump(results_json(report, assignment.settings)))
@@ -224,8 +231,10 @@ def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
 
 
 def _batch(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.grading import require_containment
     from autograder.staff.batch.workflow import grade_class
 
+    require_containment(assignment, options.path, options.trust)
     return grade_class(assignment, options)
 
 

@@ -40,7 +40,7 @@ def impatient(tmp_path_factory):
         ("return breadth_first_search(starting_state)", "RecursionError"),
         ("return bytearray(2**30)", "memory"),
         ("import os; os.closerange(0, 1024); return []", "cut it off"),
-        ("import ctypes; ctypes.string_at(0)", "crashed"),
+        ("import faulthandler; faulthandler._sigsegv()", "crashed"),
         ("return [starting_state] * 10**6", "more than 20,000"),
         ("return 'S A G'", "type str"),
         ("raise ValueError('\\x00\\x1b[2J\\ud800<b>' * 10**5)", "raised ValueError"),

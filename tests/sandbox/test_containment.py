@@ -1,4 +1,7 @@
-"""Student code tries each door, against scratch files, processes and a listener of the test's."""
+"""Student code tries each door, against scratch files, processes and a listener of the test's.
+
+These tests leave out Python's own guard, to show what the kernel's layers hold.
+"""
 
 import os
 import shutil
@@ -104,7 +107,8 @@ def try_doors(opened, targets, names):
     return {name: call(opened, code=DOORS[name][0].format(**targets)).value for name in names}
 
 
-def test_every_door_opens_when_nothing_guards_it(targets):
+def test_every_door_opens_when_nothing_guards_it(targets, use_layers):
+    use_layers(())
     with sandbox(ATTEMPT, portable=True) as opened:
         assert try_doors(opened, targets, DOORS) == dict.fromkeys(DOORS, "done")
         assert "files" in opened.not_enforced()
@@ -119,6 +123,7 @@ def test_each_layer_holds_its_doors(layers, use_layers, targets):
         assert try_doors(opened, targets, names) == dict.fromkeys(names, "refused")
         assert call(opened, code="import decimal, numpy.fft; open('search.py')").value == "done"
         assert (opened.not_enforced() is None) == ({"landlock", "seccomp"} <= present)
+        assert session.has_kernel_layer() == bool(present)
     assert targets["public"].read_text() == "answers"
 
 

@@ -28,7 +28,7 @@ FAULTS = {
         "Odd",
     ),
     "recursion": ("solve(meter)", "exception", "RecursionError"),
-    "segfault": ("import ctypes; ctypes.string_at(0)", "crash", "SIGSEGV"),
+    "segfault": ("import faulthandler; faulthandler._sigsegv()", "crash", "SIGSEGV"),
     "abort": ("os.abort()", "crash", "SIGABRT"),
     "closed descriptors": ("os.closerange(0, 256); time.sleep(60)", "exit", ""),
     "object": ("return object()", "malformed", ""),

@@ -6,6 +6,7 @@ import resource
 import signal
 import stat
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -61,7 +62,9 @@ class Confinement:
             )
             if not self._user and self._abi < landlock.SIGNALS_VERSION:
                 gaps.append("signalling the grader")
-        return f"Not enforced on this machine: the ban on {'; on '.join(gaps)}." if gaps else None
+        if not gaps:
+            return None
+        return f"On this machine only Python's own guard keeps code from {'; from '.join(gaps)}."
 
     def enter(self, keep: list[int]) -> None:
         """Confine this process for good. Of its descriptors, `keep` and the standard ones stay."""
@@ -83,6 +86,18 @@ class Confinement:
         _close_all_but([*keep, *self._shortcuts.descriptors.values()])
         if self._filter:
             self._filter.enter()
+
+
+def has_any_of(layers: Collection[str]) -> bool:
+    """For the grader, which has to know before it starts a sandbox."""
+    if "landlock" in layers and landlock.version():
+        return True
+    if "seccomp" in layers and seccomp.is_available():
+        return True
+    import tempfile  # The warm process has no use for it, and each fork would copy it.
+
+    with tempfile.TemporaryDirectory() as folder:
+        return "user" in layers and _claim_user(folder, sys.path) is not None
 
 
 def _close_all_but(keep: list[int]) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from autograder.sandbox.child.guard import INSTALL_FOLDERS, SYSTEM_FILES
 from autograder.sandbox.child.kernel import syscall
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
@@ -17,9 +18,6 @@ _FILE_RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16}  # How many rights
 _TCP_BIND_AND_CONNECT = _ABSTRACT_SOCKETS_AND_SIGNALS = 0b11
 
 TRUNCATION_VERSION, TCP_VERSION, SIGNALS_VERSION = 3, 4, 6
-
-_SYSTEM_FILES = ("/dev/urandom", "/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo")
-_INSTALL_FOLDERS = ("site-packages", "dist-packages")
 
 
 def version() -> int:
@@ -67,7 +65,7 @@ class Ruleset:
 
 def readable_paths(standard_path: list[str]) -> Iterator[str]:
     """The standard library and shared libraries, but no site-packages."""
-    yield from _SYSTEM_FILES
+    yield from SYSTEM_FILES
     for folder in standard_path:
         yield from _without_installed_packages(folder)
     for folder in _library_folders():
@@ -77,8 +75,8 @@ def readable_paths(standard_path: list[str]) -> Iterator[str]:
 def _without_installed_packages(folder: str) -> list[str]:
     """Landlock can only allow, so a folder with something to hide is allowed entry by entry."""
     names = _names_in(folder)
-    if any(name in _INSTALL_FOLDERS for name in names):
-        return [f"{folder}/{name}" for name in names if name not in _INSTALL_FOLDERS]
+    if any(name in INSTALL_FOLDERS for name in names):
+        return [f"{folder}/{name}" for name in names if name not in INSTALL_FOLDERS]
     return [folder]
 
 

@@ -10,13 +10,16 @@ import signal
 import socket
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from autograder.sandbox.child import kernel
 from autograder.sandbox.child.confinement import Confinement
 from autograder.sandbox.child.console import Console
+from autograder.sandbox.child.guard import Guard
 from autograder.sandbox.child.setup import END_SOON, GRACE_SECONDS, Setup
 from autograder.sandbox.child.warming import seal, warm
 from autograder.sandbox.child.worker import Worker
@@ -34,12 +37,13 @@ def main() -> NoReturn:
     console = Console()
     setup: Setup = json.loads(sys.argv.pop())
     confinement = Confinement(setup, warm(setup))
-    seal(setup, confinement.package_paths)
+    guard = seal(setup, confinement.package_paths)
+    fork = partial(_fork, confinement, guard, console, setup)
     with suppress(OSError):  # Some imitations of Linux lack it.
         kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)  # Orphans become our children.
     try:
         with suppress(ConnectionError):
-            _serve(grader, confinement, console, setup)
+            _serve(grader, fork, confinement.not_enforced())
     finally:
         _end_children(spared=set())
     # The grader is gone, perhaps killed before it could tidy up.
@@ -47,22 +51,22 @@ def main() -> NoReturn:
     os._exit(0)
 
 
-def _serve(grader: socket.socket, confinement: Confinement, console: Console, setup: Setup) -> None:
-    spares, status = [_fork(confinement, console, setup) for _ in range(_SPARES)], None
+def _serve(grader: socket.socket, fork: Callable[[], _Child], not_enforced: str | None) -> None:
+    spares, status = [fork() for _ in range(_SPARES)], None
     while True:
         child = spares.pop(0)
-        offer = json.dumps([child.pid, status, confinement.not_enforced()]).encode()
+        offer = json.dumps([child.pid, status, not_enforced]).encode()
         socket.send_fds(grader, [offer], child.pipes)
         for pipe in child.pipes:
             os.close(pipe)
-        spares.append(_fork(confinement, console, setup))
+        spares.append(fork())
         if not (order := grader.recv(1)):
             return
         status = _exit_status(child.pid) if order == END_SOON else None
         _end_children(spared={spare.pid for spare in spares}, known=child.pid)
 
 
-def _fork(confinement: Confinement, console: Console, setup: Setup) -> _Child:
+def _fork(confinement: Confinement, guard: Guard | None, console: Console, setup: Setup) -> _Child:
     requests, replies, printed = os.pipe(), os.pipe(), os.pipe()
     if (pid := os.fork()) == 0:
         try:
@@ -71,7 +75,7 @@ def _fork(confinement: Confinement, console: Console, setup: Setup) -> _Child:
             confinement.enter(keep=[requests[0], replies[1], console.null])
             # A copy made by os.fork() must not answer, nor hold the line open.
             os.register_at_fork(after_in_child=lambda: os.dup2(console.null, replies[1]))
-            Worker(replies[1], console, setup).serve(requests[0])
+            Worker(replies[1], console, setup).serve(requests[0], guard)
         except BaseException:
             sys.excepthook(*sys.exc_info())
         finally:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from autograder.sandbox.child.guard import Guard
 from autograder.sandbox.child.imports import PackageFinder, refuse_other_imports
 from autograder.sandbox.child.setup import Setup
 from autograder.sandbox.meter import load_function
@@ -43,14 +44,19 @@ def warm(setup: Setup) -> list[str]:
     return package_paths
 
 
-def seal(setup: Setup, package_paths: list[str]) -> None:
-    """End the warming up: from here on, only what the assignment offers can be imported."""
+def seal(setup: Setup, package_paths: list[str]) -> Guard | None:
+    """End the warming up: from here on, only what the assignment offers can be imported.
+
+    Returns the guard for each child to install.
+    """
+    guard = Guard(setup["scratch"], package_paths) if "guard" in setup["layers"] else None
     homes = _homes(package_paths)
     sys.meta_path.append(PackageFinder(homes))
     refuse_other_imports(_student_modules(setup), [*setup["provided_modules"], *homes])
     gc.freeze()  # Or each child's collector would go through, and so copy, all that is loaded.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
+    return guard
 
 
 def _student_modules(setup: Setup) -> list[str]:

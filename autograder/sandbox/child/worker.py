@@ -18,6 +18,7 @@ from typing import Any, NoReturn
 from autograder.errors import quit_debugger
 from autograder.sandbox.child.channel import MAX_FRAMES, MAX_MESSAGE, Channel
 from autograder.sandbox.child.console import Console, KeyboardRead
+from autograder.sandbox.child.guard import Guard
 from autograder.sandbox.child.imports import ChildImporter
 from autograder.sandbox.child.setup import WHERE_ARE_YOU, Setup
 from autograder.sandbox.child.warming import seal, warm
@@ -38,8 +39,8 @@ def main() -> NoReturn:
     requests, replies = os.dup(0), os.dup(1)
     console = Console()
     setup: Setup = json.loads(sys.argv.pop())
-    seal(setup, warm(setup))
-    Worker(replies, console, setup).serve(requests)
+    guard = seal(setup, warm(setup))
+    Worker(replies, console, setup).serve(requests, guard)
 
 
 class Worker:
@@ -54,8 +55,10 @@ class Worker:
         self._watchdog = Watchdog(files, lambda frame: self._give_up("stalled", frame))
         self._reserve = mmap.mmap(-1, _RESERVE_BYTES)  # Room to report that memory ran out.
 
-    def serve(self, requests: int) -> NoReturn:
+    def serve(self, requests: int, guard: Guard | None) -> NoReturn:
         """Do jobs until one faults, or the grader ends this process."""
+        if guard:
+            guard.install()
         sys.meta_path.insert(0, self._importer)
         _thread.start_new_thread(self._listen, (requests,))
         while True:
