@@ -14,6 +14,7 @@ import dis
 import importlib
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -138,22 +139,14 @@ def compile_source(source: bytes, file: str) -> CodeType:
     plain = _compile(source, file)
     try:
         tree = ast.parse(source, file)
-        unused = list(_unused_imports(tree, plain))
-        for block, statement, names in unused:
-            at = block.index(statement)
-            block[at : at + 1] = _guarded(statement, names)
-        return _compile(tree, file) if unused else plain
+        return _compile(tree, file) if _rewrite_unused_imports(tree, plain, _guarded) else plain
     except RecursionError:  # Python compiles deeper nesting from text than from a tree.
         return plain
 
 
 def drop_harmless(tree: ast.Module) -> None:
     """Take out the annotations, and the names that would be skipped if their import failed."""
-    for block, statement, unused in list(_unused_imports(tree, _compile(tree, "<student>"))):
-        kept = [alias for alias in statement.names if alias not in unused or alias.name == "*"]
-        statement.names = kept
-        if not kept:
-            block.remove(statement)
+    _rewrite_unused_imports(tree, _compile(tree, "<student>"), _without)
     for node in ast.walk(tree):
         for field in _ANNOTATIONS:
             if hasattr(node, field):
@@ -169,6 +162,19 @@ def _compile(source: bytes | ast.Module, file: str) -> CodeType:
 _Import = ast.Import | ast.ImportFrom
 
 
+def _rewrite_unused_imports(
+    tree: ast.Module,
+    code: CodeType,
+    rewrite: Callable[[_Import, list[ast.alias]], Iterator[ast.stmt]],
+) -> bool:
+    """Put what `rewrite` makes of each in its place. Returns whether there was any."""
+    found = list(_unused_imports(tree, code))
+    rewritten = {statement: list(rewrite(statement, names)) for _, statement, names in found}
+    for block in {id(block): block for block, _, _ in found}.values():
+        block[:] = [new for old in block for new in rewritten.get(old, [old])]
+    return bool(found)
+
+
 def _unused_imports(
     tree: ast.Module, code: CodeType
 ) -> Iterator[tuple[list[Any], _Import, list[ast.alias]]]:
@@ -178,20 +184,13 @@ def _unused_imports(
     imported = {name for _, statement, _ in imports for name in _defined_by(statement)}
     read = _names_in(code, _READS, imported)
     last_defined = {name: node.lineno for node in tree.body for name in _defined_by(node)}
+    used_in = cache(_names_used_in)
 
     def is_used(name: str, line: int, scope: ast.AST) -> bool:
         if scope is tree:
             return name in read and last_defined.get(name, 0) <= line
-        if isinstance(scope, ast.ClassDef):  # It becomes an attribute.
-            return any(
-                name in (getattr(node, "id", None), getattr(node, "attr", None))
-                for node in ast.walk(tree)
-            )
-        return any(
-            (isinstance(node, ast.Name) and node.id == name and not isinstance(node.ctx, ast.Store))
-            or (isinstance(node, ast.Global | ast.Nonlocal) and name in node.names)
-            for node in _evaluated(scope)
-        )
+        # In a class it becomes an attribute, which any line of the file may use.
+        return name in used_in(tree if isinstance(scope, ast.ClassDef) else scope)
 
     for block, statement, scope in imports:
         if unused := [
@@ -200,6 +199,19 @@ def _unused_imports(
             if not is_used(_bound_name(alias), statement.lineno, scope)
         ]:
             yield block, statement, unused
+
+
+def _names_used_in(scope: ast.AST) -> set[str | None]:
+    """For a function, the variables that it uses. For the whole file, every name and attribute."""
+    if isinstance(scope, ast.Module):
+        return {getattr(node, field, None) for node in ast.walk(scope) for field in ("id", "attr")}
+    names: set[str | None] = set()
+    for node in _evaluated(scope):
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif isinstance(node, ast.Global | ast.Nonlocal):
+            names.update(node.names)
+    return names
 
 
 def _evaluated(node: ast.AST) -> Iterator[ast.AST]:
@@ -262,6 +274,12 @@ def _guarded(statement: _Import, unused: list[ast.alias]) -> Iterator[ast.stmt]:
             ast.copy_location(node, statement)
         guard.body[0].body = [single]
         yield guard
+
+
+def _without(statement: _Import, unused: list[ast.alias]) -> Iterator[ast.stmt]:
+    statement.names = [name for name in statement.names if name not in unused or name.name == "*"]
+    if statement.names:
+        yield statement
 
 
 def _undefined_names(code: CodeType, module: ModuleType) -> list[str]:

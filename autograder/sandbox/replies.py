@@ -19,6 +19,7 @@ MAX_DEPTH = 40
 MAX_SKIPPED_IMPORTS = 10  # That a report names.
 MAX_INTEGER = 10**30
 _LONG_DIGITS = re.compile(rb"\d{30}")
+_LONGEST_CODE = 20_000_000  # Compiled code is a few times as long as its source.
 _LONGEST_NAME = 100
 _LONGEST_SOURCE_LINE = 200
 
@@ -47,6 +48,7 @@ class _Importing(_Message, tag="importing"):
 class _Compiled(_Message, tag="compiled"):
     file: str
     code: str  # Only ever handed on to later children.
+    has_more: bool = False  # The rest of it follows in another message.
 
 
 class _Skipped(_Message, tag="skipped"):
@@ -108,6 +110,7 @@ class Transcript:
         self.fault: Fault | None = None
         self._sources = sources
         self._unread = b""
+        self._code_so_far = ""
         self._note_bytes = 0
 
     def feed(self, chunk: bytes) -> None:
@@ -139,7 +142,11 @@ class Transcript:
             case _Importing(file=file) if self.phase == "importing":
                 self.importing = file if file in self._sources else None
             case _Compiled(file=file, code=code) if file in self._sources:
-                self.compiled[file] = code
+                self._code_so_far = (self._code_so_far + code)[:_LONGEST_CODE]
+                if not message.has_more:
+                    if len(self._code_so_far) < _LONGEST_CODE:
+                        self.compiled[file] = self._code_so_far
+                    self._code_so_far = ""
             case _Skipped(file=file, line=line, name=name) if file in self._sources:
                 if len(self.skipped_imports) < MAX_SKIPPED_IMPORTS:
                     self.skipped_imports.append((file, line, safe_text(name, _LONGEST_NAME)))

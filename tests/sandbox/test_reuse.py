@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -124,3 +125,12 @@ def test_a_process_that_only_claims_to_be_free_cannot_hold_up_a_large_job(portab
         assert call(opened).value == 1
         reply = call(opened, "pid", same_test=True, problem="x" * 1_000_000)
     assert reply.fault is None
+
+
+def test_a_large_file_is_compiled_only_once():
+    """Its code needs several messages. If a later child compiled it, the change would show."""
+    source = solver("return len(TEXT), os.getcwd()") + f"TEXT = '{'x' * 900_000}'"
+    with sandbox(source) as opened:
+        length, scratch = call(opened).value
+        Path(scratch, "search.py").write_text("1 / 0")
+        assert call(opened).value[0] == length == 900_000

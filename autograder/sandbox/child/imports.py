@@ -15,6 +15,8 @@ from typing import Any
 from autograder.sandbox.child.channel import MAX_MESSAGE_BYTES
 from autograder.sandbox.importing import StudentImporter, compile_source
 
+_PIECE = MAX_MESSAGE_BYTES // 2
+
 
 class PackageFinder:
     """Finds the listed packages, though the folders that hold them are not on sys.path."""
@@ -70,7 +72,8 @@ class ChildImporter(StudentImporter):
     ) -> None:
         paths = {file[:-3]: path for file in files if (path := Path(file).absolute()).exists()}
         super().__init__(paths, aliases, self._skip)
-        self._compiled: dict[str, str] = {}
+        self._compiled: dict[str, str] = {}  # As it came from the grader, and not yet loaded.
+        self._code: dict[str, CodeType] = {}
         self._send = send
         self._importing = ""
 
@@ -87,14 +90,19 @@ class ChildImporter(StudentImporter):
         self._announce(outer)
 
     def code_of(self, path: Path) -> CodeType:
-        if path.name in self._compiled:
-            code: CodeType = marshal.loads(a2b_base64(self._compiled[path.name]))
-            return code
-        code = compile_source(path.read_bytes(), path.name)
-        text = b2a_base64(marshal.dumps(code)).decode()
-        if len(text) < MAX_MESSAGE_BYTES // 2:
-            self._send("compiled", path.name, text)
-        return code
+        file = path.name
+        if file in self._compiled:
+            self._code[file] = marshal.loads(a2b_base64(self._compiled.pop(file)))
+        elif file not in self._code:
+            self._code[file] = compile_source(path.read_bytes(), file)
+            self._hand_on(file)
+        return self._code[file]
+
+    def _hand_on(self, file: str) -> None:
+        """A large file takes seconds to compile, so it is sent even if it needs many messages."""
+        text = b2a_base64(marshal.dumps(self._code[file])).decode()
+        for start in range(0, len(text), _PIECE):
+            self._send("compiled", file, text[start : start + _PIECE], start + _PIECE < len(text))
 
     def _announce(self, file: str) -> None:
         self._importing = file
