@@ -60,6 +60,8 @@ def failure_for(
     did, likely = _while_running(job, fault, settings)
     if fault.kind == "stalled" and job.quiet_seconds and not fault.importing:
         did, likely = f"gave no answer in {job.quiet_seconds:g} seconds, and was stopped.", None
+        if fault.message != f"{job.quiet_seconds:g} s":
+            did = "was stopped early, because it runs code that was stuck in an earlier test."
     if fault.importing:
         reason = f"While it was being imported, {fault.importing} {did}"
         likely = RUNS_AT_IMPORT if fault.kind == "stalled" else likely

@@ -23,6 +23,7 @@ __all__ = ["Sandbox", "SandboxError", "has_kernel_layer"]
 _LAYERS = ("guard", "user", "landlock", "seccomp")  # Tests take some away, to try the rest alone.
 _IMPORT = re.compile(rb"\bfrom[ \t]+([\w.]{1,80})[ \t\\]+import\b|\bimport[ \t]+([\w., \t]{1,200})")
 _MOST_IMPORTS = 100
+_SHARE_AFTER_A_STALL = 0.2
 
 
 class Sandbox:
@@ -68,6 +69,7 @@ class Sandbox:
             layers=[layer for layer in _LAYERS if guarded or layer != "guard"],
         )
         self._stall_limits = StallLimits(limits.stall_seconds)
+        self._over_own_limit: set[str] = set()  # The subjects that have passed `quiet_seconds`.
         self._imports: dict[str, Reply] = {}
         self._compiled: dict[str, str] = {}
         self._skipped_imports: set[tuple[str, int, str]] = set()
@@ -131,6 +133,12 @@ class Sandbox:
             self._imports[module] = reply
         return reply
 
+    def _own_limit(self, job: Job) -> float | None:
+        """A function gets all of a long limit until it has used it up, whatever others have done."""
+        if job.quiet_seconds and job.subject in self._over_own_limit:
+            return job.quiet_seconds * _SHARE_AFTER_A_STALL
+        return job.quiet_seconds
+
     def _run_in_child(self, job: Job, deadline: float) -> Reply:
         started = clock()
         if started >= deadline:
@@ -146,7 +154,7 @@ class Sandbox:
         reply = supervisor.run(
             json.dumps(request).encode() + b"\n",
             import_seconds=self._limits.import_seconds,
-            stall_seconds=job.quiet_seconds or self._stall_limits.seconds_for(job.subject),
+            stall_seconds=self._own_limit(job) or self._stall_limits.seconds_for(job.subject),
             deadline=deadline,
         )
         if supervisor.is_child_free:
@@ -163,6 +171,8 @@ class Sandbox:
         self._skipped_imports.update(
             skipped for skipped in transcript.skipped_imports if skipped[:2] not in failed
         )
+        if job.quiet_seconds and reply.fault and reply.fault.kind == "stalled":
+            self._over_own_limit.add(job.subject)
         if reply.fault and reply.fault.kind in ("stalled", "memory"):
             place = reply.fault.frames[-1] if reply.fault.frames else None
             self._stall_limits.lose(job.subject, clock() - started, place)

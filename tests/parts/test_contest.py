@@ -141,6 +141,16 @@ def test_tiers_and_time_are_settings(tmp_path):
     assert "| 1 | 200% of the usual h's |" in handout_readme(load_assignment(root))
 
 
+def test_a_function_that_hangs_is_waited_for_in_full_only_once(tmp_path):
+    root = course_with(tmp_path / "course", seconds=1)
+    stuck = "import time\ndef make_heuristic(maze):\n    time.sleep(9)\n"
+    slow = "def short_tour(maze):\n    time.sleep(0.4)\n    return []\n"
+    outputs = [test["output"] for test in graded(tmp_path / "work", stuck + slow, root)["tests"]]
+    assert "gave no answer in 1 seconds" in outputs[0] and "stopped early" not in outputs[1]
+    assert "short_tour returned" in outputs[1]
+    assert "stopped early" in outputs[3]
+
+
 @pytest.mark.parametrize(
     "option", [{"tour_tiers": [1, 2]}, {"tour_tiers": []}, {"seconds": "long"}, {"secs": 3}]
 )
