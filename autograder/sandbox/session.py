@@ -134,7 +134,7 @@ class Sandbox:
         return reply
 
     def _own_limit(self, job: Job) -> float | None:
-        """A function gets all of a long limit until it has used it up, whatever others have done."""
+        """A function keeps all of its own limit until it uses it up, whatever others have done."""
         if job.quiet_seconds and job.subject in self._over_own_limit:
             return job.quiet_seconds * _SHARE_AFTER_A_STALL
         return job.quiet_seconds
