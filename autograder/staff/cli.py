@@ -141,7 +141,7 @@ def _add_batch_flags(parser: argparse.ArgumentParser) -> None:
         "path",
         type=Path,
         metavar="PATH",
-        help="a folder of submissions, a Gradescope export or a Canvas download, zipped or not",
+        help="a folder of submissions, a Gradescope export or a site's download, zipped or not",
     )
     add("--out", type=Path, required=True, metavar="DIR", help="where results go; reruns reuse it")
     add("--against", type=Path, metavar="DIR", help="compare with the --out of an earlier run")

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 Location = tuple[str, ...]  # The folders and zips that lead to a file, then its name.
 
+UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # Canvas adds one to a ninth upload.
+
 _LONGEST_SHOWN = 160
 _TOOL_FOLDERS = frozenset(
     {"__macosx", "__pycache__", "site-packages", "dist-packages", "node_modules", "idlelib"}
@@ -16,9 +18,11 @@ _SET_ASIDE = re.compile(
 # Canvas puts NAME[_LATE]_USER_FILE_ before a name, and Google Drive "Copy of".
 _COPY_PREFIX = r"(?:.+_\d+_\d+_|(?:late_)?anon_\w+_\d+_)?(?:(?:copy|kopie|copie|copia) \w+ )*"
 # " (1)", "-1", " 2", "[1]", " copy", " - Copy (2)", and the word for a copy in other languages.
-_COPY_MARK = r"(?:[ _+-]{0,3}(?:\(\d+\)|\[\d+\]|\d+(?!\d)|\(?(?:copy|kopie|copie|copia|副本)\)?))"
+_COPY_MARK = (
+    rf"(?:-{UUID}|[ _+-]{{0,3}}(?:\(\d+\)|\[\d+\]|\d+(?!\d)|\(?(?:copy|kopie|copie|copia|副本)\)?))"
+)
 # A browser or Canvas makes "hw.tar (1).gz" or "hw.tar-1.gz" of a second "hw.tar.gz".
-_ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar[^.]{0,12}\.gz)\Z", re.IGNORECASE)
+_ARCHIVE = re.compile(rf"\.(zip|tar|tgz|tar(?:[^.]{{0,12}}|-{UUID})\.gz)\Z", re.IGNORECASE)
 _OTHER_ARCHIVES = (".rar", ".7z", ".gz", ".bz2", ".xz")
 
 

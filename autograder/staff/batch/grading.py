@@ -101,12 +101,17 @@ def grade_all(
 def find_work(assignment: Assignment, submission: Submission) -> Upload | None:
     if submission.fault:
         raise KitError(submission.fault)
-    if not submission.names:
-        return find_upload(assignment, submission.paths[0]) if submission.paths else None
+    if not submission.paths:
+        return None
+    if not submission.names or (len(submission.paths) == 1 and submission.paths[0].is_dir()):
+        return find_upload(assignment, submission.paths[0])
     with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
         for path, name in zip(submission.paths, submission.names, strict=True):
             target = Path(folder, path.name if Path(folder, name).exists() else name)
-            shutil.copyfile(path, target, follow_symlinks=False)
+            if path.is_dir() and not path.is_symlink():
+                shutil.copytree(path, target, symlinks=True)
+            else:
+                shutil.copyfile(path, target, follow_symlinks=False)
         return find_upload(assignment, Path(folder))
 
 

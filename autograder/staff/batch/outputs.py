@@ -141,6 +141,7 @@ def remarks_on(row: Row) -> list[str]:
     member = row.seat.member
     remarks = (
         row.seat.submission.note,
+        "Canvas marks it late." if row.seat.submission.is_late_in_canvas else "",
         "The earlier grade is kept." if row.is_kept else "",
         f"Adjusted: {row.adjustment}." if row.adjustment else "",
         "Excused in Canvas, so not in the import." if member and member.is_excused else "",

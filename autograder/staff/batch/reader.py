@@ -7,7 +7,8 @@ from pathlib import Path
 
 from autograder.errors import KitError
 from autograder.settings import Limits, Settings
-from autograder.staff.batch.canvas import is_canvas_file, read_download
+from autograder.staff.batch.download_names import CANVAS, is_named_by_a_site
+from autograder.staff.batch.downloads import read_download
 from autograder.staff.batch.gradescope import metadata_in, read_export
 from autograder.staff.batch.ledger import is_results_folder
 from autograder.staff.batch.records import Classwork, Student, Submission, one_line, some_of
@@ -69,17 +70,18 @@ def _read_folder(folder: Path, settings: Settings, gradebook: Gradebook | None) 
     elif not used and (not packed or _is_one_submission(entries, packed)):
         raise KitError(
             f"{folder}: is not a class. Give a folder with a folder or zip for each student, a "
-            "Gradescope export or a Canvas download. For one submission, use `searchlab grade`."
+            "Gradescope export, or a download from Canvas, Blackboard, Moodle or Brightspace. "
+            "For one submission, use `searchlab grade`."
         )
     else:
         doubt = f"It was added to {classwork.form}. Check whose it is."
         if len(packed) >= len(classwork.submissions) and not metadata:
             classwork.form, doubt = "a folder of submissions", ""
-            if settings.late_penalty.percent_per_day:
-                classwork.warnings.append(
-                    "A folder does not say who was late, so nobody has a late penalty. "
-                    "Give them with --adjust."
-                )
+        if settings.late_penalty.percent_per_day and not metadata and CANVAS not in classwork.form:
+            classwork.warnings.append(
+                f"This is {classwork.form}, which does not say who was late. So nobody has a "
+                "late penalty. Give them with --adjust."
+            )
         for entry in packed:
             owner = Student(one_line((entry.is_file() and archive_stem(entry.name)) or entry.name))
             work = Submission(one_line(entry.name), (owner,), (entry,), doubt=doubt)
@@ -106,7 +108,7 @@ def _holds_a_class(path: Path) -> bool:
     if not path.is_dir():
         return False
     entries = _entries_of(path)
-    if metadata_in(path) or any(map(is_canvas_file, entries)):
+    if metadata_in(path) or any(map(is_named_by_a_site, entries)):
         return True
     packed = list(filter(_is_packed, entries))
     if not packed or any(entry.suffix.lower() == ".py" for entry in entries):

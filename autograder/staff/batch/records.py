@@ -44,10 +44,12 @@ class Submission:
     label: str  # Its name in the input, such as "submission_1001".
     students: tuple[Student, ...]  # Several for a group.
     paths: tuple[Path, ...] = ()  # Its folder or archive, or its loose files; none if nothing came.
-    names: tuple[str, ...] = ()  # For loose files: what the student called each.
+    names: tuple[str, ...] = ()  # In a download: what the student called each.
     earlier: Marks | None = None  # What the export says that it scored.
     earlier_out_of: float | None = None
     late_percent: float = 0
+    is_late_in_canvas: bool = False  # Canvas then applies its own late policy.
+    is_guess: bool = False  # Its name could also be read as another student's.
     note: str = ""
     doubt: str = ""  # What a person has to check about it.
     fault: str = ""  # Why it cannot be graded, through no fault of the student's.

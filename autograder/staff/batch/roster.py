@@ -50,7 +50,10 @@ class Directory(Generic[Person]):
 
     def candidates(self, student: Student) -> set[Person]:
         """Whom the surest clue points to. Only a set of one is a match."""
-        if (found := self.by_id(student)) or student.canvas_id:
+        found = self.by_id(student)
+        if found and student.canvas_id and found.isdisjoint(named := self.called(student.name)):
+            return found | named  # A number in one student's file may be another's id by chance.
+        if found or student.canvas_id:
             return found
         if not student.sid and not student.email:  # A folder may be named after anything.
             undated = DATE.sub("", student.name).strip(" _.-")
@@ -196,6 +199,8 @@ def _matched(seats: list[Seat], gradebook: Gradebook) -> list[Seat]:
         elif len(found) > 1:
             ids = " and ".join(sorted(other.canvas_id for other in found))
             seat = replace(seat, unmatched=f"Could be any of the Canvas IDs {ids}.")
+        elif seat.submission.is_guess:
+            seat = replace(seat, unmatched="A guess is not imported. Enter this grade by hand.")
         elif claims[member] > 1:
             reason = f"One of {claims[member]} submissions that match {member.name}."
             seat = replace(seat, unmatched=reason)

@@ -149,7 +149,10 @@ def test_reads_canvas_names_and_takes_the_latest_resubmission(tmp_path, read):
     write_files(folder, {"exampleada_42_9001_search.py": ""})
     submissions = read(folder).submissions
     assert {work.label: [path.name for path in work.paths] for work in submissions} == current
-    assert {work.label for work in submissions if work.note} == {"exampleada_42", "anon_Xy12z"}
+    assert {work.label for work in submissions if work.is_late_in_canvas} == {
+        "exampleada_42",
+        "anon_Xy12z",
+    }
 
 
 def test_one_students_hostile_files_do_not_spoil_the_zip_of_the_class(tmp_path, read):
@@ -226,6 +229,7 @@ def test_another_spreadsheet_is_not_taken_for_a_gradebook(tmp_path):
         (Student("Ada Example"), None),  # Either of two.
         (Student("Zo\u00eb Nobody", sid="999"), None),  # A namesake.
         (Student("nobodyzoe", canvas_id="77"), None),
+        (Student("nobodyzoe", canvas_id="1"), None),  # The name is one's, and the id another's.
     ],
 )
 def test_matches_a_student_only_when_sure(tmp_path, student, canvas_id):
