@@ -148,7 +148,11 @@ def _add_batch_flags(parser: argparse.ArgumentParser) -> None:
     add("--keep-higher", action="store_true", help="lower nobody's earlier grade")
     add("--gradebook", type=Path, metavar="CSV", help="Canvas's export; writes a file to import")
     add("--column", metavar="TITLE", help="the assignment's title in Canvas (default: its own)")
-    add("--scale", action="store_true", help="scale the file to import to Canvas's own total")
+    add(
+        "--scale",
+        action=argparse.BooleanOptionalAction,
+        help="if Canvas's total is another: scale the file to import to it, or do not",
+    )
     add("--adjust", type=Path, metavar="CSV", help="student, points, late_percent, reason")
     add(
         "--earlier-term",

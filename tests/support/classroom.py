@@ -226,14 +226,14 @@ def write_canvas(pupils, folder):
     return folder
 
 
-def write_gradebook(pupils, path, scores=None):
+def write_gradebook(pupils, path, scores=None, points=25):
     """Canvas's export, with one assignment, "Search". `scores` fills its column, by id."""
     with path.open("w", encoding="utf-8-sig", newline="") as stream:
         writer = csv.writer(stream)
         identity = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
         writer.writerow([*identity, "Search (123)", "Final Score"])
         writer.writerow(["", "", "", "", "", "Manual Posting", ""])
-        writer.writerow(["    Points Possible", "", "", "", "", "100.00", "(read only)"])
+        writer.writerow(["    Points Possible", "", "", "", "", f"{points:.2f}", "(read only)"])
         for pupil in pupils:
             who = [f"{pupil.last}, {pupil.first}", pupil.canvas_id, pupil.sid, pupil.email, "A"]
             writer.writerow([*who, (scores or {}).get(pupil.sid, ""), "N/A"])

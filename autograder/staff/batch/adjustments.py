@@ -106,13 +106,3 @@ def _joined(line: Line, first: Adjustment, second: Adjustment) -> Adjustment:
     reason = "; ".join(filter(None, [first.reason, second.reason]))
     points = total([first.points, second.points])
     return Adjustment(first.key, first.student, points, next(iter(percents), None), reason)
-
-
-def assign(adjustments: list[Adjustment], seats: list[Seat]) -> dict[str, Adjustment]:
-    """By seat key. A student's key may have changed, if the class now comes in another form."""
-    directory, keys = directory_of(seats), {seat.key for seat in seats}
-    assigned = {one.key: one for one in adjustments if one.key in keys}
-    for one in adjustments:
-        if one.key not in keys and len(found := directory.by_id(one.student)) == 1:
-            assigned.setdefault(found.pop().key, one)
-    return assigned

@@ -74,11 +74,8 @@ def _from_yaml(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
                 as_number(test.get("max_score")) or 0 for test in as_tables(results.get("tests"))
             ),
             late_percent=min(max(as_number(extra_data.get(LATE_PERCENT)) or 0, 0), 100),
-            doubt="Gradescope did not grade it: it was over the submission limit."
-            if NOT_GRADED in extra_data
-            else _LATENESS_UNKNOWN
-            if penalty.percent_per_day and not is_timed
-            else "",
+            is_over_the_limit=NOT_GRADED in extra_data,
+            doubt=_LATENESS_UNKNOWN if penalty.percent_per_day and not is_timed else "",
         )
 
 

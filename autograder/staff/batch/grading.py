@@ -22,7 +22,7 @@ from autograder.grading import find_upload
 from autograder.judging.failure import common_id
 from autograder.judging.faults import MISSING_FILE, TODO
 from autograder.results import LeaderboardEntry, Report, Result, total
-from autograder.staff.batch.ledger import Outcome
+from autograder.staff.batch.history import Outcome
 from autograder.staff.batch.records import Submission, make_marks, one_line
 from autograder.staff.pool import grade_many, usable_cores
 from autograder.uploads.finder import Upload, not_found
@@ -34,6 +34,10 @@ Verdict = Report | Exception | None
 
 _CANNOT_CHANGE_A_GRADE = {"__pycache__", "staff", "packaged"}
 _NOTHING_FOUND = Upload({}, {}, {})
+_OVER_THE_LIMIT = (
+    "Gradescope refused it as over the submission limit, so its earlier score stands. To regrade "
+    "the work that earned that score, make it the active submission and export again."
+)
 
 
 def grade_all(
@@ -57,7 +61,8 @@ def grade_all(
     def new_work() -> Iterator[tuple[str, Upload]]:
         for index, submission in enumerate(submissions):
             try:
-                upload = find_work(assignment, submission)
+                is_refused = submission.is_over_the_limit
+                upload = None if is_refused else find_work(assignment, submission)
             except Exception as error:  # One bad submission never stops the rest.
                 deliver(index, _NOTHING_FOUND, error)
                 continue
@@ -186,6 +191,8 @@ class Tally:
     leaderboard: dict[Submission, dict[str, LeaderboardEntry]] = field(default_factory=dict)
 
     def outcome(self, submission: Submission, upload: Upload, verdict: Verdict) -> Outcome:
+        if submission.is_over_the_limit:
+            return Outcome("over the limit", doubts=(_OVER_THE_LIMIT,))
         if verdict is None:
             return Outcome("no submission")
         if isinstance(verdict, Exception):

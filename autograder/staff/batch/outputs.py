@@ -7,11 +7,11 @@ from dataclasses import replace
 from autograder.report.text import render
 from autograder.results import Report
 from autograder.staff.batch.grading import Tally, Verdict
-from autograder.staff.batch.ledger import Row
+from autograder.staff.batch.history import Row
 from autograder.staff.batch.records import Student
 from autograder.staff.batch.roster import IDENTITY_COLUMNS, Seat
 from autograder.staff.batch.similarity import Author, Pair
-from autograder.staff.batch.spreadsheet import Cell, table_text
+from autograder.staff.batch.spreadsheet import Cell, as_number, table_text
 from autograder.uploads.finder import Upload
 
 _WHO = ("name", "sid", "email", "canvas_id", "submission")
@@ -49,6 +49,8 @@ def feedback_text(row: Row, upload: Upload, verdict: Verdict, show_hidden: bool)
     if isinstance(verdict, Report):  # Flags and the host's notes are for the staff alone.
         results = tuple(replace(result, flags=()) for result in verdict.results)
         report = render(replace(verdict, results=results, host_notes=()), show_hidden)
+    elif row.seat.submission.is_over_the_limit:
+        report = "Your last submission was over the limit. Your results on Gradescope still count."
     elif verdict is None:
         report = "No submission was received."
     else:
@@ -95,7 +97,8 @@ def canvas_csv(rows: list[Row], column: str, scale: float) -> str:
     lines = (
         (who.name, who.canvas_id, who.sid, who.login, who.section, round(row.total * scale, 2))
         for row in rows
-        if (who := row.seat.member) and row.total is not None and not who.is_excused
+        if (who := row.seat.member) and row.total is not None
+        if not who.is_excused and not row.is_held_back
     )
     return table_text((*IDENTITY_COLUMNS, column), lines)
 
@@ -128,6 +131,13 @@ def similar_csv(pairs: list[Pair], students_of: dict[str, list[Student]]) -> str
 def doubts_about(row: Row) -> list[str]:
     """What a person has to check before the grade is published."""
     doubts = [*row.outcome.doubts, row.seat.submission.doubt, row.seat.unmatched]
+    if row.is_held_back and (member := row.seat.member):
+        is_number = as_number(member.score) is not None
+        doubts.append(
+            f"Left out of canvas.csv, as an import could lower it: Canvas shows {member.score}"
+            + (" after any late deduction. " if is_number else ", which is not a number. ")
+            + "Enter this total by hand if it is above the score that was entered there."
+        )
     if row.adjustment and row.total is None:
         doubts.append("There is no grade to adjust.")
     elif row.adjustment and row.is_kept:

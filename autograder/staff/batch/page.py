@@ -11,7 +11,7 @@ from typing import Any
 import jinja2
 
 from autograder.staff.batch.grading import Tally
-from autograder.staff.batch.ledger import Row
+from autograder.staff.batch.history import Row
 from autograder.staff.batch.outputs import doubts_about, remarks_on
 from autograder.staff.batch.records import Submission
 from autograder.staff.batch.similarity import Author, Comparison, Pair

@@ -21,6 +21,11 @@ def make_marks(total: float, tests: Iterable[TestScore]) -> Marks:
     return Marks(total, tuple(map(_shared, tests)))
 
 
+def highest(*candidates: Marks | None) -> Marks | None:
+    """The one with the highest total; on a tie, the first."""
+    return max(filter(None, candidates), key=lambda marks: marks.total, default=None)
+
+
 @functools.cache
 def _shared(score: TestScore) -> TestScore:
     """A class has few distinct scores on each test, so its students can share the objects."""
@@ -33,6 +38,16 @@ class Student:
     sid: str = ""
     email: str = ""
     canvas_id: str = ""
+
+    def completed_by(self, older: "Student") -> "Student":
+        """With the ids that only the older record has."""
+        return Student(
+            self.name or older.name,
+            self.sid or older.sid,
+            # A Canvas login does not take the place of an email.
+            self.email if "@" in self.email or not older.email else older.email,
+            self.canvas_id or older.canvas_id,
+        )
 
     def __str__(self) -> str:
         known_by = self.sid or self.canvas_id or self.email
@@ -49,6 +64,7 @@ class Submission:
     earlier_out_of: float | None = None
     late_percent: float = 0
     is_late_in_canvas: bool = False  # Canvas then applies its own late policy.
+    is_over_the_limit: bool = False  # Gradescope refused it, so `earlier` is what counts.
     is_guess: bool = False  # Its name could also be read as another student's.
     note: str = ""
     doubt: str = ""  # What a person has to check about it.

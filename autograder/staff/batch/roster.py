@@ -1,5 +1,6 @@
 """Who is who: the gradebook's students, the submitters, and which of them are one person."""
 
+import functools
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -33,9 +34,7 @@ class Directory(Generic[Person]):
         self._with_sid = set()
         for person, student in people:
             login = student.email.casefold()
-            words = list(map(_letters, re.split(r"[ ,_]+", student.name)))
-            # "Example, Ada", "Ada Example" and Canvas's "exampleada" are one name, turned round.
-            names = [("name", "".join(words[at:] + words[:at])) for at in range(len(words))]
+            names = [("name", form) for form in _forms_of(student.name)]
             ids = [("canvas_id", student.canvas_id), ("sid", _bare(student.sid))]
             for clue in (*ids, ("login", login), ("user", login.partition("@")[0]), *names):
                 self._index[clue].add(person)
@@ -47,6 +46,14 @@ class Directory(Generic[Person]):
             return found
         email = student.email.casefold()
         return self._find("sid", _bare(student.sid)) or self._find("login", email)
+
+    def sharing_an_id(self, student: Student) -> set[Person]:
+        login = self._find("login", student.email.casefold())
+        return (
+            login
+            | self._find("canvas_id", student.canvas_id)
+            | self._find("sid", _bare(student.sid))
+        )
 
     def candidates(self, student: Student) -> set[Person]:
         """Whom the surest clue points to. Only a set of one is a match."""
@@ -80,6 +87,24 @@ class Directory(Generic[Person]):
         return self._index.get((kind, value), set()) if value else set()
 
 
+def ids_of(student: Student) -> dict[str, str]:
+    """Those that the student has, by kind, in the form in which they are compared."""
+    email = student.email.casefold() if "@" in student.email else ""  # Else it is a login.
+    ids = {"canvas_id": student.canvas_id, "sid": _bare(student.sid), "email": email}
+    return {kind: value for kind, value in ids.items() if value}
+
+
+def is_same_name(one: str, other: str) -> bool:
+    return bool(_forms_of(one) & _forms_of(other))
+
+
+@functools.cache
+def _forms_of(name: str) -> frozenset[str]:
+    """Turned round, "Example, Ada", "Ada Example" and Canvas's "exampleada" are one name."""
+    words = list(map(_letters, re.split(r"[ ,_]+", name)))
+    return frozenset("".join(words[at:] + words[:at]) for at in range(len(words))) - {""}
+
+
 def _bare(sid: str) -> str:
     """A trip through a spreadsheet takes the leading zeros off an id."""
     return plain_form(sid).lstrip("0")
@@ -104,6 +129,10 @@ class Member:
     @property
     def is_excused(self) -> bool:
         return self.score.upper() == "EX"
+
+    @property
+    def has_grade(self) -> bool:
+        return self.score.upper() not in ("", "EX", "N/A")
 
     @property
     def student(self) -> Student:
@@ -154,19 +183,25 @@ def _is_column_for(title: str, column: str) -> bool:
 class Seat:
     """Someone who gets a row: a submitter, or a student in the gradebook who handed in nothing."""
 
-    key: str  # The same from run to run, with or without a gradebook.
+    key: str  # Unique in a run, and the same with or without a gradebook.
     student: Student
     submission: Submission
     member: Member | None = None  # Their line in the gradebook.
     unmatched: str = ""  # Why they have none.
 
+    @property
+    def all_ids(self) -> Student:
+        """The student, with their Canvas login if they have no email."""
+        login = self.member.login if self.member else ""
+        return replace(self.student, email=self.student.email or login)
+
 
 def seat_class(submissions: list[Submission], gradebook: Gradebook | None) -> list[Seat]:
     people = [(student, work) for work in submissions for student in dict.fromkeys(work.students)]
-    namesakes = Counter(_key(student) for student, _ in people)
+    namesakes = Counter(key_of(student) for student, _ in people)
     seats = []
     for student, work in people:
-        key = _key(student)
+        key = key_of(student)
         seats.append(Seat(key if namesakes[key] == 1 else f"{key} {work.label}", student, work))
     if gradebook is not None:
         seats = _matched(seats, gradebook)
@@ -182,7 +217,7 @@ def directory_of(seats: list[Seat]) -> Directory[Seat]:
     return Directory([*((seat, seat.student) for seat in seats), *in_gradebook])
 
 
-def _key(student: Student) -> str:
+def key_of(student: Student) -> str:
     if student.canvas_id:
         return f"canvas:{student.canvas_id}"
     return student.email.casefold() or student.sid or student.name
@@ -213,7 +248,7 @@ def _matched(seats: list[Seat], gradebook: Gradebook) -> list[Seat]:
     for member in gradebook.members:
         if member not in accounted_for:
             student = replace(member.student, email="")
-            matched.append(Seat(_key(student), student, nothing, member))
+            matched.append(Seat(key_of(student), student, nothing, member))
     return matched
 
 

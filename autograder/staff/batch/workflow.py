@@ -11,23 +11,17 @@ from pathlib import Path
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.staff.batch import outputs
-from autograder.staff.batch.adjustments import Adjustment, assign, read_adjustments
+from autograder.staff.batch.adjustments import Adjustment, read_adjustments
 from autograder.staff.batch.grading import Tally, Verdict, find_work, grade_all
-from autograder.staff.batch.ledger import (
-    History,
-    Ledger,
-    Row,
-    is_results_folder,
-    read_ledger,
-    write_ledger,
-)
+from autograder.staff.batch.history import History, Row
+from autograder.staff.batch.ledger import Ledger, is_results_folder, read_ledger, write_ledger
 from autograder.staff.batch.out_folder import OUTPUTS, Drafts, working_in
 from autograder.staff.batch.page import report_html
 from autograder.staff.batch.reader import read_class
 from autograder.staff.batch.records import some_of
-from autograder.staff.batch.roster import Gradebook, Seat, handed_in_twice, seat_class
+from autograder.staff.batch.roster import Gradebook, handed_in_twice, seat_class
 from autograder.staff.batch.similarity import Author, Comparison
-from autograder.staff.batch.spreadsheet import as_number, table_text
+from autograder.staff.batch.spreadsheet import table_text
 from autograder.uploads.finder import Upload
 
 _LINES_IN_A_LOG = 10
@@ -71,9 +65,17 @@ class _Run:
         classwork = read_class(options.path, scratch / "0", assignment.settings, self._gradebook)
         self._files, self._warnings = classwork.files, classwork.warnings
         self._seats = seat_class(classwork.submissions, self._gradebook)
+        own, against = own.seated(self._seats), against and against.seated(self._seats)
         self._adjustments = self._read_adjustments(own, against)
-        assigned = assign(self._adjustments or [], self._seats)
-        self._history = History(own, against, options.keep_higher, assigned, self._scale())
+        self._history = History(
+            own,
+            against,
+            options.keep_higher,
+            {one.key: one for one in self._adjustments or []},
+            self._scale(),
+            full_marks=round(assignment.total_points + assignment.extra_points, 2),
+        )
+        self._absent = self._history.absent(self._seats)
         self._feedback = outputs.feedback_paths(self._seats)
         parts, extra = assignment.parts, assignment.extra_credit
         needed = {name for part in parts if part.id not in extra for name in part.files}
@@ -87,20 +89,34 @@ class _Run:
         print(f"Read {classwork.form}. Students: {len(self._seats)}.", flush=True)
 
     def _read_adjustments(self, own: Ledger, against: Ledger | None) -> list[Adjustment] | None:
-        if self._options.adjust:
-            return read_adjustments(self._options.adjust, self._seats)
-        if own.adjustments is None and against and against.adjustments:
-            if self._options.keep_higher:  # To drop them would lower a grade.
-                return against.adjustments
-            self._warnings.append(
-                "The --against run has adjustments, and this one has none. Give them with --adjust."
+        """Those of --adjust, else the folder's own, else those of the --against run."""
+        theirs = against.adjustments if against else None
+        saved = theirs if own.adjustments is None else own.adjustments
+        path = self._options.adjust
+        current = read_adjustments(path, self._seats) if path else saved
+        keys = Counter(one.key for one in current or [])
+        if twice := [one.student for one in current or [] if keys[one.key] > 1]:
+            raise KitError(
+                f"No grade was changed. One student now has several saved adjustments: "
+                f"{some_of(twice)}. Give the adjustments again with --adjust."
             )
-        return own.adjustments
+        earlier = {one.key: one for one in [*(theirs or []), *(saved or [])]}
+        if dropped := [f"{one.student}: {one}" for key, one in earlier.items() if key not in keys]:
+            self._warnings.append(
+                f"These earlier adjustments do not count in this run: {'; '.join(dropped)}. "
+                "To keep one, put it in the file of --adjust."
+            )
+        return current
 
     def _scale(self) -> float | None:
         """The gradebook's points for each of ours, or None if the two totals are left to differ."""
         ours = self._assignment.total_points
         theirs = self._gradebook.points if self._gradebook else None
+        if self._options.keep_higher and self._gradebook and not self._gradebook.has_column:
+            raise KitError(
+                f'{self._options.gradebook}: has no assignment "{self._gradebook.column}", so '
+                "--keep-higher cannot see the grades in Canvas. Name it with --column."
+            )
         if self._options.scale:
             if not (ours and theirs):
                 raise KitError(
@@ -110,11 +126,12 @@ class _Run:
             return theirs / ours
         if theirs is None or theirs == ours:
             return 1
-        self._warnings.append(
-            f"This run is out of {ours:g} points, but the assignment in Canvas is out of "
-            f"{theirs:g}. Full marks are {ours:g} in canvas.csv. "
-            f"Add --scale to make them {theirs:g}."
-        )
+        if self._options.scale is None:
+            raise KitError(
+                f"{self._options.gradebook}: the assignment in Canvas is out of {theirs:g} points, "
+                f"but this run is out of {ours:g}. Add --scale to make full marks {theirs:g} in "
+                f"canvas.csv, or --no-scale to leave them {ours:g}."
+            )
         return None
 
     def _read_earlier_term(self, path: Path, scratch: Path) -> None:
@@ -202,10 +219,10 @@ class _Run:
                 f"{max(filter(None, exported)):g}. They are compared, and kept by --keep-higher, "
                 "without scaling. A regrade has none of the points given by hand on Gradescope."
             )
-        if history.keep_higher and history.against is None and not any(row.before for row in rows):
+        has_earlier = any(row.before or (row.seat.member and row.seat.member.score) for row in rows)
+        if history.keep_higher and history.against is None and not has_earlier:
             yield "--keep-higher found no earlier grades. Name an earlier run with --against."
-        most = round(ours + self._assignment.extra_points, 2)
-        applied = set(history.adjustments.values())
+        most = history.full_marks
         about_some: dict[str, Sequence[object]] = {
             "The --against run has no grade for": [
                 row.seat.student
@@ -215,15 +232,12 @@ class _Run:
             f"A kept or adjusted grade is above this run's {most:g} points for": [
                 row.seat.student for row in rows if (row.total or 0) > most
             ],
-            "--keep-higher cannot keep the gradebook's grade, which is not a number, for": [
-                seat.student for seat in self._seats if history.keep_higher and _has_letter(seat)
-            ],
             "There is more than one submission, each with its own row, for": sorted(
                 {str(seat.student) for seat in handed_in_twice(self._seats)}
             ),
-            "An adjustment is saved, but not used, as this run does not have": [
-                one.student for one in self._adjustments or [] if one not in applied
-            ],
+            "A kept grade or an adjustment is saved, but not used, as this run does not have": (
+                self._absent
+            ),
         }
         yield from (f"{text} {some_of(who)}." for text, who in about_some.items() if who)
         yield from sample.host_notes if sample else ()
@@ -239,7 +253,12 @@ class _Run:
             print(f"Earlier grades kept: {kept}.")
         if self._adjustments is not None:
             source = self._options.adjust or "an earlier run"
-            print(f"Grades adjusted, from {source}: {len(self._history.adjustments)}.")
+            print(f"Grades adjusted, from {source}: {sum(bool(row.adjustment) for row in rows)}.")
+        if held := [row.seat.student.name for row in rows if row.is_held_back]:
+            print(
+                f"Left out of canvas.csv, as an import could lower their grades: {some_of(held)}. "
+                "See the notes in grades.csv."
+            )
         if self._pairs:
             print(f"Pairs that share uncommon code: {len(self._pairs)}. See similar.csv.")
         if unmatched := [row.seat.student.name for row in rows if row.seat.unmatched]:
@@ -257,11 +276,6 @@ class _Run:
             print(f"Warning: {some_of(who)}: {doubt}")
         written = [name for name in OUTPUTS if (self._out / name).exists()]
         print(f"In {self._out}: {', '.join(written)}.")
-
-
-def _has_letter(seat: Seat) -> bool:
-    score = seat.member.score.upper() if seat.member else ""
-    return score not in ("", "EX", "N/A") and as_number(score) is None
 
 
 @contextlib.contextmanager

@@ -3,8 +3,9 @@
 import pytest
 
 from autograder.errors import KitError
-from autograder.staff.batch.adjustments import Adjustment, assign, read_adjustments
-from autograder.staff.batch.ledger import History, Ledger, Outcome
+from autograder.staff.batch.adjustments import Adjustment, read_adjustments
+from autograder.staff.batch.history import History, Outcome
+from autograder.staff.batch.ledger import Ledger
 from autograder.staff.batch.records import Marks, Student, Submission
 from autograder.staff.batch.roster import Member, Seat, seat_class
 from tests.support.classroom import write_files
@@ -103,17 +104,11 @@ def test_a_fault_is_named_with_its_line(tmp_path, table, message):
     assert "adjust.csv" in str(error.value)
 
 
-def test_a_saved_adjustment_follows_an_id_but_never_a_name():
-    by_id = Adjustment("an old key", Student("A. Example", "123"), 1)
-    by_name = Adjustment("another", Student("Zo\u00eb O'Sample", "999"), 1)
-    assert assign([by_id, by_name], SEATS) == {"canvas:42": by_id}
-
-
 def settle(marks, ledger, *, in_canvas="", scale=1, status="graded", **adjustment):
     """One run with --keep-higher."""
     seat = Seat("ada", ADA, Submission("work", (ADA,)), Member("", "42", "", "", "", in_canvas))
     adjustments = {"ada": Adjustment("ada", ADA, **adjustment)} if adjustment else {}
-    row = History(ledger, None, True, adjustments, scale).settle(seat, Outcome(status, marks))
+    row = History(ledger, None, True, adjustments, scale, 100).settle(seat, Outcome(status, marks))
     ledger.entries["ada"] = row.entry
     return row.total
 

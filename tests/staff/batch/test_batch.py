@@ -233,6 +233,24 @@ def test_a_grade_in_the_gradebook_is_not_lowered(tmp_path, out):
     assert read_csv(out / "canvas.csv")[0]["Search (123)"] == "24.75"
 
 
+def test_keep_higher_leaves_a_late_student_as_she_is_in_canvas(tmp_path, out):
+    late = replace(WRONG, number=7)
+    gradebook = write_gradebook([RIGHT, late], tmp_path / "book.csv", {late.sid: "6"})
+    options = ["--out", out, "--gradebook", gradebook, "--column", "Search"]
+    download = write_canvas([RIGHT, late], tmp_path / "class")
+    output = searchlab("batch", download, *options, "--keep-higher")
+    assert "could lower their grades: Example, Zo\u00eb." in output and "1 higher" not in output
+    assert [row["ID"] for row in read_csv(out / "canvas.csv")] == [RIGHT.canvas_id]
+    assert "Canvas shows 6 after any late" in by_sid(out / "grades.csv")[late.sid]["note"]
+
+
+def test_work_that_gradescope_refused_is_not_graded_and_its_score_stands(tmp_path, out):
+    refused = {"score": 12.0, "extra_data": {"over_submission_limit": True}}
+    searchlab("batch", write_export([RIGHT], tmp_path / "a", {RIGHT.sid: refused}), "--out", out)
+    (row,) = read_csv(out / "grades.csv")
+    assert (row["status"], row["total"]) == ("over the limit", "12")
+
+
 def test_a_missing_file_is_explained_in_the_row(tmp_path, out):
     forgetful = replace(RIGHT, files={"search.py": RIGHT.files["search.py"]})
     searchlab("batch", write_folders([forgetful], tmp_path / "class"), "--out", out)
@@ -248,13 +266,13 @@ def test_a_missing_file_is_explained_in_the_row(tmp_path, out):
         (["class", "--out", "class"], "class: holds the submissions"),
         (["class", "--out", "mine"], "grades.csv: would be overwritten"),
         (["class", "--out", "out", "--against", "mine"], "mine: is not the --out folder"),
-        (["class", "--out", "newer"], "reads formats 1 and 2, not 3"),
+        (["class", "--out", "newer"], "reads formats 1 to 3, not 4"),
         (["mine/grades.csv", "--out", "out"], "is neither a folder nor a whole zip"),
     ],
 )
 def test_a_mistaken_command_is_explained_and_loses_nothing(tmp_path, arguments, message):
     write_folders([RIGHT], tmp_path / "class")
-    write_files(tmp_path, {"mine/grades.csv": "mine", "newer/ledger.jsonl": '{"format": 3}'})
+    write_files(tmp_path, {"mine/grades.csv": "mine", "newer/ledger.jsonl": '{"format": 4}'})
     done = subprocess.run(
         [*SEARCHLAB, "batch", *arguments], cwd=tmp_path, capture_output=True, text=True, check=False
     )
@@ -292,7 +310,12 @@ def test_adjustments_show_and_last_until_another_file_replaces_them(tmp_path, ou
     searchlab("batch", export, "--out", out, *gradebook, "--column", "Search")
     assert [float(row["Search (123)"]) for row in read_csv(out / "canvas.csv")] == [25, wrong - 1.5]
 
-    searchlab("batch", export, "--out", out, "--adjust", tmp_path / "3.csv")
+    shutil.copytree(out / "cache", tmp_path / "regrade/cache")
+    searchlab("batch", export, "--out", tmp_path / "regrade", "--against", out)
+    assert totals(tmp_path / "regrade") == [25, wrong - 1.5]
+
+    output = searchlab("batch", export, "--out", out, "--adjust", tmp_path / "3.csv")
+    assert f"do not count in this run: {RIGHT.name} ({RIGHT.sid}): late penalty set" in output
     assert totals(out) == [20, wrong]
     assert not (out / "canvas.csv").exists() and not (out / "edited").exists()
 
@@ -319,14 +342,17 @@ def test_an_output_that_cannot_be_written_is_named_and_no_change_is_lost(tmp_pat
     assert "0 higher, 1 lower" in searchlab("batch", folder, "--out", out)
 
 
-def test_warns_of_another_total_in_canvas_and_scales_on_request(tmp_path, out, results):
-    gradebook = write_gradebook([RIGHT, WRONG], tmp_path / "book.csv")
+def test_another_total_in_canvas_needs_a_choice_of_scaling(tmp_path, out, results):
+    gradebook = write_gradebook([RIGHT, WRONG], tmp_path / "book.csv", points=100)
     folder = write_folders([RIGHT, WRONG], tmp_path / "class")
     command = ["batch", folder, "--out", out, "--gradebook", gradebook, "--column", "Search"]
     unnamed = searchlab(*command[:-2])
     assert "out of 25 points" in unnamed and "--column: Search (123), out of 100." in unnamed
-    assert "out of 25 points, but the assignment in Canvas is out of 100" in searchlab(*command)
-    assert "Warning: This run" not in searchlab(*command, "--scale")
+    assert "cannot see the grades" in searchlab(*command[:-2], "--keep-higher", status=2)
+    assert "out of 100 points, but this run is out of 25" in searchlab(*command, status=2)
+    searchlab(*command, "--no-scale")
+    assert read_csv(out / "canvas.csv")[0]["Search (123)"] == "25"
+    searchlab(*command, "--scale")
     wrong = results[WRONG.sid]["score"]
     assert [float(row["Search (123)"]) for row in read_csv(out / "canvas.csv")] == [100, 4 * wrong]
     assert totals(out) == [25, wrong]

@@ -7,7 +7,8 @@ import pytest
 from autograder.assignment import load_assignment
 from autograder.results import Report, Result
 from autograder.staff.batch import grading
-from autograder.staff.batch.ledger import History, Ledger
+from autograder.staff.batch.history import History
+from autograder.staff.batch.ledger import Ledger
 from autograder.staff.batch.outputs import feedback_text
 from autograder.staff.batch.records import Student, Submission
 from autograder.staff.batch.roster import Seat
@@ -90,7 +91,9 @@ def test_a_count_that_is_too_low_is_shown_to_the_staff_and_not_to_the_student():
     verdict = report(result(1, "passed", flags=("expanded 2",)), host_notes=("No seccomp.",))
     outcome = outcome_of(verdict)
     assert "II.1, expanded 2" in outcome.doubts[0]
-    row = History(Ledger(), None, False, {}, 1).settle(Seat("a", WORK.students[0], WORK), outcome)
+    row = History(Ledger(), None, False, {}, 1, 1).settle(
+        Seat("a", WORK.students[0], WORK), outcome
+    )
     feedback = feedback_text(row, UPLOAD, verdict, show_hidden=True)
     assert "II.1" in feedback
     assert "expanded 2" not in feedback and "seccomp" not in feedback

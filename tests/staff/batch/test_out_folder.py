@@ -39,7 +39,7 @@ def test_the_output_of_a_release_opens_whole(tmp_path, release, adjusted):
     write_files(out, edits)
     # The student whose grade was kept has a new email since.
     (metadata,) = folder.glob("*/submission_metadata.yml")
-    metadata.write_bytes(metadata.read_bytes().replace(b"student2@", b"student2@"))
+    metadata.write_bytes(metadata.read_bytes().replace(b"student2@", b"zoe@"))
 
     searchlab("batch", folder, "--out", tmp_path / "new", "--against", out, "--keep-higher")
     shutil.copytree(tmp_path / "new/cache", out / "cache", dirs_exist_ok=True)

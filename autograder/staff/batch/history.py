@@ -1,0 +1,180 @@
+"""Which grade counts: this run's, set beside the earlier ones and the staff's adjustments."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from autograder.errors import KitError
+from autograder.staff.batch.adjustments import Adjustment
+from autograder.staff.batch.identity import could_be
+from autograder.staff.batch.ledger import Entry, Ledger
+from autograder.staff.batch.records import Marks, Student, highest, some_of
+from autograder.staff.batch.roster import Seat
+from autograder.staff.batch.spreadsheet import as_number
+
+Status = Literal["graded", "file problem", "no submission", "not graded", "over the limit"]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What this run made of one submission."""
+
+    status: Status
+    marks: Marks | None = None
+    parts: tuple[float, ...] = ()  # The score of each part, before any late penalty.
+    extra_credit: float | None = None  # How much of that is outside the total.
+    # The id of each, its cause in words, and the first test that found it.
+    mistakes: tuple[tuple[str, str, str], ...] = ()
+    doubts: tuple[str, ...] = ()  # What a person has to check.
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One student's new grade, set beside the earlier ones."""
+
+    seat: Seat
+    outcome: Outcome
+    before: Marks | None  # What the new grade is compared with.
+    grade: Marks | None  # The new one, or an earlier one that is kept.
+    adjustment: Adjustment | None
+    total: float | None  # What counts.
+    entry: Entry
+    is_held_back: bool  # From canvas.csv, because to import it could lower their grade there.
+
+    @property
+    def is_kept(self) -> bool:
+        return self.grade is not self.outcome.marks
+
+    @property
+    def late_percent(self) -> float:
+        if self.adjustment and self.adjustment.late_percent is not None:
+            return self.adjustment.late_percent
+        return self.seat.submission.late_percent
+
+    @property
+    def change(self) -> float:
+        """How far the regrade is from the earlier grade, whether or not that one is kept."""
+        if self.before is None or self.outcome.marks is None:
+            return 0
+        return round(self.outcome.marks.total - self.before.total, 2)
+
+    @property
+    def changed_tests(self) -> list[str]:
+        """Each test whose score differs, such as "III.4: 0 to 3", greatest change first."""
+        old, new = (
+            dict(marks.tests if marks else ()) for marks in (self.before, self.outcome.marks)
+        )
+        if old.keys().isdisjoint(new):  # Only a total is known, or another grader gave it.
+            return []
+        change = {test: abs(new.get(test, 0) - old.get(test, 0)) for test in new | old}
+        return [
+            f"{test}: {_worded(old.get(test))} to {_worded(new.get(test))}"
+            for test in sorted(change, key=lambda test: -change[test])
+            if change[test]
+        ]
+
+
+def _worded(score: float | None) -> str:
+    return "absent" if score is None else f"{score:g}"
+
+
+@dataclass(frozen=True)
+class History:
+    """All that bears on a grade besides the work itself."""
+
+    own: Ledger  # From earlier runs into the same folder.
+    against: Ledger | None
+    keep_higher: bool
+    adjustments: dict[str, Adjustment]  # By seat key.
+    # The gradebook's points for each of ours. None if its total differs, and is not scaled to.
+    scale: float | None
+    full_marks: float  # With any extra credit. Canvas's grade is taken to be no higher.
+
+    def absent(self, seats: list[Seat]) -> list[Student]:
+        """Those with a grade to keep or an adjustment who are not in this run.
+
+        Raises KitError if one of them could be here, under ids that no earlier run has seen.
+        """
+        keys = {seat.key for seat in seats}
+        ledgers = [self.own, *([self.against] if self.against and self.keep_higher else [])]
+        owed = {key: one.student for key, one in self.adjustments.items()}
+        for entry in (entry for ledger in ledgers for entry in ledger.entries.values()):
+            if entry.kept or (self.keep_higher and (entry.grade or entry.best)):
+                owed[entry.key] = entry.student
+        absent = {key: student for key, student in owed.items() if key not in keys}
+        for key, student in absent.items():
+            ledger = next((one for one in ledgers if key in one.entries), self.own)
+            new = (seat for seat in seats if seat.key not in ledger.entries)
+            if alike := [s.student for s in new if s.submission.paths and could_be(student, s)]:
+                raise KitError(
+                    f"No grade was changed. {student} has an earlier grade to keep or an "
+                    f"adjustment, and this run cannot tell whether that is {some_of(alike, 3)}. "
+                    "Give a --gradebook that lists these students with their SIDs or emails, or "
+                    "the class in the same form as before. To start afresh, use another --out."
+                )
+        return list(absent.values())
+
+    def settle(self, seat: Seat, outcome: Outcome) -> Row:
+        work = seat.submission
+        own, other = self.own.entry(seat.key), (self.against or Ledger()).entry(seat.key)
+        is_late = work.is_late_in_canvas or own.is_late_in_canvas or other.is_late_in_canvas
+        in_gradebook = self._in_gradebook(seat, own.adjusted + other.adjusted)
+        # Canvas exports a score after its own late deduction, and does not say how much that was.
+        is_deducted = is_late or bool(
+            work.late_percent and in_gradebook and not _is_same(in_gradebook, work.earlier)
+        )
+        before = work.earlier or own.grade or (None if is_deducted else in_gradebook)
+        if self.against is not None:
+            before = other.grade
+
+        floor = highest(own.kept, work.earlier) if work.is_over_the_limit else own.kept
+        if self.keep_higher:
+            floor = highest(floor, other.grade, other.kept, work.earlier, own.grade, own.best)
+        lasting = highest(outcome.marks, floor)
+        grade = highest(lasting, in_gradebook) if self.keep_higher else lasting
+        if self.scale is not None:  # A grade out of another total must not be kept for good.
+            lasting = grade
+
+        adjustment, adjusted = self.adjustments.get(seat.key), own.adjusted
+        total = grade.total if grade else None
+        if adjustment and (grade or (adjustment.points and outcome.status == "no submission")):
+            total = adjustment.apply(outcome.marks, grade)
+            adjusted = tuple(sorted({*adjusted, total}))
+
+        keeps_canvas = self.keep_higher or own.is_kept_in_canvas
+        is_held_back = keeps_canvas and self._could_lower(seat, total, is_deducted)
+        # What stands in for a refused submission must not outlast it, unless it is to be kept.
+        is_kept = lasting is not outcome.marks and (self.keep_higher or not work.is_over_the_limit)
+        best = highest(lasting, own.grade, own.best)
+        entry = Entry(
+            seat.key,
+            lasting,
+            None if best is lasting else best,
+            lasting if is_kept else own.kept,
+            adjusted,
+            seat.all_ids.completed_by(own.student).completed_by(other.student),
+            is_late,
+            is_kept_in_canvas=is_held_back or own.is_kept_in_canvas,
+        )
+        return Row(seat, outcome, before, grade, adjustment, total, entry, is_held_back)
+
+    def _could_lower(self, seat: Seat, total: float | None, is_deducted: bool) -> bool:
+        """Is their grade in Canvas one that this total cannot be compared with?
+
+        Canvas deducts again from what is imported, so for late work only full marks are safe.
+        """
+        if total is None or not seat.member or not seat.member.has_grade:
+            return False
+        if as_number(seat.member.score) is None:  # A letter, or "complete".
+            return True
+        return is_deducted and (self.scale is None or total < self.full_marks)
+
+    def _in_gradebook(self, seat: Seat, adjusted: tuple[float, ...]) -> Marks | None:
+        """None for an adjusted total of ours that was imported, or it would be adjusted twice."""
+        score, scale = as_number(seat.member.score) if seat.member else None, self.scale or 1
+        if score is None or any(score in (total, round(total * scale, 2)) for total in adjusted):
+            return None
+        return Marks(round(score / scale, 6))
+
+
+def _is_same(one: Marks, other: Marks | None) -> bool:
+    return other is not None and round(one.total, 2) == other.total
