@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from autograder.golden import Case, Golden
     from autograder.judging.failure import Failure, Mistake, show_list, show_number
-    from autograder.judging.search.checks import find_path
+    from autograder.judging.search.find_path import find_path
     from autograder.judging.student import Student
     from autograder.part import Part
     from autograder.probes.plain import read_number
@@ -41,7 +41,7 @@ _NAMES = {
     "golden": "Case Golden",
     "judging.failure": "Failure Mistake show_list show_number",
     "judging.student": "Student",
-    "judging.search.checks": "find_path",
+    "judging.search.find_path": "find_path",
     "problems": "Graph Ladder MultiGoalMaze Puzzle SingleGoalMaze",
     "rubric": "HIDDEN graded",
     "sandbox.job": "Job",

@@ -5,14 +5,16 @@ import importlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.golden import Golden, read_golden
+from autograder.judging.outcome import Outcome
+from autograder.judging.scoring import Scoring
 from autograder.judging.student import BATTERY, STAND_INS, Student
-from autograder.judging.verdicts import Outcome, write_up
+from autograder.judging.verdicts import write_up
 from autograder.results import Report
 from autograder.rubric import RubricItem, default_weights, read_rubric
 from autograder.rules import use_rules
@@ -101,6 +103,10 @@ class Grading:
             yield Student(self.assignment, run, self.upload.problems)
             self._not_enforced = sandbox.not_enforced()
 
+    @cached_property
+    def scoring(self) -> Scoring:
+        return Scoring.of(self.assignment)
+
     def end_child(self) -> None:
         """End the process of a test that has asked its last question."""
         self._sandbox.end_used_child()
@@ -122,17 +128,19 @@ class Grading:
         graded = ", ".join(self.upload.origins[name] for name in self.upload.sources)
         weights = default_weights(self.assignment) if settings.weights else {}
         voided = [id for id, weight in settings.weights.items() if weight == 0 and id in weights]
+        awarded = [test.id for test in self.tests if test.id in settings.grading.award]
         notes = [
             f"Graded: {graded or 'no files'}",
             *dict.fromkeys(self.upload.problems.values()),
             *self._sandbox_notes,
             voided and f"Voided by the course staff: {', '.join(voided)}",
+            awarded and f"Awarded to everyone by the course staff: {', '.join(awarded)}",
         ]
         return Report(
             settings.title,
             self.assignment.version,
             {test.part.id: test.part.heading for test in self.tests},
-            write_up(self.tests, self.outcomes),
+            write_up(*self.scoring.settle(self.tests, self.outcomes)),
             tuple(note for note in notes if note),
             clock() - self.started,
             (self._not_enforced,) if self._not_enforced else (),

@@ -11,11 +11,11 @@ import signal
 import sys
 import threading
 import traceback
+import unittest
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import redirect_stdout
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import pytest
@@ -23,18 +23,19 @@ import pytest
 from autograder.golden import Golden
 from autograder.grading import Grading
 from autograder.judging.failure import Failure
+from autograder.judging.outcome import Outcome, combine, with_score
 from autograder.judging.stand_ins import Experiments
 from autograder.judging.student import NoStandIn, OutOfTime, Student
 from autograder.judging.time_shares import TimeShares
-from autograder.judging.verdicts import Outcome, combine, explain, with_score
+from autograder.judging.verdicts import explain
 from autograder.part import BUILT_IN_PARTS, RULES_FILE, RulesPart
+from autograder.pieces import Piece
 from autograder.report import text
 from autograder.rubric import RubricItem
 from autograder.sandbox.clock import clock, put_alarm_on_clock
 
 _GRADER = "searchlab-grader"
 _TEST = pytest.StashKey[RubricItem]()
-_HURRIED_SHARE = 0.2  # Of the time that a test has left, for a run that decides no points.
 _BACKSTOP_SECONDS = 20  # How long after the sandbox's own deadline pytest-timeout steps in.
 # No test can use these when it is graded, and they would take a good share of a run.
 _UNUSED_PLUGINS = (  # fmt: skip
@@ -87,7 +88,7 @@ class Grader:
         self._cases_left: Counter[str] = Counter()
         self._outcomes: dict[str, list[Outcome]] = defaultdict(list)  # Of each case, by test.
         self._phases: list[Outcome] = []  # Of the case that is running.
-        self._experiments = Experiments(student, grading.tests, grading.outcomes)
+        self._experiments = Experiments(grading.tests, grading.outcomes)
         self._deadline = 0.0
 
     def arrange(self, items: list[pytest.Item]) -> list[pytest.Item]:
@@ -117,24 +118,18 @@ class Grader:
         seconds = self.grading.assignment.settings.limits.run_seconds
         return self.grading.started + seconds - clock()
 
-    def _hurried_deadline(self) -> float:
-        return clock() + (self._deadline - clock()) * _HURRIED_SHARE
-
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         if (test := item.stash.get(_TEST, None)) is None:
             return (yield)
         began, allowance = clock(), self._shares.allowance(test, self._seconds_left())
-        self._deadline = began + allowance
-        self.student.begin_test(self._hurried_deadline())
-        carried = self._experiments.carried_to(test)  # It can run another part's slow search.
-        self.student.begin_test(self._deadline)
-        # Slow code from another part must leave the time to try its stand-in.
-        self.student.hurry_if_used(carried, self._hurried_deadline())
+        self._deadline, explaining = began + allowance, self._shares.explaining
+        self._begin_attempt(test, ())
         self._phases = []
-        with self.student.time_limit(_take_over_timeout(item, allowance)):
+        with self.student.time_limit(_take_over_timeout(item, allowance + max(explaining, 0))):
             result = yield
-        self._shares.charge(test, clock() - began, allowance)
+        explained = explaining - self._shares.explaining
+        self._shares.charge(test, clock() - began - explained, allowance)
         self._outcomes[test.id].append(combine(self._phases, of_one_case=True))
         self._cases_left[test.id] -= 1
         if self._cases_left[test.id] <= 0:
@@ -168,25 +163,54 @@ class Grader:
         if test is None or (report.passed and call.when != "call"):
             return report
         outcome = self._judge(item, test, call.excinfo and call.excinfo.value, report.skipped)
-        # A unittest.TestCase reports its failures in a way of its own, and only once.
-        if call.when == "call" and type(item) is pytest.Function:
-            outcome = self._experiments.examine(test, outcome, partial(self._rerun, item, test))
+        if call.when == "call":
+            outcome = self._with_stand_ins(item, test, outcome)
         self.grading.end_child()  # The next one is made ready while pytest moves on.
         self._phases.append(outcome)
-        if outcome.status not in ("passed", "skipped"):
+        if test.id in self.grading.scoring.awarded and outcome.status != "skipped":
+            report.outcome, report.longrepr = "passed", None
+        elif outcome.status not in ("passed", "skipped"):
             report.outcome, report.longrepr = "failed", text.printable(explain(test, outcome))
         return report
 
-    def _rerun(
-        self, item: pytest.Item, test: RubricItem, stand_ins: Sequence[str], hurried: bool
-    ) -> Outcome:
-        self.student.begin_test(self._hurried_deadline() if hurried else self._deadline, stand_ins)
+    def _with_stand_ins(self, item: pytest.Item, test: RubricItem, submitted: Outcome) -> Outcome:
+        """Score the test, and only then explain how it went."""
+
+        def to_score(stand_ins: Collection[Piece]) -> Outcome:
+            self._begin_attempt(test, stand_ins)
+            return self._rerun(item, test)
+
+        def to_explain(stand_ins: Collection[Piece]) -> Outcome:
+            began = clock()
+            self.student.begin_test(began + self._shares.explaining / 2, stand_ins)
+            outcome = self._rerun(item, test)
+            self._shares.explaining -= clock() - began
+            return outcome
+
+        ended = self.grading.outcomes
+        lost = [t for t in self.grading.tests if t.id in ended and ended[t.id].is_loss]
+        outcome = self.grading.scoring.judge(test, submitted, to_score, {t.part.id for t in lost})
+        return self._experiments.examine(test, outcome, to_explain)
+
+    def _begin_attempt(self, test: RubricItem, stand_ins: Collection[Piece]) -> None:
+        self.student.begin_test(self._deadline, stand_ins)
+        # Code from another part may be slow, and must leave the time to try its stand-in.
+        forgiven = self.grading.scoring.forgiven(test)
+        borrowed = [p for p in forgiven if p.name in test.part.needs and p not in stand_ins]
+        self.student.hurry_if_used(borrowed, (clock() + self._deadline) / 2)
+
+    def _rerun(self, item: pytest.Item, test: RubricItem) -> Outcome:
         try:
-            item.runtest()
-        except NoStandIn:
-            raise
+            if isinstance(instance := getattr(item, "instance", None), unittest.TestCase):
+                # pytest's way of running one keeps its errors for the report, which is made.
+                case = type(instance)(item.name)
+                vars(case).update(student=self.student, golden=self.grading.cases_for(test))
+                case.debug()
+            else:
+                item.runtest()
         except (Exception, pytest.fail.Exception, pytest.skip.Exception) as error:
-            return self._judge(item, test, error, isinstance(error, pytest.skip.Exception))
+            skipped = isinstance(error, pytest.skip.Exception | unittest.SkipTest)
+            return self._judge(item, test, error, skipped)
         return self._judge(item, test, None, skipped=False)
 
     def _judge(
@@ -196,19 +220,30 @@ class Grader:
         score, entry = _take(item, "__score__"), _take(item, "__leaderboard_value__")
         if skipped:
             return Outcome("skipped", remarks=[str(error or "")])
-        if isinstance(error, OutOfTime):
+        if isinstance(error, OutOfTime | NoStandIn):
             return Outcome("not_run")
+        attempt = Outcome(
+            "grader_error",
+            remarks=student.remarks,
+            printed=student.printed,
+            job=student.last_job,
+            flags=student.flags,
+            ran_out_of_time=student.ran_out_of_time,
+            uses=tuple(student.pieces_used),
+            doubted=tuple(student.doubted),
+            replaceable=tuple(p for p in student.pieces_used if p in student.replaceable),
+        )
         try:
             failure = _as_failure(error) if error else None
             if failure and (case := getattr(item, "callspec", None)):
                 failure.details.append(f"Parameters: {case.id}")
             status: Any = "failed" if failure else "passed"
-            outcome = Outcome(status, failure, student.remarks, student.printed, student.last_job)
-            return with_score(test, replace(outcome, flags=student.flags), score, entry)
+            outcome = replace(attempt, status=status, failure=failure)
+            return with_score(test, outcome, score, entry)
         except BaseException as fault:
             details = "".join(traceback.format_exception(fault, limit=-8))
             print(f"The grader failed on {test.id}:\n{details}", file=sys.stderr)
-            return Outcome("grader_error")
+            return Outcome("grader_error", uses=attempt.uses, replaceable=attempt.replaceable)
 
 
 def _take_over_timeout(item: pytest.Item, allowance: float) -> float | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-Status = Literal["passed", "failed", "carried", "skipped", "not_run", "grader_error"]
+Status = Literal["passed", "failed", "carried", "awarded", "skipped", "not_run", "grader_error"]
 
 PRINTED = "Your code printed:"  # In an output, this heads the last block.
 
@@ -38,11 +38,12 @@ class Result:
     visibility: str | None = None  # Its own, which beats grading.hidden_visibility.
     leaderboard: LeaderboardEntry | None = None
     extra_credit: bool = False  # Its points are outside the total.
+    follows_all: tuple[str, ...] = ()  # `follows`, and any others that must be fixed with it.
 
     @property
     def is_fine(self) -> bool:
         """Has it cost nothing?"""
-        return self.status in ("passed", "carried", "skipped")
+        return self.status in ("passed", "carried", "awarded", "skipped")
 
     @property
     def brief(self) -> str:

@@ -18,6 +18,7 @@ from gradescope_utils.autograder_utils import decorators
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.part import Part, discover_parts
+from autograder.pieces import Piece
 from autograder.settings import Visibility
 
 Test = TypeVar("Test", bound=Callable[..., None])
@@ -27,18 +28,24 @@ QUICK = "quick"  # Tag of a test that runs no search. These go first, before tim
 
 
 def graded(
-    number: str, weight: float, *tags: str, covers: str = "", builds_on: Sequence[str] = ()
+    number: str,
+    weight: float,
+    *tags: str,
+    covers: str | Sequence[Piece] = (),
+    builds_on: Sequence[str] = (),
 ) -> Callable[[Test], Test]:
     """Label a test.
 
-    `covers` names the pieces that it tests on their own, with commas between: see
-    `judging.stand_ins`. If one of the tests in `builds_on` fails too, its report says so.
+    `covers` has the pieces that it tests on their own, or their names with commas between: see
+    `judging.scoring`. If one of the tests in `builds_on` fails too, its report says so.
     """
+    if isinstance(covers, str):
+        covers = [Piece(name.strip()) for name in covers.split(",") if name.strip()]
 
     def label(test: Test) -> Test:
         test = decorators.number(number)(decorators.weight(weight)(test))
         test.__dict__["__builds_on__"] = tuple(builds_on)
-        test.__dict__["__covers__"] = tuple(filter(None, map(str.strip, covers.split(","))))
+        test.__dict__["__covers__"] = tuple(covers)
         return decorators.tags(*tags)(test) if tags else test
 
     return label
@@ -59,7 +66,7 @@ class RubricItem:
     visibility: Visibility | None = None  # Its own, which beats grading.hidden_visibility.
     error_text: str | None = None  # Shown in place of any failure.
     leaderboard: tuple[str, str] | None = None  # The column's name, and "asc" or "desc".
-    covers: tuple[str, ...] = ()
+    covers: tuple[Piece, ...] = ()
     builds_on: tuple[str, ...] = ()
     extra_credit: bool = False
 
@@ -74,7 +81,7 @@ class RubricItem:
 
 def read_rubric(assignment: Assignment) -> list[RubricItem]:
     """Every test that counts, in order. A voided test is left out."""
-    _check_weights(assignment)
+    _check_test_ids(assignment)
     chosen, rubric = assignment.settings.weights, []
     for part in assignment.parts:
         tests = [test for test in tests_of(assignment, part) if chosen.get(test.id) != 0]
@@ -106,7 +113,7 @@ def read_rubric(assignment: Assignment) -> list[RubricItem]:
 def _is_needed(test: RubricItem, assignment: Assignment) -> bool:
     """Does this test, of a part that is off, check something that the other parts use?"""
     needs = tuple(piece for part in assignment.parts for piece in part.needs)
-    return not test.hidden and any(piece.endswith(needs) for piece in test.covers)
+    return not test.hidden and any(piece.name in needs for piece in test.covers)
 
 
 def default_weights(assignment: Assignment) -> dict[str, float]:
@@ -192,13 +199,23 @@ def _read_labels(part: Part, file: Path, name: str, owners: Sequence[Any]) -> Ru
     )
 
 
-def _check_weights(assignment: Assignment) -> None:
-    if not assignment.settings.weights:
+def _check_test_ids(assignment: Assignment) -> None:
+    """Those that the settings name."""
+    weights, award = assignment.settings.weights, assignment.settings.grading.award
+    if not weights and not award:
         return
     parts = discover_parts(assignment.root).values()
     known = {test.id for part in parts for test in tests_of(assignment, part)}
-    if unknown := sorted(assignment.settings.weights.keys() - known):
+    named = {f'weights."{id}"': id for id in sorted(weights)}
+    named |= {f'grading.award: "{id}"': id for id in award}
+    for key, id in named.items():
+        if id not in known:
+            raise KitError(
+                f"{assignment.settings_file}: {key}: no test has this id. "
+                'An id looks like "III.4"; `searchlab grade solution` lists them all.'
+            )
+    if both := [id for id in award if weights.get(id) == 0]:
         raise KitError(
-            f'{assignment.settings_file}: weights."{unknown[0]}": no test has this id. '
-            'An id looks like "III.4"; `searchlab grade solution` lists them all.'
+            f'{assignment.settings_file}: grading.award: "{both[0]}" is also voided under '
+            "[weights], so it has no points to award. Keep one of the two."
         )

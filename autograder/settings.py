@@ -32,6 +32,7 @@ class Grading(_Table, frozen=True):
     effort_slack: Count = 5
     hidden_visibility: Visibility = "after_published"
     carry_forward: bool = False
+    award: tuple[str, ...] = ()  # The ids of the tests whose points everyone gets.
     packages: tuple[Package, ...] = ("numpy",)
 
     def ceiling(self, usual: int) -> int:

@@ -7,7 +7,7 @@ import pytest
 from tests.support import ROOT
 
 LAYERS = [
-    {"errors", "files", "rules", "terminal", "results", "settings", "part"},
+    {"errors", "files", "rules", "terminal", "results", "settings", "part", "pieces"},
     {"assignment", "golden", "rubric"},
     {"problems", "uploads", "sandbox", "report"},
     {"probes"},

@@ -36,7 +36,7 @@ def main(source: Path) -> int:
         return 1
     report = grade(assignment, _probing_template(assignment))
     dump(results_json(report, assignment.settings))
-    all_judged = all(result.status in ("passed", "failed", "skipped") for result in report.results)
+    all_judged = all(result.is_fine or result.status == "failed" for result in report.results)
     if not all_judged or not any(result.diagnosis == TODO.id for result in report.results):
         print(render(report, show_hidden=True), "The self-test failed.", sep="\n", file=sys.stderr)
         return 1

@@ -37,7 +37,7 @@ class Effort(NamedTuple):
     reference: int
     usual: int | None  # The most that a right method needs; None if no fair limit is known.
     exact: Exact = Exact.AT_MOST
-    least: int = 0  # Less work than this passes, and is flagged for the staff.
+    least: int = 0  # No right method does less, so a lower count cannot be trusted.
 
     def limit(self, grading: Grading) -> int | None:
         """The most work that passes."""
@@ -181,6 +181,9 @@ class GradedRun(ABC, Generic[Expect, Shape]):
         if self.work < effort.least:
             least = f"the {effort.least:,} that any search with the handout's h has to expand"
             self.student.flags.append(f"{self.case.name}: {counts}, fewer than {least}.")
+            if grading.carry_forward:  # Then a stand-in can judge what the count does not.
+                step, mistake = self.explain_effort()
+                raise self.failure(f"{counts}, fewer than {least}.", step, mistake=mistake)
         remark = f"{self.case.name}: {counts}"
         if self.after is None and remark not in self.student.remarks:
             self.student.remarks.append(remark)

@@ -1,143 +1,147 @@
-"""Finding out by experiment which failures follow from which.
+"""Finding out by experiment which failures follow from which. This changes no score.
 
-A *piece* is something that the student writes, such as "manhattan" or "GridState.is_goal". A test
-says which pieces it `covers`. When one of those has failed, a later test that uses the piece is
-run again with a right piece, a *stand-in*, in its place. If it then passes, its failure did follow
-from that piece. If it still fails, there is a second mistake.
+A test says which pieces it `covers`. When one of those has failed, a later test that uses the
+piece is run again with its stand-in. If it then passes, its failure did follow from that piece.
+If it still fails, there is a second mistake.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from autograder.judging.failure import Failure, Mistake
 from autograder.judging.faults import MEMORY, STUCK
-from autograder.judging.student import NoStandIn, Student
-from autograder.judging.verdicts import Outcome, in_place_of
+from autograder.judging.outcome import Outcome, Rerun
+from autograder.pieces import Piece
+from autograder.report.text import listed
 from autograder.rubric import RubricItem
-
-# Runs the test again with these stand-ins. With True, it may have only a little of the time.
-Rerun = Callable[[Sequence[str], bool], Outcome]
 
 
 class Experiments:
-    def __init__(
-        self, student: Student, rubric: Sequence[RubricItem], outcomes: Mapping[str, Outcome]
-    ) -> None:
-        self._student, self._rubric, self._outcomes = student, rubric, outcomes
+    """Traces each failure of one run back to the tests of the pieces that cause it."""
+
+    def __init__(self, rubric: Sequence[RubricItem], outcomes: Mapping[str, Outcome]) -> None:
+        self._rubric, self._outcomes = rubric, outcomes
         self.selected = {test.id for test in rubric}  # The tests that this run will come to.
         self._tried_passing: set[str] = set()  # Ids of parts.
 
-    def carried_to(self, test: RubricItem) -> list[str]:
-        """The pieces that have failed, and that would cost this test nothing."""
-        # Sorted, since the order decides which of the student's code is run.
-        pieces = sorted(
-            {p for other in self._rubric if self._has_failed(other) for p in other.covers}
-        )
-        return [piece for piece in pieces if self._is_free(piece, test)]
-
     def examine(self, test: RubricItem, outcome: Outcome, rerun: Rerun) -> Outcome:
-        """The test's outcome, with all that stand-ins show about it."""
-        outcome = replace(outcome, uses=tuple(self._student.pieces_used))
+        """The test's outcome with the same status, and all that stand-ins show about it."""
         suspects = [piece for piece in outcome.uses if self._is_suspect(piece, test)]
-        try:
-            if outcome.failure:
-                return self._examine_failure(test, outcome, suspects, rerun)
-            if outcome.status == "passed":
-                return self._examine_pass(test, outcome, suspects, rerun)
-        except NoStandIn:
-            pass
+        if outcome.status == "carried":
+            return self._examine_carried(test, outcome, suspects, rerun)
+        if outcome.status == "passed":
+            return self._examine_pass(test, outcome, suspects, rerun)
+        if outcome.failure and suspects:
+            return self._examine_failure(test, outcome, outcome.failure, suspects, rerun)
         return outcome
+
+    def _examine_carried(
+        self, test: RubricItem, outcome: Outcome, suspects: list[Piece], rerun: Rerun
+    ) -> Outcome:
+        """Scoring found stand-ins that are enough, but a smaller piece may be all that is wrong."""
+        states = [piece for piece in suspects if piece in outcome.replaceable]
+        if states and {*states} != {*outcome.mended_by} and rerun(states).status == "passed":
+            return self._follows_from(_fewest(states, rerun), test, outcome)
+        # It may have been given right states as a whole, and not all of their methods have failed.
+        failed = [piece for piece in outcome.mended_by if piece in suspects]
+        return replace(outcome, roots=self._roots(failed, test))
 
     def _examine_failure(
-        self, test: RubricItem, outcome: Outcome, suspects: list[str], rerun: Rerun
+        self,
+        test: RubricItem,
+        outcome: Outcome,
+        failure: Failure,
+        suspects: list[Piece],
+        rerun: Rerun,
     ) -> Outcome:
-        free = [piece for piece in suspects if self._is_free(piece, test)]
-        failure = outcome.failure
-        if failure and failure.stands_alone:
-            # It names its own root, such as a TODO. That matters only if it can be carried.
-            roots = (self._outcomes[root.id] for p in free for root in self._failures(p, test))
-            if not any(root.failure and root.failure.reason == failure.reason for root in roots):
+        causes = [self._outcomes[id].failure for id in self._roots(suspects, test)]
+        if failure.stands_alone:
+            # It names its own root, such as a TODO. Only a stand-in can show what lies behind.
+            suspects = [
+                piece for piece in suspects if self._is_told_elsewhere(piece, failure, test)
+            ]
+            if not suspects:
                 return outcome
-            suspects = free
-        retried = outcome
-        for pieces in filter(None, dict.fromkeys([tuple(free), tuple(suspects)])):
-            retried = rerun(pieces, False)
-            if retried.status == "passed":
-                needed = _fewest(pieces, rerun)
-                roots_ids = [root.id for piece in needed for root in self._failures(piece, test)]
-                mended = replace(outcome, mended_by=needed, roots=tuple(roots_ids))
-                if set(needed) <= set(free) and all(self._failures(p, test) for p in needed):
-                    return replace(mended, status="carried", credit=None)
-                return mended
-        if failure and retried.failure and _gist(retried.failure) != _gist(failure):
-            # A cause that no root has is already the second mistake, and says more.
-            known = (
-                self._outcomes[t.id].failure for p in suspects for t in self._failures(p, test)
-            )
-            # A hang shows only that something loops, which a root may say more exactly.
-            old = {None, STUCK, MEMORY, *(root.mistake for root in known if root)}
-            is_new = failure.mistake not in old
-            if is_new and not retried.failure.mistake:
-                return outcome
-            note = f"This is with {in_place_of(suspects)}, so it is a mistake of its own."
-            retried.failure.details.append(note)
-            return replace(retried, uses=outcome.uses, job=outcome.job)
-        return outcome
+        retried = rerun(suspects)
+        if retried.status == "passed":
+            return self._follows_from(_fewest(suspects, rerun), test, outcome)
+        # Other code may make up for one wrong piece, so that a stand-in for it breaks the test.
+        for piece in suspects:
+            rest = [other for other in suspects if other != piece]
+            if rest and rerun(rest).status == "passed":
+                return self._follows_from(_fewest(rest, rerun), test, outcome)
+        second = retried.failure
+        if second is None or retried.ran_out_of_time or _gist(second) == _gist(failure):
+            return outcome
+        # A cause that no root has is already the second mistake, and says more. A hang shows only
+        # that something loops, which a root may say more exactly.
+        old = {None, STUCK, MEMORY, *(cause.mistake for cause in causes if cause)}
+        if failure.mistake not in old and not second.mistake:
+            return outcome
+        if not second.stands_alone:
+            if second.mistake and second.mistake.id in {
+                c.mistake.id for c in causes if c and c.mistake
+            }:
+                second.mistake = second.signature = None  # The stand-in has ruled that cause out.
+            names = listed([str(piece) for piece in suspects])
+            second.details.append(f"This is a second mistake. It stays when your {names} is right.")
+        return replace(outcome, failure=second, printed=retried.printed)
 
     def _examine_pass(
-        self, test: RubricItem, outcome: Outcome, suspects: list[str], rerun: Rerun
+        self, test: RubricItem, outcome: Outcome, suspects: list[Piece], rerun: Rerun
     ) -> Outcome:
         """Does it pass only because its code makes up for a wrong piece?"""
-        pieces = [p for p in suspects if p in self._student.replaceable and self._failures(p, test)]
+        pieces = [p for p in suspects if p in outcome.replaceable and self._failures(p, test)]
         if not pieces or test.hidden or (not test.quick and test.part.id in self._tried_passing):
             return outcome
         if not test.quick:  # Searching takes time, so one test speaks for its part.
             self._tried_passing.add(test.part.id)
-        if rerun(pieces, True).status != "failed" or self._student.is_out_of_time:
+        retried = rerun(pieces)
+        if retried.status != "failed" or retried.ran_out_of_time:
             return outcome
-        roots = tuple(root.id for piece in pieces for root in self._failures(piece, test))
-        return replace(outcome, makes_up_for=tuple(pieces), roots=roots)
+        return replace(outcome, makes_up_for=tuple(pieces), roots=self._roots(pieces, test))
 
-    def _tests_of(self, piece: str, test: RubricItem) -> list[RubricItem]:
+    def _follows_from(self, pieces: Sequence[Piece], test: RubricItem, outcome: Outcome) -> Outcome:
+        return replace(outcome, mended_by=tuple(pieces), roots=self._roots(pieces, test))
+
+    def _roots(self, pieces: Collection[Piece], test: RubricItem) -> tuple[str, ...]:
+        return tuple(root.id for piece in pieces for root in self._failures(piece, test))
+
+    def _is_told_elsewhere(self, piece: Piece, failure: Failure, test: RubricItem) -> bool:
+        failed = self._failures(piece, test)
+        roots = [root for root in failed if piece.is_path or root.part != test.part]
+        told = (self._outcomes[root.id].failure for root in roots)
+        return any(other and other.signature == failure.signature for other in told)
+
+    def _tests_of(self, piece: Piece, test: RubricItem) -> list[RubricItem]:
         """No visible result may depend on a hidden test."""
-        covering = (other for other in self._rubric if piece in other.covers)
+        covering = (other for other in self._rubric if any(map(piece.includes, other.covers)))
         return [other for other in covering if test.hidden or not other.hidden]
 
-    def _failures(self, piece: str, test: RubricItem) -> list[RubricItem]:
+    def _failures(self, piece: Piece, test: RubricItem) -> list[RubricItem]:
         return list(filter(self._has_failed, self._tests_of(piece, test)))
 
     def _has_failed(self, test: RubricItem) -> bool:
         """Through the fault of a piece that it covers, or because that left it no time."""
         end = self._outcomes.get(test.id)
-        return end is not None and end.status in ("failed", "not_run") and not end.mended_by
+        return end is not None and end.is_loss and not end.mended_by
 
-    def _is_suspect(self, piece: str, test: RubricItem) -> bool:
+    def _is_suspect(self, piece: Piece, test: RubricItem) -> bool:
         """It has failed, or this run leaves out its tests."""
         covering = {other.id for other in self._tests_of(piece, test)}
         is_untested = bool(covering) and covering.isdisjoint(self.selected)
         return piece not in test.covers and (is_untested or bool(self._failures(piece, test)))
-
-    def _is_free(self, piece: str, test: RubricItem) -> bool:
-        """Is this test spared the cost of a mistake in that piece?"""
-        student = self._student
-        if not student.assignment.settings.grading.carry_forward or piece in test.covers:
-            return False
-        # Unless the mistake is paid for somewhere, wrong code would get full marks.
-        payers = [other for other in self._failures(piece, test) if other.points]
-        if not any(other.part != test.part or piece.startswith("path of ") for other in payers):
-            return False
-        return student.is_attempted.get(piece, lambda: True)()
 
 
 def _gist(failure: Failure) -> tuple[str, Mistake | None]:
     return failure.reason, failure.mistake
 
 
-def _fewest(pieces: Sequence[str], rerun: Rerun) -> tuple[str, ...]:
+def _fewest(pieces: Sequence[Piece], rerun: Rerun) -> list[Piece]:
     """Give the student's own pieces back, one at a time, for as long as the test still passes."""
     needed = list(pieces)
     for piece in pieces:
         rest = [other for other in needed if other != piece]
-        if rest and rerun(rest, True).status == "passed":
+        if rest and rerun(rest).status == "passed":
             needed = rest
-    return tuple(needed)
+    return needed

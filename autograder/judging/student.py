@@ -11,6 +11,7 @@ import msgspec
 from autograder.assignment import Assignment
 from autograder.judging.failure import Failure
 from autograder.judging.faults import failure_for
+from autograder.pieces import Piece
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Fault, Job, Reply
 
@@ -18,6 +19,7 @@ Shape = TypeVar("Shape")
 PLAIN = "autograder.probes.plain"
 STAND_INS = "autograder.probes.stand_ins"
 BATTERY = "autograder.probes.battery"
+MANHATTAN = Piece("manhattan")
 
 
 class OutOfTime(Exception):
@@ -29,6 +31,8 @@ class NoStandIn(Exception):
 
 
 class Student:
+    """Runs a test's jobs on the submission, with any stand-ins that it is being tried with."""
+
     def __init__(
         self,
         assignment: Assignment,
@@ -39,24 +43,24 @@ class Student:
         self._run, self._upload_problems = run, upload_problems
         self._replies: dict[bytes, Reply] = {}
         self._too_few_seconds: dict[bytes, float] = {}  # What each job had that ran out of time.
-        self.replaceable = {"manhattan"}  # The pieces that `with_stand_ins` can put in place.
-        # For a piece that earns nothing carried forward unless it is a real attempt.
-        self.is_attempted: dict[str, Callable[[], bool]] = {}
         self.findings: dict[str, Any] = {}  # What one test worked out, and others need too.
         self._time_limit: float | None = None
         self.begin_test(deadline=0)
 
-    def begin_test(self, deadline: float, stand_ins: Collection[str] = ()) -> None:
+    def begin_test(self, deadline: float, stand_ins: Collection[Piece] = ()) -> None:
         """Forget the last test, so that nothing of one test shows in the report of another."""
         self._deadline, self._stand_ins = deadline, stand_ins
-        self._earlier_deadlines: dict[str, float] = {}  # By piece.
+        self._earlier_deadlines: dict[Piece, float] = {}
         self._has_run_a_job = False
         self._seconds_used = 0.0  # Of the test's own time limit.
         self.last_job: Job | None = None  # What --debug runs again.
         self.printed = ""
         self.remarks: list[str] = []  # Lines to show even if the test passes.
         self.flags: list[str] = []  # Lines for the staff alone: something for a person to look at.
-        self.pieces_used: list[str] = []  # Those that have a stand-in.
+        self.pieces_used: list[Piece] = []  # Those that have a stand-in.
+        self.doubted: set[Piece] = set()  # Those that did not do just what a right one does.
+        self.replaceable: set[Piece] = set()  # Those that `with_stand_ins` can put in place.
+        self.ran_out_of_time = False  # In a job whose answer the test needed.
 
     @contextmanager
     def time_limit(self, seconds: float | None) -> Iterator[None]:
@@ -67,24 +71,25 @@ class Student:
         finally:
             self._time_limit = None
 
-    def hurry_if_used(self, pieces: Collection[str], deadline: float) -> None:
+    def hurry_if_used(self, pieces: Collection[Piece], deadline: float) -> None:
         """Should this test come to use one of these pieces, it has only until then."""
         self._earlier_deadlines = dict.fromkeys(pieces, deadline)
 
-    def has_stand_in(self, piece: str) -> bool:
+    def has_stand_in(self, piece: Piece) -> bool:
         """Note that the test uses this piece, and say whether a stand-in must take its place."""
         self._deadline = self._earlier_deadlines.get(piece, self._deadline)
         if piece not in self.pieces_used:
             self.pieces_used.append(piece)
         return piece in self._stand_ins
 
-    def with_stand_ins(self, job: Job, *pieces: str) -> Job:
+    def with_stand_ins(self, job: Job, *pieces: Piece) -> Job:
         """The job, with stand-ins for those of these pieces of state.py that must have one."""
         self.replaceable.update(pieces)
-        if not (replaced := [piece for piece in pieces if self.has_stand_in(piece)]):
+        if not (replaced := [piece.name for piece in pieces if self.has_stand_in(piece)]):
             return job
         arguments = {"pieces": replaced, "probe": job.probe, "arguments": job.arguments}
-        return replace(job, probe=f"{STAND_INS}:with_stand_ins", arguments=arguments)
+        probe, scope = f"{STAND_INS}:with_stand_ins", " ".join([job.scope, *replaced])
+        return replace(job, probe=probe, arguments=arguments, scope=scope)
 
     @property
     def is_out_of_time(self) -> bool:
@@ -94,12 +99,13 @@ class Student:
         """Run a job in this test's process; two tests that need the same job share its reply."""
         reply = self.investigate(job)
         self.last_job, self.printed = job, reply.printed or self.printed
+        self.ran_out_of_time |= reply.fault is not None and reply.fault.kind == "deadline"
         return reply
 
     def investigate(self, job: Job) -> Reply:
         """Like `ask`, for a job that only helps to explain a failure."""
         if "state" in job.modules:  # Any class may call it.
-            job = self.with_stand_ins(job, "manhattan")
+            job = self.with_stand_ins(job, MANHATTAN)
         if self._time_limit is not None and not self.is_out_of_time:
             return self._run_within(self._time_limit, job)
         key, seconds = msgspec.json.encode(job), self._deadline - clock()

@@ -32,7 +32,11 @@ def observe(
         if seen[what] > most:
             raise _Endless
 
-    state_class: Any = graph_state_class(graphs[0], lambda _: count("tests", _MOST_LOOKUPS))
+    def note_goal_test(state: Any) -> None:
+        count("tests", _MOST_LOOKUPS)
+        seen["at_goal"] = state.state in state.graph.goals
+
+    state_class: Any = graph_state_class(graphs[0], note_goal_test)
     expand, hashed = state_class.get_neighbors, state_class.__hash__
 
     def get_neighbors(state: Any) -> Any:

@@ -20,36 +20,37 @@ class GraphState:
     on_goal_test: Callable[["GraphState"], None]
     _serial_numbers = count()
 
-    def __init__(self, state: str, goal: Any, dist_from_start: float, use_heuristic: bool) -> None:
+    def __init__(self, state: Any, goal: Any, dist_from_start: float, use_heuristic: bool) -> None:
         self.state, self.goal = state, goal
+        self._node: str = getattr(state, "node", state)  # See `BoardGraph`.
         self.dist_from_start, self.use_heuristic = dist_from_start, use_heuristic
         self.tiebreak_idx = next(self._serial_numbers)
         self.h = self.compute_heuristic()
 
     def get_neighbors(self) -> list["GraphState"]:
+        new_state, kind = self.graph.new_state, type(self)
         return [
-            type(self)(node, self.goal, self.dist_from_start + cost, self.use_heuristic)
-            for node, cost in self.graph.edges.get(self.state, {}).items()
+            new_state(kind, node, self.dist_from_start + cost, self.use_heuristic)
+            for node, cost in self.graph.moves(self._node).items()
         ]
 
     def is_goal(self) -> bool:
         type(self).on_goal_test(self)
-        return self.state in self.graph.goals
+        return self._node in self.graph.goals
 
     def compute_heuristic(self) -> float:
-        return self.graph.h.get(self.state, 0)
-
-    def _rank(self) -> tuple[float, ...]:
-        return current_rules().rank(sum((self.dist_from_start, self.h)), self.h, self.tiebreak_idx)
+        return self.graph.h.get(self._node, 0)
 
     def __lt__(self, other: "GraphState") -> bool:
-        return self._rank() < other._rank()
+        rank = current_rules().rank
+        mine = rank(self.dist_from_start + self.h, self.h, self.tiebreak_idx)
+        return mine < rank(other.dist_from_start + other.h, other.h, other.tiebreak_idx)
 
     def __hash__(self) -> int:
-        return hash(("node", self.state))
+        return hash(("node", self._node))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, GraphState) and self.state == other.state
+        return isinstance(other, GraphState) and self._node == other._node
 
     def __repr__(self) -> str:
         return f"GraphState({self.state!r}, g={self.dist_from_start}, h={self.h})"

@@ -17,11 +17,12 @@ from autograder.rules import current_rules
 from autograder.sandbox.meter import Meter, load_function, load_student_object
 
 _TOLERANCE = 1e-9
+_STEPS_WITH_ALL_COMPARED = 50  # Enough to show a wrong order, and quick.
 SAME_INDEX = "two neighbours have the same tiebreak_idx"
 
 
 class Derailed(Exception):
-    """The student's states would lead a right search astray. The message says how."""
+    """The student's states can mislead a correct search. The message says how."""
 
 
 def with_stand_ins(meter: Meter, pieces: list[str], probe: str, arguments: dict[str, Any]) -> Any:
@@ -69,15 +70,18 @@ def follow_recording(
     problem: Problem,
     start: Any,
     steps: str,
-    cost: float,
+    cost: float | None,
     is_whole: bool,
     check_ties: bool,
 ) -> list[Any]:
     """Take the student's states in the order in which a right search took the problem's.
 
     `cost` is that of a cheapest path. A* would also expand each state of a lower f that the
-    recording lacks, so those are counted as work if the recording `is_whole`.
+    recording lacks, so those are counted as work if the recording `is_whole`. A problem with no
+    path has no cost and no recording.
     """
+    if cost is None:
+        return [start] if start.is_goal() else []
     routes, taken, offered = [[start]], {start}, list[dict[str, Any]]()
     for step in steps.split():
         state = routes[-1][-1]
@@ -94,6 +98,9 @@ def follow_recording(
             raise Derailed(f"{_place(problem, following)} is equal to a state that differs from it")
         if parent != len(offered) - 1:
             _check_order(problem, state, following, check_ties)
+        if len(offered) <= _STEPS_WITH_ALL_COMPARED:
+            for rival in offered[-1].values():
+                _check_order(problem, following, rival, check_ties=False)
         routes.append([*routes[parent], following])
         taken.add(following)
     if not routes[-1][-1].is_goal():

@@ -7,7 +7,7 @@ form that a student's class needs.
 from typing import Any
 
 from autograder.problems.base import Problem
-from autograder.problems.graph import Graph
+from autograder.problems.graph import BoardGraph, Graph, LargeGraph
 from autograder.problems.grid import MultiGoalMaze, SingleGoalMaze
 from autograder.problems.ladder import Ladder
 from autograder.problems.own import SearchProblem, rules_of
@@ -25,7 +25,8 @@ __all__ = [
 ]
 
 _KINDS: dict[str, type[Problem]] = {
-    kind.kind: kind for kind in (Graph, Ladder, Puzzle, SingleGoalMaze, MultiGoalMaze)
+    kind.kind: kind
+    for kind in (Graph, BoardGraph, LargeGraph, Ladder, Puzzle, SingleGoalMaze, MultiGoalMaze)
 }
 
 

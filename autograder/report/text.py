@@ -7,6 +7,7 @@ from dataclasses import replace
 from autograder.results import Report, Result, total
 
 _TITLE_WIDTH = 78
+_MARKS = {"passed": "ok", "failed": "FAIL", "carried": "ok*", "awarded": "ok*"}
 _ADVICE = "Likely cause: ", "Take care: "
 
 
@@ -85,7 +86,7 @@ def part_line(title: str, results: Sequence[Result]) -> str:
 
 
 def result_block(result: Result) -> str:
-    mark = {"passed": "ok", "failed": "FAIL", "carried": "ok*"}.get(result.status, "--")
+    mark = _MARKS.get(result.status, "--")
     title = f"{result.id} {result.title}"
     heading = f"{mark:>4}  {title:{_TITLE_WIDTH}}{_fraction([result])}"
     return f"{heading}\n{_indent(result.output, 10)}" if result.output else heading

@@ -30,6 +30,9 @@ class Job:
     stop_after: int | None = None
     quiet_seconds: float | None = None  # How long it may go without a step, if not as usual.
     raises: str | None = None  # The type of an exception that these calls are known to raise.
+    # What else tells which of the student's code it runs, such as the class of the states. A job
+    # that hangs shortens the stall limit only for those with its subject and scope.
+    scope: str = ""
 
 
 @dataclass(frozen=True)

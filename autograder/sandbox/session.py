@@ -154,7 +154,7 @@ class Sandbox:
         reply = supervisor.run(
             json.dumps(request).encode() + b"\n",
             import_seconds=self._limits.import_seconds,
-            stall_seconds=self._own_limit(job) or self._stall_limits.seconds_for(job.subject),
+            stall_seconds=self._own_limit(job) or self._stall_limits.seconds_for(job),
             deadline=deadline,
         )
         if supervisor.is_child_free:
@@ -175,7 +175,7 @@ class Sandbox:
             self._over_own_limit.add(job.subject)
         if reply.fault and reply.fault.kind in ("stalled", "memory"):
             place = reply.fault.frames[-1] if reply.fault.frames else None
-            self._stall_limits.lose(job.subject, clock() - started, place)
+            self._stall_limits.lose(job, clock() - started, place)
         return reply
 
 

@@ -1,14 +1,14 @@
 """How long a job may be silent. It shrinks, so that a submission that always hangs ends soon.
 
-Nothing shrinks until a job has used up the full limit, which no right submission does.
+It shrinks only for code that has used up the full limit, which no right code does: for jobs that
+run the same code, and for calls of the function in which a job was stuck.
 """
 
 from autograder.sandbox.child.watchdog import Suspect
-from autograder.sandbox.job import Frame
+from autograder.sandbox.job import Frame, Job
 
 _SHORT_SECONDS = 0.7
 _SHORTEST_SECONDS = 0.15
-_LOST_BEFORE_SHORT = 20
 _LOST_BEFORE_SHORTEST = 30
 # For a call of a function that has been caught. It halves with each catch, so that a function
 # that hangs on only a few problems keeps time for the others.
@@ -17,20 +17,21 @@ _LEAST_CALL_SECONDS = 0.02
 
 
 class StallLimits:
+    """Remembers what has hung in one submission."""
+
     def __init__(self, stall_seconds: float) -> None:
         self._stall_seconds = stall_seconds
-        self._stalled_subjects: set[str] = set()
+        self._stalled: set[tuple[str, str]] = set()  # The subject and scope of each such job.
         self._seconds_lost = 0.0
         self._places: set[Frame] = set()
         self._call_seconds: dict[str, float] = {}  # By function.
 
-    def seconds_for(self, subject: str) -> float:
-        has_stalled = subject in self._stalled_subjects
-        if has_stalled and self._seconds_lost >= _LOST_BEFORE_SHORTEST:
+    def seconds_for(self, job: Job) -> float:
+        if (job.subject, job.scope) not in self._stalled:
+            return self._stall_seconds
+        if self._seconds_lost >= _LOST_BEFORE_SHORTEST:
             return min(self._stall_seconds, _SHORTEST_SECONDS)
-        if has_stalled or self._seconds_lost >= _LOST_BEFORE_SHORT:
-            return min(self._stall_seconds, _SHORT_SECONDS)
-        return self._stall_seconds
+        return min(self._stall_seconds, _SHORT_SECONDS)
 
     def suspects(self) -> list[Suspect]:
         return [
@@ -38,9 +39,9 @@ class StallLimits:
             for frame in self._places
         ]
 
-    def lose(self, subject: str, seconds: float, place: Frame | None = None) -> None:
+    def lose(self, job: Job, seconds: float, place: Frame | None = None) -> None:
         """A job stalled, or filled its memory, at `place`."""
-        self._stalled_subjects.add(subject)
+        self._stalled.add((job.subject, job.scope))
         self._seconds_lost += seconds
         if place is not None:
             self._places.add(place)

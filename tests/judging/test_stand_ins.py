@@ -157,10 +157,10 @@ def test_a_slow_wrong_part_costs_no_other_part(tmp_path, search, part):
 def test_a_part_passes_on_the_time_that_it_leaves():
     tests = read_rubric(load_assignment(ROOT, "bfs,best_first"))
     shares, first = TimeShares(tests, 100), next(t for t in tests if t.part.id == "best_first")
-    assert shares.allowance(tests[0], 100) == 40
+    assert shares.allowance(tests[0], 100) == 36  # A tenth of the time is for explaining.
     for test in tests[: tests.index(first)]:
-        shares.charge(test, 1, allowance=40)
-    assert shares.allowance(first, 92) == 82  # All but what is kept for its own hidden tests.
+        shares.charge(test, 1, allowance=36)
+    assert shares.allowance(first, 92) == 73  # All but that, and its own hidden tests' share.
 
 
 def test_a_mistake_takes_no_time_from_a_search_that_does_not_use_it(tmp_path, monkeypatch):

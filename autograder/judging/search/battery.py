@@ -47,6 +47,7 @@ class Battery(msgspec.Struct):
 class Observation(msgspec.Struct):
     expanded: list[tuple[str, float]] = msgspec.field(default_factory=list)
     tests: int = 0  # Calls of is_goal.
+    at_goal: bool = False  # Was the last of them on a goal?
     lookups: int = 0  # Calls of __hash__.
     returned: ReturnedPath = msgspec.field(default_factory=ReturnedPath)
     error: str = ""  # The type of an exception, or "endless".
@@ -92,6 +93,15 @@ class Trial:
             if self.seen.returned.path:  # [] for a path of one state has other causes too.
                 return "shape"
         return "edge_cases" if len(self.best) < 2 else "cheaper_route"
+
+    @property
+    def is_path_alone_wrong(self) -> bool:
+        """Did it take right steps to a goal, and then fail to return the way there?"""
+        # To return [] is to say that there is no way, which is no fault in building a path.
+        if not self.topic or not self.seen.at_goal or self.seen.returned.path == []:
+            return False
+        steps = steps_on(self.graph, self.seen.expanded)
+        return TraceJudge(self.graph, self.by_steps).judge(steps, self.best) is None
 
     def case(self) -> Case:
         """So that it can be run alone, as any case is."""

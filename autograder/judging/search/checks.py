@@ -4,14 +4,11 @@ from collections.abc import Sequence
 
 from autograder.judging.failure import Failure, Mistake
 from autograder.judging.search.battery import Topic, battery_job, last_trial, run_battery
-from autograder.judging.search.run import ReturnedPath, Search, SearchRun
+from autograder.judging.search.run import Search, SearchRun
 from autograder.judging.search.trace import TraceJudge
 from autograder.judging.student import Student
-from autograder.problems import Ladder, Problem
 from autograder.problems.grid import GridProblem
-from autograder.sandbox.job import Fault, Job
-
-_MOST_STEPS = 200_000
+from autograder.sandbox.job import Fault
 
 _CONFIRMATIONS = 3
 
@@ -29,7 +26,7 @@ def expect_optimal_path(run: SearchRun) -> None:
         if path and run.expect.path and isinstance(run.problem, GridProblem):
             evidence += ["Your path, marked o:", run.problem.draw(path)]
         raise _failure(run, fault.did, *evidence, kind=fault.kind)
-    if run.reply.steps < len(path) - 1:
+    if run.after is None and run.reply.steps < len(path) - 1:
         raise run.failure(
             f"returned a path of {len(path) - 1} moves, "
             f"but called get_neighbors only {run.reply.steps} times.",
@@ -61,7 +58,7 @@ def expect_battery(student: Student, search: Search, *topics: Topic) -> None:
     trials = run_battery(student, search)
     if not trials and "edge_cases" in topics:
         _explain_broken_battery(student, search)
-    failing = [trial for trial in trials if trial.topic in topics]
+    failing = [t for t in trials if ("shape" if t.is_path_alone_wrong else t.topic) in topics]
     # Each is run again alone, so that nothing kept from an earlier call is held against it here.
     for trial in failing[:_CONFIRMATIONS]:
         run = search(student, trial.case())
@@ -77,7 +74,10 @@ def _explain_broken_battery(student: Student, search: Search) -> None:
     """Or a search could escape the battery by hanging or crashing in it."""
     job = battery_job(search)
     reply = student.investigate(job)
-    expect_optimal_path(search(student, last_trial(search, reply).case()))
+    alone = search(student, last_trial(search, reply).case())
+    expect_optimal_path(alone)
+    if alone.reply.fault:  # It hangs while it builds its path, and that has a stand-in.
+        return
     context = "It was called on many tiny graphs, one after another."
     raise student.failure(job, reply.fault or Fault("malformed"), context)
 
@@ -85,19 +85,3 @@ def _explain_broken_battery(student: Student, search: Search) -> None:
 def _failure(run: SearchRun, did: str, *evidence: str, kind: str = "") -> Failure:
     step, mistake = run.diagnose()
     return run.failure(did, *evidence, step, mistake=mistake, kind=kind)
-
-
-def find_path(student: Student, problem: Problem, function: str = "best_first_search") -> list[str]:
-    """For a course's own test: the positions on the search's path. An illegal path fails."""
-    arguments = {"function": function, "problem": problem.to_json(), "use_heuristic": True}
-    arguments |= {"traced": False, "after": None}
-    modules = ("search", "state") if problem.state_class else ("search",)
-    job = Job("autograder.probes.search:run_search", modules, function, arguments, _MOST_STEPS)
-    answer = student.answer(job, ReturnedPath, problem.draw())
-    if answer.path is None:
-        raise Failure(f"{function} returned {answer.instead}; it should return a list of states.")
-    if isinstance(problem, Ladder):
-        problem.words = student.assignment.provided("utils").english_words()
-    if answer.path and (why := problem.path_fault(answer.path)):
-        raise Failure(f"{function} returned an illegal path: {why}.", problem.draw(answer.path))
-    return answer.path

@@ -13,6 +13,7 @@ from autograder.judging.runs import Finding
 from autograder.judging.search.battery import Trial, batteries, fingerprints, run_battery
 from autograder.judging.search.mistakes import MISTAKES
 from autograder.judging.search.run import ReturnedPath, Search, SearchRun
+from autograder.judging.search.stand_in import run_with_stand_ins
 from autograder.judging.search.trace import TraceJudge
 from autograder.judging.states.samples import NOT_CALLED
 from autograder.problems import Graph
@@ -76,13 +77,15 @@ def explain(run: SearchRun) -> Finding:
     path: Sequence[str] | None = None if run.reply.fault else run.answer.path
     repair = run.paths.mend_shape(path)
     path = repair.path if repair else None if path and run.problem.path_fault(path) else path
-    on_graph, by_steps = isinstance(run.problem, Graph), run.search.counts_steps
+    on_graph, by_steps = run.is_tiny, run.search.counts_steps
     steps = [(event.state, event.neighbors) for event in run.expansions]
     is_whole = on_graph or len(steps) == run.reply.steps
     wrong = TraceJudge(run.problem, by_steps).judge(steps, path if is_whole else None)
     if not on_graph:  # On the student's own states, the same calls could come of a fault in those.
         only_gave_up = path == [] and (not wrong or wrong.number > len(steps))
         mistake = _if(only_gave_up and _gives_up_when_large(run), "gives_up_at_a_limit")
+        if isinstance(run.problem, Graph):  # A large one of the grader's own.
+            mistake = mistake or _cause(run, bool(wrong))
         return Finding(wrong.why if wrong else "", mistake)
     if repair and not wrong and (mistake := _shape(run, repair)):
         return Finding(mistake=mistake)
@@ -90,8 +93,12 @@ def explain(run: SearchRun) -> Finding:
     return Finding(f"{table}\n{wrong.why}".strip() if wrong else "", _cause(run, bool(wrong)))
 
 
-best_first_search = Search("best_first_search", counts_steps=False, explain=explain)
-breadth_first_search = Search("breadth_first_search", counts_steps=True, explain=explain)
+best_first_search = Search(
+    "best_first_search", counts_steps=False, explain=explain, with_stand_ins=run_with_stand_ins
+)
+breadth_first_search = replace(
+    best_first_search, function="breadth_first_search", counts_steps=True
+)
 
 
 def _shape(run: SearchRun, repair: Repair) -> Mistake | None:

@@ -14,10 +14,12 @@ from autograder.judging.paths import PathChecker
 from autograder.judging.runs import Effort, Exact, Finding, GradedRun
 from autograder.judging.search.mistakes import MISTAKES
 from autograder.judging.student import Student, events_of
+from autograder.pieces import Piece
 from autograder.problems import Graph, Ladder, Problem, problem_from_json
 from autograder.sandbox.job import Fault, Job
 
 _TRACED_EXPANSIONS = 1500  # A first wrong step comes long before this.
+_LARGE_GRAPH_SHARE = 0.01  # Of `limits.run_seconds`, for one search of a large graph.
 
 
 class ExpectedSearch(Expected):
@@ -50,6 +52,8 @@ class ReturnedPath(msgspec.Struct):
     instead: str = "nothing"  # What was returned, if it was not a list of states.
     bare: bool = False  # It holds positions where states belong.
     none_first: bool = False
+    # If its time on a large graph ran out: each state that it had expanded, with its cost.
+    unfinished: list[tuple[str, float]] | None = None
 
 
 @dataclass(frozen=True)
@@ -59,12 +63,15 @@ class Search:
     function: str
     counts_steps: bool  # Is a path judged by its steps rather than its cost?
     explain: Callable[["SearchRun"], Finding]  # For any failure of a run.
+    with_stand_ins: Callable[["SearchRun"], "SearchRun"]
+
+    @property
+    def piece(self) -> Piece:
+        return Piece(self.function)
 
     def __call__(self, student: Student, case: Case, after: Case | None = None) -> "SearchRun":
         """With `after`, the same process solves that case first."""
-        from autograder.judging.search.stand_in import run_with_stand_ins  # It builds on SearchRun.
-
-        return run_with_stand_ins(SearchRun(student, case, self, after=after))
+        return self.with_stand_ins(SearchRun(student, case, self, after=after))
 
 
 @dataclass(frozen=True)
@@ -76,12 +83,23 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
 
     def call(self) -> Job:
         # A tiny graph costs next to nothing to trace, and a failure then needs no second run.
-        return self._job(self.case.problem, isinstance(self.problem, Graph), self.after)
+        job = self._job(self.case.problem, self.is_tiny, self.after)
+        if isinstance(self.problem, Graph) and not self.is_tiny:
+            # A right search can be slow here, as with a list for its visited states.
+            seconds = self.student.assignment.settings.limits.run_seconds * _LARGE_GRAPH_SHARE
+            return replace(job, arguments={**job.arguments, "seconds": seconds})
+        return job
+
+    @property
+    def is_tiny(self) -> bool:
+        return isinstance(self.problem, Graph) and self.problem.is_tiny
 
     @property
     def effort(self) -> Effort:
         expect = self.expect
-        return Effort(expect.expanded, max(expect.expanded, expect.may), Exact.EQUAL, expect.must)
+        # On a tiny graph no count can be forged, and other tests judge each step.
+        least = 0 if self.is_tiny else expect.must
+        return Effort(expect.expanded, max(expect.expanded, expect.may), Exact.EQUAL, least)
 
     @property
     def usual_steps(self) -> int:
@@ -130,7 +148,7 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
 
     @cached_property
     def events(self) -> list[Event]:
-        if isinstance(self.problem, Graph):
+        if self.is_tiny:
             return events_of(self.reply, Event)
         if self.reply.fault and self.reply.fault.kind != "stopped":
             return []
@@ -151,7 +169,7 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
         return self._job(problem.to_json(), traced=False, after=None)
 
     def _job(self, problem: dict[str, Any], traced: bool, after: Case | None) -> Job:
-        on_graph = problem["kind"] == Graph.kind
+        on_graph = self.problem.state_class is None or problem["kind"] == Graph.kind
         arguments = {
             "function": self.search.function,
             "problem": problem,
@@ -162,7 +180,8 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
         }
         modules = ("search",) if on_graph else ("search", "state")
         probe = "autograder.probes.search:run_search"
-        return Job(probe, modules, self.search.function, arguments)
+        scope = "" if on_graph else str(self.problem.state_class)
+        return Job(probe, modules, self.search.function, arguments, scope=scope)
 
 
 def first_expansions(events: list[Event]) -> list[StateSnapshot]:

@@ -1,65 +1,133 @@
-"""A run of a search with stand-ins: for the search, the shape of its path, or state methods."""
+"""A run of a search with stand-ins: for the search, for its path, or for state methods."""
 
+import math
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
-from autograder.golden import Case
-from autograder.judging.failure import Failure
+from autograder.judging.failure import Failure, show_number
 from autograder.judging.runs import Finding
-from autograder.judging.search.run import ReturnedPath, Search, SearchRun
+from autograder.judging.search.run import ReturnedPath, SearchRun
 from autograder.judging.search.tie_order import SHARED_TIEBREAK
-from autograder.judging.student import NoStandIn, Student, events_of
+from autograder.judging.student import Student, events_of
+from autograder.pieces import Piece
 from autograder.probes.stand_ins import SAME_INDEX, Derailed, record_steps
-from autograder.problems import Graph, Ladder
-from autograder.sandbox.job import Fault, Job
+from autograder.problems import Graph, Ladder, Problem
+from autograder.sandbox.job import Fault, Job, Reply
 
-_CORRIDOR = Graph(["S -1-> A -1-> B -1-> G"], "S", ["G"], {})
+_PLAIN_GRAPH = Graph(["S -1-> A -1-> B -1-> G", "B -5-> X"], "S", ["G"], {})
 _METHODS = "get_neighbors", "is_goal", "compute_heuristic", "__lt__", "__eq__"
 
 
 def run_with_stand_ins(run: SearchRun) -> SearchRun:
     """The same run, with whichever stand-ins the test is being tried with."""
-    student, function = run.student, run.search.function
-    student.is_attempted[function] = partial(_reaches_goal_of_corridor, student, run.search)
-    replaced = run.problem.state_class is not None and student.has_stand_in(function)
-    mended = student.has_stand_in(f"path of {function}")
-    kind = _RecordedRun if replaced else _MendedRun if mended else _OwnRun
+    student, piece = run.student, run.search.piece
+    replaced = run.problem.state_class is not None and student.has_stand_in(piece)
+    mended = student.has_stand_in(piece.path)
+    kind = _RecordedRun if replaced else RunWithRightPath if mended else _OwnRun
     return kind(student, run.case, run.search, after=run.after)
 
 
-def _reaches_goal_of_corridor(student: Student, search: Search) -> bool:
-    job = SearchRun(student, Case("a corridor", _CORRIDOR.to_json(), {}), search).call()
-    reply = student.investigate(replace(job, stop_after=SearchRun.stop_margin))
-    expansions = events_of(reply, tuple[str, Any, list[tuple[Any, ...]]])
-    return any(near[:1] == ("G",) for _, _, neighbors in expansions for near in neighbors)
+def with_state_stand_ins(student: Student, job: Job, problem: Problem) -> Job:
+    """The job, with any stand-ins for the methods of the problem's state class."""
+    if (name := problem.state_class) is None:
+        return job
+    # A ladder's other methods are provided.
+    methods = ["__lt__"] if isinstance(problem, Ladder) else _METHODS
+    return student.with_stand_ins(job, *(Piece(f"{name}.{method}") for method in methods))
 
 
 @dataclass(frozen=True)
 class _OwnRun(SearchRun):
+    """The student's own search, on states that may have stand-ins."""
+
+    is_own_search = True
+
     def prepare(self, job: Job) -> Job:
-        if (name := self.problem.state_class) is None:
-            return job
-        # A ladder's other methods are provided.
-        methods = ["__lt__"] if isinstance(self.problem, Ladder) else _METHODS
-        return self.student.with_stand_ins(job, *(f"{name}.{method}" for method in methods))
+        return with_state_stand_ins(self.student, job, self.problem)
+
+    @cached_property
+    def reply(self) -> Reply:
+        reply = super().reply
+        # Wrong states can pass by luck with one search and not with another, and a count can be
+        # forged. Only the reference's very count shows that the stand-in would pass them too.
+        if self.problem.state_class and self.is_own_search and reply.steps != self.expect.expanded:
+            self.student.doubted.add(self.search.piece)
+        return reply
 
 
 @dataclass(frozen=True)
-class _MendedRun(_OwnRun):
+class RunWithRightPath(_OwnRun):
+    """The student's search, judged by where it stopped and not by the path that it then built."""
+
     @cached_property
     def answer(self) -> ReturnedPath:
-        answer = super().answer
-        repair = self.paths.mend_shape(answer.path)
-        return ReturnedPath(list(repair.path)) if repair else answer
+        try:
+            own: ReturnedPath | None = super().answer
+        except Failure:
+            own = None
+        if own and (own.unfinished or (own.path is not None and not self.paths.fault(own.path))):
+            return own
+        if self._is_path_at_fault(own):
+            return ReturnedPath(self.expect.path)
+        is_usable = own and own.path is not None and not self.paths.mend_shape(own.path)
+        reached = self._arrivals[-1] if self._arrivals else None
+        if self.expect.path and reached and not is_usable and not self.has_arrived:
+            # Its path shows only the mistake that is being set aside, so tell of the other.
+            measure = "in {} steps" if self.search.counts_steps else "at cost {}"
+            yours, best = (measure.format(show_number(n)) for n in (reached, self._least))
+            step, mistake = self.diagnose()
+            did = f"stopped at a goal that it had reached {yours}. One can be reached {best}."
+            raise self.failure(did, step, mistake=mistake)
+        return own or super().answer
+
+    def diagnose(self) -> Finding:
+        """From what the student's code really returned."""
+        return _OwnRun(self.student, self.case, self.search, after=self.after).diagnose()
+
+    def _is_path_at_fault(self, own: ReturnedPath | None) -> bool:
+        if self.expect.path and not self.has_arrived:
+            return False
+        if self.expect.path and (own is None or own.path != []):
+            return True
+        # An answer about there being no path is the search's own, unless it gives it every time.
+        job = self.job_on(_PLAIN_GRAPH)
+        usual = self.student.experiment(replace(job, stop_after=self.stop_margin), ReturnedPath)
+        if len(self.expect.path) == 1:  # Then [] is also what is left of a path that lacks an end.
+            return usual is None or usual.path != list("SABG")
+        return own is not None and not own.path and own == usual
+
+    @property
+    def has_arrived(self) -> bool:
+        """Was its last act as a search to test a goal that it had reached in the best way?"""
+        if not self._arrivals:  # An earlier call never ended, so this one is judged alone.
+            return self.after is not None and replace(self, after=None).has_arrived
+        reached = self._arrivals[-1]
+        return isinstance(reached, int | float) and math.isclose(reached, self._least)
+
+    @property
+    def _least(self) -> float:
+        return self.paths.cost(self.expect.path)
+
+    @cached_property
+    def _arrivals(self) -> list[float | str | None]:
+        """The cost, or for BFS the steps, of each goal that it came to. None where it went on."""
+        names = "function", "problem", "use_heuristic", "after"
+        arguments = {name: self.job.arguments[name] for name in names}
+        job = replace(self.job, probe="autograder.probes.search:watch_arrival", arguments=arguments)
+        shape: Any = tuple[float | str, int | None] | None
+        notes = events_of(self.student.investigate(self.prepare(job)), shape)
+        return [note and note[self.search.counts_steps] for note in notes]
 
 
 @dataclass(frozen=True)
 class _RecordedRun(_OwnRun):
+    """The student's states, taken in the order in which a right search took the problem's."""
+
+    is_own_search = False
+
     def call(self) -> Job:
         job, expect = super().call(), self.expect
-        if expect.cost is None or (expect.recording is None and expect.sequence is not None):
-            raise NoStandIn
         recording = {"steps": self._steps, "cost": expect.cost, "check_ties": bool(expect.sequence)}
         recording["is_whole"] = expect.recording is not None
         arguments = {**job.arguments, "recording": recording}
@@ -80,5 +148,5 @@ class _RecordedRun(_OwnRun):
 
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         if fault.name == Derailed.__name__:
-            failure.reason = f"Your states would lead a right search astray: {fault.message}."
+            failure.reason = f"Your states can mislead a correct search: {fault.message}."
             failure.mistake = SHARED_TIEBREAK if fault.message == SAME_INDEX else None

@@ -99,6 +99,27 @@ class TraceJudge:
             steps
         )
 
+    def right_ending(self, most_steps: int) -> list[str] | None:
+        """In place of `judge`: the path of a run in which every state is taken in its turn.
+
+        None if that takes more than `most_steps`.
+        """
+        problem = self._problem
+        routes = {problem.start_identity: [problem.start]}
+        self._wait(problem.start_identity, 0, 0)
+        while (due := self._lowest_below(math.inf)) is not None:
+            if problem.is_goal(due):
+                return routes[due]
+            if len(self.expanded) >= most_steps:
+                return None
+            cost, moves = self._costs[due], problem.moves(due) or {}
+            before = {near: self._costs.get(near) for near in moves}
+            nearby = [(to, cost + step, problem.estimate(to) or 0) for to, step in moves.items()]
+            self._expand((due, cost, 0), nearby)
+            changed = (near for near in moves if self._costs.get(near) != before[near])
+            routes |= {near: [*routes[due], problem.position_of(near)] for near in changed}
+        return []
+
     def _out_of_turn(self, state: Snapshot) -> tuple[Rule, str] | None:
         name, cost = state[0], self._cost(state)
         if name not in self._costs or cost is None:

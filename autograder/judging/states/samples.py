@@ -12,6 +12,7 @@ from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
 from autograder.judging.faults import is_todo_of, is_type_error
 from autograder.judging.student import Student, events_of
+from autograder.pieces import Piece
 from autograder.problems import Ladder, MultiGoalMaze, Problem, problem_from_json
 from autograder.sandbox.job import Fault, Job
 
@@ -153,7 +154,10 @@ class Sampler:
     def job(self, probe: str, samples: Sequence[Sample], heuristic: bool, **more: Any) -> Job:
         arguments = {"problem": self.case.problem, "samples": msgspec.to_builtins(samples)}
         arguments |= {"heuristic": heuristic, **more}
-        return Job(f"autograder.probes.states:{probe}", ("state",), self.name, arguments)
+        scope = f"{more.get('ask', probe)} {'with' if heuristic else 'without'} h"
+        return Job(
+            f"autograder.probes.states:{probe}", ("state",), self.name, arguments, scope=scope
+        )
 
     def ask(self, job: Job, shape: type[Shape]) -> Shape:
         """A fault fails the test, and is shown with the sample that it struck on."""
@@ -175,7 +179,7 @@ class Sampler:
     def _prepared(self, job: Job) -> Job:
         """compute_heuristic often calls is_goal, so that may need a stand-in."""
         if job.arguments["heuristic"] and job.arguments.get("ask") != "is_goal":
-            return self.student.with_stand_ins(job, f"{self.name}.is_goal")
+            return self.student.with_stand_ins(job, Piece(f"{self.name}.is_goal"))
         return job
 
     def describe(self, method: str, samples: Sequence[Sample], heuristic: bool) -> list[Trial]:

@@ -19,6 +19,7 @@ from autograder.judging.runs import Effort, Finding, GradedRun
 from autograder.judging.student import Student, events_of
 from autograder.parts.backtracking import mistakes, samples
 from autograder.parts.backtracking.problems import MODULE, Puzzle, Sudoku, Words, puzzle_from_json
+from autograder.pieces import Piece
 from autograder.sandbox.job import Fault, Job
 
 SPARE_SOLUTIONS = 200  # How many more are read than there should be.
@@ -126,7 +127,7 @@ class Search:
     def expect_solved(self, group: str) -> None:
         """The search on one of the student's own classes, or either with the other stood in for."""
         piece, functions = _PIECES[self.golden[group][0].problem["kind"]]
-        right_search, right_class = map(self.student.has_stand_in, (SEARCH, piece))
+        right_search, right_class = map(self.student.has_stand_in, (Piece(SEARCH), Piece(piece)))
         if not right_search:
             for case in self.golden[group]:
                 expect_pruned(replace(self.run(case), on_recording=right_class))

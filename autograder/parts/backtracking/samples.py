@@ -17,6 +17,7 @@ from autograder.judging.student import Student
 from autograder.parts.backtracking import mistakes, problems
 from autograder.parts.backtracking.probes import LONGEST, as_texts
 from autograder.parts.backtracking.problems import MODULE, puzzle_from_json
+from autograder.pieces import Piece
 from autograder.sandbox.job import Job
 
 CHOICES = "Sudoku.choices"
@@ -170,7 +171,7 @@ def _ask(
     subject = samples[0].subject
     questions = [[sample.case.problem["puzzle"], sample.argument] for sample in samples]
     arguments: dict[str, Any] = {"subject": subject, "questions": questions}
-    if subject == CHOICES and student.has_stand_in("candidates"):
+    if subject == CHOICES and student.has_stand_in(Piece("candidates")):
         arguments["digits"] = [sample.expect.digits for sample in samples]
     job = Job("autograder.parts.backtracking.probes:ask_each", (MODULE,), subject, arguments)
     reply = student.investigate(job) if to_explain else student.ask(job)

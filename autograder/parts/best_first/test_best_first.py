@@ -8,6 +8,12 @@ from autograder.judging.search.checks import (
     expect_optimal_path_and_effort,
     expect_optimal_paths,
 )
+from autograder.judging.search.demands import (
+    expect_large_graphs,
+    expect_long_path,
+    expect_states_told_apart,
+    expect_ties_in_order,
+)
 from autograder.judging.search.diagnosis import best_first_search
 from autograder.judging.states.comparing import expect_equality, expect_order
 from autograder.judging.states.goal import expect_goal_test
@@ -16,24 +22,28 @@ from autograder.judging.states.moves import expect_neighbors
 from autograder.judging.student import Student
 from autograder.rubric import HIDDEN, QUICK, graded
 
+STEPS, PATH = best_first_search.piece, best_first_search.piece.path
 
-@graded("III.1", 3, covers="path of best_first_search")
+
+@graded("III.1", 3, covers=[PATH])
 def test_path(student: Student, golden: Golden) -> None:
     """Returns the states from the start to the goal."""
     for case in golden["path"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
     expect_battery(student, best_first_search, "shape")
+    expect_long_path(student, best_first_search)
 
 
-@graded("III.2", 2, covers="best_first_search")
+@graded("III.2", 2, covers=[STEPS])
 def test_lowest_f_first(student: Student, golden: Golden) -> None:
-    """Expands the state with the lowest g + h first."""
+    """Expands the state with the lowest g + h first, and breaks ties by __lt__."""
     for case in golden["lowest_f"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
     expect_battery(student, best_first_search, "order")
+    expect_ties_in_order(student, best_first_search)
 
 
-@graded("III.3", 2, covers="best_first_search")
+@graded("III.3", 2, covers=[STEPS])
 def test_goal_test(student: Student, golden: Golden) -> None:
     """Does not settle for the first goal that it generates."""
     for case in golden["goal_test"]:
@@ -41,7 +51,7 @@ def test_goal_test(student: Student, golden: Golden) -> None:
     expect_battery(student, best_first_search, "goal_test")
 
 
-@graded("III.4", 3, covers="best_first_search")
+@graded("III.4", 3, covers=[STEPS])
 def test_cheaper_route(student: Student, golden: Golden) -> None:
     """Takes a cheaper route to a state that it has already seen."""
     for case in golden["cheaper_route"]:
@@ -49,23 +59,25 @@ def test_cheaper_route(student: Student, golden: Golden) -> None:
     expect_battery(student, best_first_search, "cheaper_route")
 
 
-@graded("III.5", 2, covers="best_first_search")
+@graded("III.5", 2, covers=[STEPS])
 def test_no_repeats(student: Student, golden: Golden) -> None:
-    """Ignores a route that is no cheaper than one it already has."""
+    """Ignores a route that is no cheaper, and tells states apart by == alone."""
     for case in golden["repeats"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
     expect_battery(student, best_first_search, "repeats")
+    expect_states_told_apart(student, best_first_search)
 
 
-@graded("III.6", 2, covers="best_first_search")
+@graded("III.6", 2, covers=[STEPS])
 def test_edge_cases(student: Student, golden: Golden) -> None:
-    """Copes with a start that is the goal, a single route, and no route at all."""
+    """Copes with a start that is the goal, no route at all, and very large graphs."""
     for case in golden["edge_cases"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
     expect_battery(student, best_first_search, "edge_cases")
+    expect_large_graphs(student, best_first_search)
 
 
-@graded("III.7", 1, covers="best_first_search")
+@graded("III.7", 1, covers=[STEPS])
 def test_second_call(student: Student, golden: Golden) -> None:
     """Starts afresh when it is called a second time."""
     first, second = golden["two_calls"]
@@ -98,11 +110,14 @@ def test_ladder_effort(student: Student, golden: Golden) -> None:
         expect_optimal_path_and_effort(best_first_search(student, case))
 
 
-@graded("III.11", 4, HIDDEN, covers="best_first_search, path of best_first_search")
+@graded("III.11", 4, HIDDEN, covers=[STEPS, PATH])
 def test_hidden_graphs(student: Student, golden: Golden) -> None:
     """Does the same on hidden graphs."""
     for case in golden["graphs"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
+    expect_battery(student, best_first_search, "shape")
+    expect_states_told_apart(student, best_first_search)
+    expect_large_graphs(student, best_first_search)
 
 
 @graded("III.12", 2, HIDDEN)

@@ -7,20 +7,28 @@ from autograder.judging.search.checks import (
     expect_optimal_path,
     expect_optimal_path_and_effort,
 )
+from autograder.judging.search.demands import (
+    expect_large_graphs,
+    expect_long_path,
+    expect_states_told_apart,
+)
 from autograder.judging.search.diagnosis import breadth_first_search
 from autograder.judging.student import Student
 from autograder.rubric import HIDDEN, graded
 
+STEPS, PATH = breadth_first_search.piece, breadth_first_search.piece.path
 
-@graded("II.1", 1, covers="path of breadth_first_search")
+
+@graded("II.1", 1, covers=[PATH])
 def test_path(student: Student, golden: Golden) -> None:
     """Returns the states from the start to the goal."""
     for case in golden["path"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
     expect_battery(student, breadth_first_search, "shape")
+    expect_long_path(student, breadth_first_search)
 
 
-@graded("II.2", 2, covers="breadth_first_search")
+@graded("II.2", 2, covers=[STEPS])
 def test_fewest_steps(student: Student, golden: Golden) -> None:
     """Takes the fewest steps, whatever they cost."""
     for case in golden["fewest_steps"]:
@@ -28,23 +36,25 @@ def test_fewest_steps(student: Student, golden: Golden) -> None:
     expect_battery(student, breadth_first_search, "order", "goal_test", "cheaper_route")
 
 
-@graded("II.3", 1, covers="breadth_first_search")
+@graded("II.3", 1, covers=[STEPS])
 def test_no_repeats(student: Student, golden: Golden) -> None:
-    """Does not expand a state again and again."""
+    """Does not expand a state again and again, and tells states apart by == alone."""
     for case in golden["repeats"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
     expect_battery(student, breadth_first_search, "repeats")
+    expect_states_told_apart(student, breadth_first_search)
 
 
-@graded("II.4", 1, covers="breadth_first_search")
+@graded("II.4", 1, covers=[STEPS])
 def test_edge_cases(student: Student, golden: Golden) -> None:
-    """Copes with a start that is the goal, a single route, and no route at all."""
+    """Copes with a start that is the goal, no route at all, and very large graphs."""
     for case in golden["edge_cases"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
     expect_battery(student, breadth_first_search, "edge_cases")
+    expect_large_graphs(student, breadth_first_search)
 
 
-@graded("II.5", 1, covers="breadth_first_search")
+@graded("II.5", 1, covers=[STEPS])
 def test_second_call(student: Student, golden: Golden) -> None:
     """Starts afresh when it is called a second time."""
     first, second = golden["two_calls"]
@@ -58,11 +68,14 @@ def test_ladders(student: Student, golden: Golden) -> None:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
 
 
-@graded("II.7", 2, HIDDEN, covers="breadth_first_search, path of breadth_first_search")
+@graded("II.7", 2, HIDDEN, covers=[STEPS, PATH])
 def test_hidden_graphs(student: Student, golden: Golden) -> None:
     """Does the same on hidden graphs."""
     for case in golden["graphs"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
+    expect_battery(student, breadth_first_search, "shape")
+    expect_states_told_apart(student, breadth_first_search)
+    expect_large_graphs(student, breadth_first_search)
 
 
 @graded("II.8", 1, HIDDEN)

@@ -26,6 +26,7 @@ from autograder.parts.explore.problems import (
     draw_boards,
     graph_from,
 )
+from autograder.pieces import Piece
 from autograder.sandbox.job import Fault, Job
 
 PlainNode = str | int | tuple[int, ...]
@@ -79,11 +80,11 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
 
     def _stand_ins(self) -> dict[str, Any]:
         if self.function == "ida_star" and isinstance(self.graph, Tiles):
-            pieces = list(filter(self.student.has_stand_in, TILE_FUNCTIONS))
+            pieces = [name for name in TILE_FUNCTIONS if self.student.has_stand_in(Piece(name))]
             if pieces and not self.expect.tables:
                 raise NoStandIn
             return {piece: self.expect.tables[piece] for piece in pieces}
-        if self.expect.path is None or not self.student.has_stand_in("path of path_to"):
+        if self.expect.path is None or not self.student.has_stand_in(Piece("path_to").path):
             return {}
         # A test of depth_first_search pays for a slip in the helper, so it must show there.
         own, mended = (self._on_line("depth_first_search", at) for at in ({}, {"path_to": True}))
@@ -152,7 +153,7 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
     @cached_property
     def path(self) -> list[Node]:
         """What a search returned. Its stand-in is the same path with its shape put right."""
-        is_mended = self.student.has_stand_in(f"path of {self.function}")
+        is_mended = self.student.has_stand_in(Piece(self.function).path)
         path = self.value(list[PlainNode], "a list of nodes" if self.paths.best else "[]")
         if not is_mended or not isinstance(shown := self._on_line(self.function, {}), list):
             return list(path)

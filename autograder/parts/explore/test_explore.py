@@ -3,10 +3,11 @@
 from autograder.golden import Golden
 from autograder.judging.student import Student
 from autograder.parts.explore.battery import expect_right
+from autograder.pieces import Piece
 from autograder.rubric import HIDDEN, QUICK, graded
 
 
-@graded("VII.1", 1.5, covers="path of depth_first_search, path of path_to")
+@graded("VII.1", 1.5, covers=[Piece("depth_first_search").path, Piece("path_to").path])
 def test_dfs(student: Student, golden: Golden) -> None:
     """depth_first_search returns a legal path, or [] if there is none."""
     expect_right(student, "depth_first_search", golden["dfs"], thorough=True)
@@ -36,7 +37,7 @@ def test_bipartite(student: Student, golden: Golden) -> None:
     expect_right(student, "is_bipartite", golden["bipartite"], thorough=True)
 
 
-@graded("VII.6", 2, covers="path of uniform_cost_search")
+@graded("VII.6", 2, covers=[Piece("uniform_cost_search").path])
 def test_uniform_cost(student: Student, golden: Golden) -> None:
     """uniform_cost_search returns a cheapest path, even in an infinite graph."""
     expect_right(student, "uniform_cost_search", golden["cheapest"], thorough=True)
@@ -48,19 +49,19 @@ def test_road_map(student: Student, golden: Golden) -> None:
     expect_right(student, "uniform_cost_search", golden["roads"])
 
 
-@graded("VII.8", 2, covers="path of greedy_search")
+@graded("VII.8", 2, covers=[Piece("greedy_search").path])
 def test_greedy(student: Student, golden: Golden) -> None:
     """greedy_search always expands the waiting node of lowest h."""
     expect_right(student, "greedy_search", golden["greedy"], thorough=True)
 
 
-@graded("VII.9", 2, covers="path of zero_one_bfs")
+@graded("VII.9", 2, covers=[Piece("zero_one_bfs").path])
 def test_zero_one(student: Student, golden: Golden) -> None:
     """zero_one_bfs returns a cheapest path where steps cost 0 or 1."""
     expect_right(student, "zero_one_bfs", golden["zero_one"], thorough=True)
 
 
-@graded("VII.10", 1.5, covers="path of bidirectional_search")
+@graded("VII.10", 1.5, covers=[Piece("bidirectional_search").path])
 def test_bidirectional(student: Student, golden: Golden) -> None:
     """bidirectional_search joins its two halves into a shortest path."""
     expect_right(student, "bidirectional_search", golden["meeting"], thorough=True)
@@ -84,7 +85,7 @@ def test_tile_distance(student: Student, golden: Golden) -> None:
     expect_right(student, "tile_distance", golden["tile_distance"], thorough=True)
 
 
-@graded("VII.14", 1.5, covers="path of ida_star")
+@graded("VII.14", 1.5, covers=[Piece("ida_star").path])
 def test_ida_star(student: Student, golden: Golden) -> None:
     """ida_star deepens round by round, and returns a shortest path."""
     expect_right(student, "ida_star", golden["rounds"], thorough=True)
