@@ -60,7 +60,7 @@ class Student:
         self.pieces_used: list[Piece] = []  # Those that have a stand-in.
         self.doubted: set[Piece] = set()  # Those that did not do just what a right one does.
         self.replaceable: set[Piece] = set()  # Those that `with_stand_ins` can put in place.
-        self.ran_out_of_time = False  # In a job whose answer the test needed.
+        self.ran_out_of_time = False  # The run's time, in a job whose answer the test needed.
 
     @contextmanager
     def time_limit(self, seconds: float | None) -> Iterator[None]:
@@ -99,7 +99,8 @@ class Student:
         """Run a job in this test's process; two tests that need the same job share its reply."""
         reply = self.investigate(job)
         self.last_job, self.printed = job, reply.printed or self.printed
-        self.ran_out_of_time |= reply.fault is not None and reply.fault.kind == "deadline"
+        if reply.fault and reply.fault.kind == "deadline" and self._time_limit is None:
+            self.ran_out_of_time = True
         return reply
 
     def investigate(self, job: Job) -> Reply:

@@ -1,11 +1,9 @@
 """`searchlab audit`: grade every known right and wrong submission, and report any misgrade."""
 
 import random
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import combinations, islice, permutations
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, islice
 
 import msgspec
 from rich.console import Console
@@ -13,11 +11,12 @@ from rich.progress import track
 
 from autograder.assignment import Assignment, packaged_root
 from autograder.errors import KitError
-from autograder.grading import find_upload
+from autograder.grading import find_upload, grade
 from autograder.part import Part
-from autograder.results import Report, Result
-from autograder.rubric import default_weights
+from autograder.results import Result
+from autograder.rubric import default_weights, read_rubric
 from autograder.staff.catalogue import Entry, under_rules
+from autograder.staff.misgrades import PairVerdict, Verdict, VoidVerdict
 from autograder.staff.pool import grade_many
 from autograder.uploads.finder import Upload
 
@@ -26,81 +25,11 @@ _STALL_SECONDS = 2  # Several entries hang on purpose, and none that is right is
 _NAME_WIDTH = 52
 
 
-@dataclass(frozen=True)
-class Verdict:
-    part: Part
-    entry: Entry
-    report: Report
-    weights: Mapping[str, float]  # The tests' own, so that a course's points change no audit.
-    halves: tuple["Verdict", ...] = ()  # For two mistakes at once: the verdict on each alone.
-
-    @property
-    def failed(self) -> list[Result]:
-        """The tests that cost it points. One that is carried forward does not."""
-        return [result for result in self.report.results if not result.is_fine]
-
-    @property
-    def loss(self) -> float:
-        return sum(self.weights[result.id] for result in self.failed)
-
-    @property
-    def named(self) -> bool:
-        """Was its true cause given where the student can see it?"""
-        return self._names(self.entry)
-
-    def misgrades(self) -> Iterator[str]:
-        entry, failed = self.entry, self.failed
-        if unjudged := [result.id for result in failed if result.status != "failed"]:
-            yield f"was not judged on {' '.join(unjudged)}"
-        if entry.is_right:
-            if faults := [
-                r.id for r in self.report.results if r in failed or r.status == "carried"
-            ]:
-                yield f"is right, but fails {' '.join(faults)}"
-            return
-        # One mistake can make another harmless, as when a search with its own counter gets states
-        # that share a tiebreak_idx. The other's tests then pass with no stand-in.
-        passed = {result.id for result in self.report.results if result.status == "passed"}
-        halves = [half for half in self.halves if not passed >= {r.id for r in half.failed}]
-        least, most = halves[0].entry.loses if len(halves) == 1 else entry.loses
-        if not failed:
-            yield "is wrong, but keeps full marks"
-        elif not least <= self.loss <= most:
-            yield f"loses {self.loss:g}, outside its range of {least:g} to {most:g}"
-        if failed and all(result.hidden for result in failed):
-            yield "is caught only by hidden tests"
-        if unrelated := [result.id for result in failed if not _is_within(result, entry)]:
-            yield f"loses points on the unrelated {' '.join(unrelated)}"
-        for result in failed:
-            if result.diagnosis and not result.root and result.diagnosis not in entry.causes:
-                yield f"is given the wrong cause {result.diagnosis} by {result.id}"
-        for half, other in permutations(halves, 2):
-            if half.named and not self._names(half.entry):
-                yield f"is not told of its second mistake, {half.entry.causes[0]}"
-            yield from self._false_roots(half, other)
-
-    def _names(self, entry: Entry) -> bool:
-        visible = {result.diagnosis for result in self.failed if not result.hidden}
-        return not visible.isdisjoint(entry.causes[:1])
-
-    def _false_roots(self, mended: "Verdict", left: "Verdict") -> Iterator[str]:
-        """A test that is put down to one mistake alone must pass once that one is mended."""
-        still_failing = {result.id for result in left.failed}
-        for result in self.report.results:
-            roots = set(re.findall(r"\w+\.\d+", result.output.partition("follows from")[2]))
-            blames_only_it = result.follows and roots and roots.isdisjoint(still_failing)
-            if blames_only_it and result.status == "failed" and result.id in still_failing:
-                yield f'is told that {result.id} follows from "{mended.entry.name}" alone'
-
-
-def _is_within(result: Result, entry: Entry) -> bool:
-    return not {result.id, result.id.partition(".")[0]}.isdisjoint(entry.within)
-
-
 def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Verdict]:
     """Grade the entries of the parts that are on, or those with `only` in their name.
 
-    Then grade up to `pairs` submissions that have two of those mistakes, from different parts.
+    Then grade up to `pairs` submissions with two of those mistakes from different parts, as many
+    with two from one part, and a wrong one under a void of each test that covers a piece.
     """
     if not any(_entries(assignment.parts, only)):
         raise KitError(f"--only: no entry has {only!r} in its part or name.")
@@ -114,7 +43,7 @@ def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Ve
     }
     settings = msgspec.structs.replace(
         settings,
-        grading=msgspec.structs.replace(settings.grading, carry_forward=True),
+        grading=msgspec.structs.replace(settings.grading, carry_forward=True, award=()),
         limits=msgspec.structs.replace(settings.limits, stall_seconds=_STALL_SECONDS),
         weights={},
         parts=settings.parts | usual,
@@ -126,12 +55,11 @@ def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Ve
     for authors, graded in (kits, kits), ([part for part in parts if part not in kits], parts):
         if entries := list(_entries(authors, only)):
             whole = replace(assignment, settings=settings, parts=tuple(graded))
-            alone = _grade(whole, entries)
-            chosen = list(islice(_pairs(whole, alone), pairs))
-            both = _grade(whole, [(one.part, _both(one, other)) for one, other in chosen])
-            verdicts += alone + [
-                replace(v, halves=two) for v, two in zip(both, chosen, strict=True)
-            ]
+            alone = grade_entries(whole, entries)
+            verdicts += alone
+            if pairs:
+                both = grade_pairs(whole, _pairs(whole, alone, pairs))
+                verdicts += [*both, *_under_voids(whole, [*both, *alone])]
     return verdicts
 
 
@@ -142,7 +70,7 @@ def _entries(parts: Iterable[Part], only: str) -> Iterator[tuple[Part, Entry]]:
                 yield part, entry
 
 
-def _grade(assignment: Assignment, entries: Sequence[tuple[Part, Entry]]) -> list[Verdict]:
+def grade_entries(assignment: Assignment, entries: Sequence[tuple[Part, Entry]]) -> list[Verdict]:
     weights, verdicts = default_weights(assignment), {}
     graded = grade_many(assignment, enumerate(upload_of(assignment, *entry) for entry in entries))
     progress = Console(stderr=True)
@@ -155,28 +83,60 @@ def _grade(assignment: Assignment, entries: Sequence[tuple[Part, Entry]]) -> lis
 
 
 def _pairs(
-    assignment: Assignment, verdicts: Sequence[Verdict]
-) -> Iterator[tuple[Verdict, Verdict]]:
-    """In an order that the seed draws: two mistakes that cost points in different parts."""
+    assignment: Assignment, verdicts: Sequence[Verdict], count: int
+) -> list[tuple[Verdict, Verdict]]:
+    """As the seed draws them: `count` pairs from two parts, and `count` from one."""
     candidates = list(combinations([verdict for verdict in verdicts if verdict.failed], 2))
     random.Random(assignment.settings.seed).shuffle(candidates)
-    for one, other in candidates:
-        charged = {result.part for result in one.failed}
-        # Two mistakes of one part may lie in one function, and its stand-in would remove both.
-        if one.part != other.part and charged.isdisjoint(r.part for r in other.failed):
-            with suppress(KitError, SyntaxError):  # They edit the same lines.
-                upload_of(assignment, one.part, _both(one, other))
-                yield one, other
+    apart = [(a, b) for a, b in candidates if a.charged_parts.isdisjoint(b.charged_parts)]
+    together = [(a, b) for a, b in candidates if a.charged_parts & b.charged_parts]
+    return [
+        pair
+        for pairs in (apart, together)
+        for pair in islice((pair for pair in pairs if can_combine(assignment, *pair)), count)
+    ]
 
 
-def _both(first: Verdict, second: Verdict) -> Entry:
-    """Each mistake may cost about what it costs alone, and nothing in any other part."""
-    one, other = first.entry, second.entry
-    parts = {result.id.partition(".")[0] for result in (*first.failed, *second.failed)}
-    # A stand-in for a search only estimates what a real one would do with wrong states.
-    least, most = one.loses[0] + other.loses[0], one.loses[1] + other.loses[1]
+def can_combine(assignment: Assignment, one: Verdict, other: Verdict) -> bool:
+    """Not if they edit the same lines, where one would only replace the other."""
+    try:
+        this_way = upload_of(assignment, one.part, _both(one.entry, other.entry))
+        that_way = upload_of(assignment, one.part, _both(other.entry, one.entry))
+    except (KitError, SyntaxError):
+        return False
+    return this_way.sources == that_way.sources
+
+
+def grade_pairs(
+    assignment: Assignment, pairs: Sequence[tuple[Verdict, Verdict]]
+) -> list[PairVerdict]:
+    graded = grade_entries(assignment, [(a.part, _both(a.entry, b.entry)) for a, b in pairs])
+    return [PairVerdict(**vars(v), halves=pair) for v, pair in zip(graded, pairs, strict=True)]
+
+
+def _both(one: Entry, other: Entry) -> Entry:
     name, edits = f"{one.name} + {other.name}", [*one.edits, *other.edits]
-    return Entry(name, edits, (least, most), one.causes + other.causes, tuple(parts))
+    return Entry(name, edits, causes=one.causes + other.causes, within=one.within + other.within)
+
+
+def _under_voids(assignment: Assignment, verdicts: Sequence[Verdict]) -> Iterator[VoidVerdict]:
+    """For each test that covers a piece: of those that fail it, the one that is forgiven most."""
+
+    def carried(verdict: Verdict) -> int:
+        return sum(result.status == "carried" for result in verdict.report.results)
+
+    for test in read_rubric(assignment):
+        failing = [verdict for verdict in verdicts if test.covers and test.id in verdict.lost]
+        if failing:
+            yield grade_under_void(assignment, max(failing, key=carried), test.id)
+
+
+def grade_under_void(assignment: Assignment, before: Verdict, test_id: str) -> VoidVerdict:
+    settings = msgspec.structs.replace(assignment.settings, weights={test_id: 0})
+    upload = upload_of(assignment, before.part, before.entry)
+    report = grade(replace(assignment, settings=settings), upload)
+    [voided] = (result for result in before.report.results if result.id == test_id)
+    return VoidVerdict(before.part, before.entry, report, before.weights, voided, before)
 
 
 def upload_of(assignment: Assignment, part: Part, entry: Entry) -> Upload:
@@ -191,6 +151,7 @@ def upload_of(assignment: Assignment, part: Part, entry: Entry) -> Upload:
 
 def matrix(verdicts: Sequence[Verdict]) -> str:
     """A row for each entry and a column for each test, with the test numbers written downwards."""
+    verdicts = [verdict for verdict in verdicts if not isinstance(verdict, VoidVerdict)]
     report = verdicts[-1].report  # A course's own entries come last, and are graded on all.
     columns = [report.of_part(part) for part in report.part_titles]
     numerals = " ".join(f"{tests[0].id.partition('.')[0]:{len(tests)}}" for tests in columns)
@@ -229,13 +190,15 @@ def misgrades(verdicts: Sequence[Verdict]) -> list[str]:
 
 
 def tally(verdicts: Sequence[Verdict]) -> str:
-    single = [verdict for verdict in verdicts if not verdict.halves]
+    single = [verdict for verdict in verdicts if type(verdict) is Verdict]
     wrong = [verdict for verdict in single if not verdict.entry.is_right]
-    pairs = len(verdicts) - len(single)
+    pairs = sum(isinstance(verdict, PairVerdict) for verdict in verdicts)
+    voids = len(verdicts) - len(single) - pairs
     named = sum(verdict.named for verdict in wrong)
     return (
         f"{len(single) - len(wrong)} right and {len(wrong)} wrong submissions"
-        f"{f', and {pairs} with two mistakes' if pairs else ''}; "
+        f"{f', {pairs} with two mistakes' if pairs else ''}"
+        f"{f', {voids} under a void' if voids else ''}; "
         f"true cause named for {named} of {len(wrong)}; {len(misgrades(verdicts))} misgrades."
     )
 

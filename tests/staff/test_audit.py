@@ -4,8 +4,8 @@ import pytest
 
 from autograder.assignment import load_assignment
 from autograder.results import Report, Result
-from autograder.staff.audit import Verdict
 from autograder.staff.catalogue import right, wrong
+from autograder.staff.misgrades import PairVerdict, Verdict, VoidVerdict
 from tests.support.courses import ROOT, copy_course, replace_in, searchlab
 
 SLIP = wrong("a slip", "no_update", (2, 5), "III")
@@ -36,6 +36,45 @@ def test_each_kind_of_misgrade_is_found(entry, results, expected):
         None, entry, Report("", "", {}, tuple(results)), {result.id: 3 for result in results}
     )
     assert list(verdict.misgrades()) == expected
+
+
+def graded(statuses, kind=Verdict, *more):
+    """`statuses` has a letter for each of III.1, III.2, IV.1 and IV.2."""
+    names = {".": "passed", "X": "failed", "c": "carried"}
+    ids = "III.1", "III.2", "IV.1", "IV.2"
+    results = tuple(
+        Result(id, id.partition(".")[0], "title", 3, False, names[letter])
+        for id, letter in zip(ids, statuses, strict=True)
+        if letter != "-"
+    )
+    return kind(None, SLIP, Report("", "", {}, results), dict.fromkeys(ids, 3), *more)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "both", "expected"),
+    [
+        ("X..c", "..X.", "X.Xc", []),
+        ("X..c", "..X.", "X.XX", ["is graded on IV.2 by the code of another part"]),
+        ("X...", "..XX", "X.X.", []),  # One has undone a part of the other.
+        ("XX.c", "X...", "Xc.c", ['gains 3 by the mistake "a slip"']),
+        ("X...", ".X..", "XX.X", ["loses points in IV, where neither mistake does alone"]),
+    ],
+)
+def test_each_kind_of_misgrade_of_a_pair_is_found(one, other, both, expected):
+    assert list(graded(both, PairVerdict, (graded(one), graded(other))).misgrades()) == expected
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        ("-..c", []),
+        ("-X.c", []),  # The backstop.
+        ("-..X", ["is graded otherwise on IV.2 when III.1 is voided"]),
+    ],
+)
+def test_a_void_that_changes_another_test_is_found(after, expected):
+    before = graded("X..c")
+    assert list(graded(after, VoidVerdict, before.failed[0], before).misgrades()) == expected
 
 
 @pytest.mark.slow

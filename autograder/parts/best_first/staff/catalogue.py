@@ -8,8 +8,6 @@ ASTAR = "search.py best_first_search"
 in_astar = partial(swap, ASTAR)
 in_backtrack = partial(swap, "search.py backtrack")
 CLASSES = ["WordLadderState", "EightPuzzleState", "SingleGoalGridState", "GridState"]
-SEARCHES = "III IV V VI"  # For a search that makes no real attempt, so that nothing is carried.
-EVERYWHERE = f"II {SEARCHES}"
 SHAPE = "II.1 II.7 III.1 III.11"
 SUBTLE = (2, 15)  # What a slip may cost that leaves the usual problems' answers right.
 
@@ -96,6 +94,14 @@ def ordered_by(priority: str) -> list[Edit]:
 ENTRIES = [
     right("stale entries expanded again", EXPANDS_STALE),
     right("a closed set and a sorted list", body(ASTAR, CLOSED_SET)),
+    right(
+        "a recursive backtrack",
+        body(
+            "search.py backtrack",
+            "parent = visited_states[goal_state][0]\n"
+            "return [*(backtrack(visited_states, parent) if parent else []), goal_state]",
+        ),
+    ),
     right("decrease-key", body(ASTAR, DECREASE_KEY)),
     right("a PriorityQueue of tuples", body(ASTAR, TUPLES)),
     right(
@@ -348,8 +354,8 @@ ENTRIES = [
     wrong(
         "a stale check with <=",
         "discards_the_start",
-        (23, 57),
-        SEARCHES,
+        (23, 23),
+        "III",
         in_astar(IS_STALE, "visited_states[state][1] <= state.dist_from_start"),
     ),
     wrong(
@@ -358,6 +364,23 @@ ENTRIES = [
         (20, 23),
         "III",
         in_astar(RETURN, "backtrack(visited_states, state)"),
+    ),
+    wrong(
+        "states are recorded by their .state",
+        "keyed_by_position",
+        SUBTLE,
+        "III.5 III.11",
+        body(ASTAR, CLOSED_SET),
+        in_astar("state not in closed", "state.state not in closed"),
+        in_astar("near not in closed", "near.state not in closed"),
+        in_astar("closed.add(state)", "closed.add(state.state)"),
+    ),
+    wrong(
+        "gives up after 2,500 expansions",
+        "gives_up_at_a_limit",
+        SUBTLE,
+        "III.6 III.11",
+        in_astar("while frontier:", "for _ in range(2500):\n        if not frontier: break"),
     ),
     wrong("path reversed", "path_reversed", (3, 15), SHAPE, in_backtrack("[::-1]", "")),
     wrong(
@@ -377,8 +400,8 @@ ENTRIES = [
     wrong(
         "backtrack never moves on",
         "backtrack_never_ends",
-        (23, 33),
-        "II III",
+        (3, 15),
+        SHAPE,
         in_backtrack("path.append(parent)", "pass"),
     ),
     wrong(
@@ -391,19 +414,19 @@ ENTRIES = [
     wrong(
         "a syntax error in search.py",
         "syntax_error",
-        (23, 67),
-        EVERYWHERE,
+        (33, 33),
+        "II III",
         in_astar("frontier:", "frontier"),
     ),
     wrong(
         "uses cv2",
         "unavailable_import",
-        (23, 67),
-        EVERYWHERE,
+        (33, 33),
+        "II III",
         append("search.py", "import cv2\ndef show(picture): cv2.imshow('path', picture)"),
     ),
-    wrong("a leftover exit()", "exits", (20, 23), "III", in_astar(RETURN, "exit()")),
-    wrong("a leftover input()", "reads_input", (20, 23), "III", in_astar(RETURN, "input()")),
+    wrong("a leftover exit()", "exits", (3, 15), SHAPE, in_astar(RETURN, "exit()")),
+    wrong("a leftover input()", "reads_input", (3, 15), SHAPE, in_astar(RETURN, "input()")),
     wrong(
         "h on one side of the comparison",
         "h_on_one_side",
@@ -444,11 +467,11 @@ ENTRIES = [
     wrong(
         "is_goal without brackets",
         "goal_test_not_called",
-        (20, 57),
-        SEARCHES,
+        (20, 23),
+        "III",
         in_astar("is_goal()", "is_goal"),
     ),
-    wrong("an empty stub", "empty_stub", (23, 57), SEARCHES, body(ASTAR, "return []")),
+    wrong("an empty stub", "empty_stub", (23, 23), "III", body(ASTAR, "return []")),
     wrong(
         "a leftover raise",
         "leftover_raise",
@@ -459,8 +482,8 @@ ENTRIES = [
     wrong(
         "backtrack returns path.reverse()",
         "path_not_returned",
-        (23, 33),
-        "II III",
+        (3, 15),
+        SHAPE,
         in_backtrack("[::-1]", ".reverse()"),
     ),
 ]

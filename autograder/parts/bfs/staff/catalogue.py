@@ -7,6 +7,7 @@ from autograder.staff.catalogue import append, body, define, right, swap, wrong
 BFS = "search.py breadth_first_search"
 in_bfs = partial(swap, BFS)
 RETURN = "return backtrack(visited_states, state)"
+PATH_TESTS = "II.1 II.7"
 
 AT_GENERATION = """
     visited_states = {starting_state: (None, 0)}
@@ -63,6 +64,12 @@ LATE_MARKS = """
 ENTRIES = [
     right("goal test at generation", body(BFS, AT_GENERATION)),
     right("a queue of paths, skipped when done", body(BFS, QUEUE_OF_PATHS)),
+    right(
+        "a list of the visited states",
+        body(BFS, QUEUE_OF_PATHS),
+        in_bfs("set()", "[]"),
+        in_bfs("done.add", "done.append"),
+    ),
     right("layer by layer, in sets", body(BFS, BY_LAYERS)),
     right(
         "backtrack with other parameters",
@@ -141,15 +148,15 @@ ENTRIES = [
     wrong(
         "returns all that it visited",
         "returns_visited_states",
-        (8, 10),
-        "II",
+        (3, 3),
+        PATH_TESTS,
         in_bfs(RETURN, "return list(visited_states)"),
     ),
     wrong(
         "forgets to return the path",
         "path_not_returned",
-        (10, 10),
-        "II",
+        (3, 3),
+        PATH_TESTS,
         in_bfs(RETURN, "backtrack(visited_states, state)\n            break"),
     ),
     wrong(
@@ -158,6 +165,13 @@ ENTRIES = [
         (2, 8),
         "II",
         in_bfs("        for neighbor in", "        if steps > 3: break\n        for neighbor in"),
+    ),
+    wrong(
+        "gives up after eight steps",
+        "gives_up_at_a_limit",
+        (3, 3),
+        "II.4 II.7",
+        in_bfs("not in visited_states:", "not in visited_states and steps <= 8:"),
     ),
     wrong(
         "gives up at a dead end",
@@ -185,8 +199,8 @@ ENTRIES = [
     wrong(
         "a path of positions",
         "path_of_positions",
-        (10, 10),
-        "II",
+        (3, 3),
+        PATH_TESTS,
         in_bfs(RETURN, "return [step.state for step in backtrack(visited_states, state)]"),
     ),
 ]

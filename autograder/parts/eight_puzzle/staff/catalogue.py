@@ -69,8 +69,8 @@ ENTRIES = [
     wrong(
         "the search breaks ties by h",
         "search_breaks_ties",
-        (5, 5),
-        TIE_ORDER,
+        (2, 2),
+        "III.2",
         swap("search.py", "[starting_state]\n", "[(0, starting_state)]\n"),
         swap("search.py", "heappop(frontier)", "heappop(frontier)[1]"),
         swap(
@@ -309,8 +309,8 @@ ENTRIES = [
     wrong(
         "one abs round the sum",
         "one_abs_round_the_sum",
-        (3, 45),
-        "IV V VI",
+        ANY_AMOUNT,
+        "IV",
         body("state.py manhattan", "return abs(a[0] - b[0] + a[1] - b[1])"),
     ),
     wrong(
