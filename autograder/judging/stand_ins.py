@@ -71,7 +71,11 @@ class Experiments:
             if rest and rerun(rest).status == "passed":
                 return self._follows_from(_fewest(rest, rerun), test, outcome)
         second = retried.failure
-        if second is None or retried.ran_out_of_time or _gist(second) == _gist(failure):
+        if second is None or retried.ran_out_of_time:
+            return outcome
+        if second.mistake and second.mistake.id in self._causes_in_paths(suspects, test):
+            second.mistake = second.signature = None  # The stand-in has ruled that cause out.
+        if _gist(second) == _gist(failure):
             return outcome
         # A cause that no root has is already the second mistake, and says more. A hang shows only
         # that something loops, which a root may say more exactly.
@@ -79,10 +83,6 @@ class Experiments:
         if failure.mistake not in old and not second.mistake:
             return outcome
         if not second.stands_alone:
-            if second.mistake and second.mistake.id in {
-                c.mistake.id for c in causes if c and c.mistake
-            }:
-                second.mistake = second.signature = None  # The stand-in has ruled that cause out.
             names = listed([str(piece) for piece in suspects])
             second.details.append(f"This is a second mistake. It stays when your {names} is right.")
         return replace(outcome, failure=second, printed=retried.printed)
@@ -106,6 +106,11 @@ class Experiments:
 
     def _roots(self, pieces: Collection[Piece], test: RubricItem) -> tuple[str, ...]:
         return tuple(root.id for piece in pieces for root in self._failures(piece, test))
+
+    def _causes_in_paths(self, pieces: Sequence[Piece], test: RubricItem) -> set[str]:
+        roots = self._roots([piece for piece in pieces if piece.is_path], test)
+        failures = (self._outcomes[id].failure for id in roots)
+        return {failure.mistake.id for failure in failures if failure and failure.mistake}
 
     def _is_told_elsewhere(self, piece: Piece, failure: Failure, test: RubricItem) -> bool:
         failed = self._failures(piece, test)
