@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from autograder.judging.failure import Failure, Mistake, show_list, show_number
     from autograder.judging.search.find_path import find_path
     from autograder.judging.student import Student
-    from autograder.part import Part
+    from autograder.part import Part, search_part
     from autograder.probes.plain import read_number
     from autograder.problems import (
         Graph,
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from autograder.problems.base import whole_number
     from autograder.problems.grid import cell_of, with_numbers
     from autograder.rubric import HIDDEN, graded
+    from autograder.rubric_lines import Check, RubricLine
     from autograder.sandbox.job import Job
     from autograder.sandbox.meter import Meter, load_student_object
     from autograder.staff.cases.builder import Builder
@@ -32,9 +33,10 @@ if TYPE_CHECKING:
 
 _NAMES = {
     # In __init__.py
-    "part": "Part",
+    "part": "Part search_part",
+    "rubric_lines": "Check RubricLine",
     # In rules.py
-    "problems.own": "SearchProblem",
+    "problems.search_problem": "SearchProblem",
     "problems.base": "whole_number",
     "problems.grid": "cell_of with_numbers",
     # In tests and checks

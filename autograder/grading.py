@@ -24,6 +24,7 @@ from autograder.sandbox.session import Sandbox, has_kernel_layer
 from autograder.uploads.finder import Upload, find_files
 
 PROVIDED_FILES = ("utils.py", "maze.py")
+_SEARCH_PROBES = "autograder.probes.search", "autograder.probes.states"
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
@@ -173,8 +174,13 @@ def open_sandbox(assignment: Assignment, upload: Upload, guarded: bool = True) -
     warm_up = [f"autograder.rules:use_rules {' '.join(rules)}"]
     provided = {name: assignment.provided_folder / name for name in PROVIDED_FILES}
     provided |= {folder: root / folder for part in parts for folder in part.data}
-    # The first two serve to explain a failure in any part, so no part has to list them.
-    probes = [STAND_INS, BATTERY, *(probe for part in parts for probe in part.probes)]
+    # The kit's own probes serve any part, so no part has to list them.
+    probes = [
+        STAND_INS,
+        BATTERY,
+        *_SEARCH_PROBES,
+        *(probe for part in parts for probe in part.probes),
+    ]
     return Sandbox(
         sources=upload.sources,
         provided=provided,

@@ -2,18 +2,21 @@
 
 A part is a folder in `autograder/parts/`, or in `parts/` beside a course's assignment.toml,
 whose `__init__.py` sets `PART`. docs/adding-a-part.md lists the other files in it.
-A folder with rules.py in place of that is a search problem, and the kit supplies all the rest.
+A folder with rules.py in place of that is a search problem, which is handed to `search_part`.
 """
 
 import importlib
 import traceback
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
-from typing import Any
+from types import ModuleType
 
 import autograder.parts
 from autograder.errors import KitError
+from autograder.problems.search_problem import OWN, SearchProblem
+from autograder.rubric_lines import RubricLine, usual_rubric
 
 BUILT_IN_PARTS = Path(autograder.parts.__file__).resolve().parent
 RULES_FILE = "rules.py"
@@ -21,6 +24,8 @@ RULES_FILE = "rules.py"
 
 @dataclass(frozen=True)
 class Part:
+    """One section of the assignment: what students submit, and what it needs to be graded."""
+
     id: str  # The name of its folder.
     numeral: str  # Names its TODOs and begins the ids of its tests.
     title: str
@@ -35,11 +40,13 @@ class Part:
     offers: tuple[str, ...] = ()  # Its own pieces that other parts may need.
     points_go_to: str | None = None  # The part that gets its points when it is switched off.
     options: type | None = None  # A dataclass of its own settings: [parts.<id>.options].
+    # Set by `search_part`.
+    problem: type[SearchProblem] | None = None
+    tests: tuple[RubricLine, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         for name in "files", "data", "probes", "warm_up", "inputs", "needs", "offers":
-            if isinstance(value := getattr(self, name), str):  # ("coins.py") lacks its comma.
-                object.__setattr__(self, name, (value,))
+            object.__setattr__(self, name, _as_tuple(getattr(self, name)))
 
     @property
     def heading(self) -> str:
@@ -58,22 +65,34 @@ class Part:
     def is_built_in(self) -> bool:
         return self.folder.resolve().parent == BUILT_IN_PARTS
 
+    @property
+    def own_problem(self) -> type[SearchProblem] | None:
+        """Its problem, if that is a course's. The kit then draws its cases and audits it."""
+        return self.problem if self.problem and self.problem.kind == OWN else None
+
+    @property
+    def main_file(self) -> Path:
+        """Where pytest lists its tests first."""
+        return (self.folder / (RULES_FILE if self.own_problem else f"test_{self.id}.py")).resolve()
+
+    def has_module(self, name: str) -> bool:
+        return (self.folder / f"{name.replace('.', '/')}.py").is_file()
+
     def module(self, name: str = "") -> ModuleType:
         """Import the part's package, or a module in it such as "staff.cases"."""
-        module = f"autograder.parts.{self.id}.{name}".rstrip(".")
         try:
-            return importlib.import_module(module)
+            return _import_from_part(self.id, name)
         except ModuleNotFoundError as error:
-            if not name or not f"{module}.".startswith(f"{error.name}."):
+            if not name or self.has_module(name):  # What is missing is something that it imports.
                 raise
             raise KitError(f"{self.folder}: has no {name.replace('.', '/')}.py.") from error
 
     def test_files(self, root: Path) -> list[Path]:
-        """test_<id>.py and any others in its folder; then those that the course adds."""
-        first = self.folder / f"test_{self.id}.py"
-        if not first.is_file():
-            raise KitError(f"{self.folder}: has no {first.name}.")
-        files = [first, *sorted(self.folder.glob("test_*.py"))]
+        """The files of test functions in its folder; then those that the course adds."""
+        if not self.main_file.is_file():
+            raise KitError(f"{self.folder}: has no {self.main_file.name}.")
+        files = [] if self.own_problem else [self.main_file]
+        files += sorted(self.folder.glob("test_*.py"))
         files += [file for file in self.additions(root) if file.name.startswith("test_")]
         return list(dict.fromkeys(file.resolve() for file in files))
 
@@ -91,63 +110,102 @@ class Part:
     def import_file(self, file: Path) -> ModuleType:
         if str(file.parent) not in (folders := self.module().__path__):
             folders.append(str(file.parent))
-        return self.module(file.stem)
+        return _import_from_part(self.id, file.stem)
 
 
-class RulesPart(Part):
-    """A search problem of a course's own. Its rules stand in for each module that it lacks.
+def search_part(
+    id: str,
+    numeral: str,
+    title: str,
+    problem: type[SearchProblem],
+    *,
+    tests: Sequence[RubricLine] = (),
+    order: int = 100,
+    data: Sequence[str] = (),
+    needs: Sequence[str] = (),
+    offers: Sequence[str] = (),
+) -> Part:
+    """A part in which students write the state class of a problem, for their own A* to solve."""
+    is_own = problem.kind == OWN
+    return Part(
+        id,
+        numeral,
+        title,
+        order,
+        files=("search.py", "state.py"),
+        data=_as_tuple(data),
+        probes=(problem.__module__,) if is_own else (),
+        inputs=(f"parts/{id}/{RULES_FILE}",) if is_own else (),
+        needs=("best_first_search", *_as_tuple(needs)),
+        offers=_as_tuple(offers),
+        problem=problem,
+        tests=tuple(tests or usual_rubric(numeral)),
+    )
 
-    Those modules lie in later layers of the package, so they are loaded by name when asked for.
-    """
 
-    @classmethod
-    def of(cls, file: Path) -> "RulesPart":
-        name = file.parent.name
-        if not name.isidentifier():
-            raise KitError(f"{file.parent}: name the folder with letters, digits and _ only.")
-        try:
-            rules = _load("problems.own").rules_of(name)
-        except KitError:
-            raise
-        except Exception as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [f", line {at.lineno}" for at in frames if at.filename.endswith(RULES_FILE)]
-            place = f"{file}{''.join(lines[-1:])}"
-            raise KitError(f"{place}: {type(error).__name__}: {error}") from error
-        return cls(
-            name,
-            rules.numeral,
-            rules.title,
-            order=100,
-            files=("search.py", "state.py"),
-            probes=("autograder.probes.search", "autograder.probes.states", rules.__module__),
-            needs=("best_first_search",),
-            inputs=(f"parts/{name}/{RULES_FILE}",),
+def _as_tuple(names: Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)  # ("coins.py") lacks its comma.
+
+
+def load_part(folder: Path) -> Part:
+    """From the folder's __init__.py, or else from its rules.py."""
+    name, marker = folder.name, folder / "__init__.py"
+    if marker.is_file():
+        part = getattr(_import_from_part(name), "PART", None)
+        if not isinstance(part, Part) or part.id != name:
+            raise KitError(f'{marker}: must set PART = Part(id="{name}", ...).')
+        return part
+    if not name.isidentifier():
+        raise KitError(f"{folder}: name the folder with letters, digits and _ only.")
+    with naming_the_line_in(folder / RULES_FILE):
+        problem = _problem_in(_import_from_part(name, "rules"))
+    return search_part(name, problem.numeral, problem.title, problem)
+
+
+def _import_from_part(*names: str) -> ModuleType:
+    """The one place where the kit imports a part, and it knows none of them by name."""
+    return importlib.import_module(".".join([autograder.parts.__name__, *filter(None, names)]))
+
+
+def _problem_in(rules: ModuleType) -> type[SearchProblem]:
+    classes = (member for member in vars(rules).values() if isinstance(member, type))
+    defined = [each for each in classes if each.__module__ == rules.__name__]
+    found = [each for each in defined if issubclass(each, SearchProblem)]
+    if len(found) != 1:
+        raise KitError(f"{rules.__file__}: must define one subclass of SearchProblem.")
+    [problem] = found
+    if problem.kind != OWN:  # Its cases would be read back as the kit's problem.
+        raise KitError(
+            f"{rules.__file__}: {problem.__name__} must build on SearchProblem itself, "
+            "not on one of the kit's problems."
         )
-
-    @property
-    def rules(self) -> Any:
-        return _load("problems.own").rules_of(self.id)
-
-    def module(self, name: str = "") -> Any:
-        if name == "rules":  # As the file that holds the part's tests.
-            return _load("judging.own_problem").tests_for(self.rules)
-        if name == "staff.cases":
-            return _load("staff.cases.own_problem")
-        if name == "staff.catalogue":
-            entries = _load("staff.own_catalogue").entries_for(self.rules)
-            if (self.folder / "staff/catalogue.py").exists():
-                entries += super().module(name).ENTRIES
-            return SimpleNamespace(ENTRIES=entries)
-        return super().module(name)
-
-    def test_files(self, root: Path) -> list[Path]:
-        files = self.folder / RULES_FILE, *sorted(self.folder.glob("test_*.py"))
-        return [file.resolve() for file in files]
+    names = "numeral", "title", "state_class"
+    lacking = [name for name in names if not isinstance(getattr(problem, name, None), str)]
+    methods = {*problem.__abstractmethods__}
+    if problem.random is SearchProblem.random:
+        methods.add("random")
+    if lacking := lacking + sorted(methods):
+        raise KitError(f"{rules.__file__}: {problem.__name__} needs {', '.join(lacking)}.")
+    return problem
 
 
-def _load(module: str) -> ModuleType:
-    return importlib.import_module(f"autograder.{module}")
+@contextmanager
+def naming_the_line_in(file: Path) -> Iterator[None]:
+    """Tell an exception in a course's file as a KitError, without the kit's own frames."""
+    try:
+        yield
+    except KitError:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if Path(frame.filename).resolve() == file.resolve()]
+        if not own and not isinstance(error, SyntaxError):  # That one has its line in its text.
+            raise
+        place = str(file)
+        if own:
+            place += f", line {own[-1].lineno}"
+            place += "" if own[-1].name == "<module>" else f", in {own[-1].name}"
+        raise KitError(f"{place}: {type(error).__name__}: {error}") from error
 
 
 def offer_own_parts(root: Path) -> None:
@@ -176,12 +234,7 @@ def discover_parts(root: Path) -> dict[str, Part]:
         name = marker.parent.name
         if marker.is_relative_to(BUILT_IN_PARTS) and _is_replaced(name, root):
             continue
-        if marker.name == RULES_FILE:
-            part: object = RulesPart.of(marker)
-        else:
-            part = getattr(_load(f"parts.{name}"), "PART", None)
-        if not isinstance(part, Part) or part.id != name:
-            raise KitError(f'{marker}: must set PART = Part(id="{name}", ...).')
+        part = load_part(marker.parent)
         for other in parts:
             if name == other.id or part.numeral == other.numeral:
                 raise KitError(

@@ -24,11 +24,12 @@ from autograder.golden import Golden
 from autograder.grading import Grading
 from autograder.judging.failure import Failure
 from autograder.judging.outcome import Outcome, combine, with_score
+from autograder.judging.rubric_lines import as_test
 from autograder.judging.stand_ins import Experiments
 from autograder.judging.student import NoStandIn, OutOfTime, Student
 from autograder.judging.time_shares import TimeShares
 from autograder.judging.verdicts import explain
-from autograder.part import BUILT_IN_PARTS, RULES_FILE, RulesPart
+from autograder.part import BUILT_IN_PARTS, RULES_FILE, load_part
 from autograder.pieces import Piece
 from autograder.report import text
 from autograder.rubric import RubricItem
@@ -301,11 +302,11 @@ def run_tests(grader: Grader) -> None:
     class Collector:
         def pytest_collection(self, session: pytest.Session) -> bool:
             """Go straight to the parts' files, which is quicker than a walk through the folders."""
-            kinds = (RulesFile if file.name == RULES_FILE else pytest.Module for file in files)
-            modules = [
-                kind.from_parent(session, path=file, nodeid=str(file))
-                for kind, file in zip(kinds, files, strict=True)
-            ]
+            modules: list[pytest.Collector] = []
+            for file in files:
+                modules.append(RubricFile.from_parent(session, path=file, nodeid=str(file)))
+                if file.name != RULES_FILE:
+                    modules.append(pytest.Module.from_parent(session, path=file, nodeid=str(file)))
             session.items = grader.arrange([item for node in modules for item in _items_in(node)])
             session.testscollected = len(session.items)
             return True
@@ -326,12 +327,16 @@ def run_tests(grader: Grader) -> None:
         raise RuntimeError(f"pytest could not run the tests: {status!r}\n{printed.getvalue()}")
 
 
-class RulesFile(pytest.File):
-    """The tests that a search problem of a course's own gets from its rules."""
+class RubricFile(pytest.File):
+    """The tests that a search part's rubric makes of the kit's checks, under its main file."""
 
     def collect(self) -> Iterator[pytest.Item]:
-        for name, test in vars(RulesPart.of(self.path).module("rules")).items():
-            yield pytest.Function.from_parent(self, name=name, callobj=test)
+        if self.path.name not in (RULES_FILE, f"test_{self.path.parent.name}.py"):
+            return
+        part = load_part(self.path.parent)
+        for line in part.tests:
+            if line.checks and self.path.resolve() == part.main_file:
+                yield pytest.Function.from_parent(self, name=line.name, callobj=as_test(line))
 
 
 def _items_in(node: pytest.Item | pytest.Collector) -> Iterator[pytest.Item]:

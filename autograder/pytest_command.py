@@ -13,8 +13,8 @@ from autograder import plugin
 from autograder.assignment import Assignment, course_around, load_assignment
 from autograder.errors import KitError
 from autograder.grading import Grading, can_run, find_upload, require_containment
-from autograder.part import BUILT_IN_PARTS, RULES_FILE, discover_parts, offer_own_parts
-from autograder.plugin import Grader, RulesFile
+from autograder.part import BUILT_IN_PARTS, discover_parts, offer_own_parts
+from autograder.plugin import Grader, RubricFile
 from autograder.report import text
 from autograder.rubric import read_rubric
 
@@ -76,12 +76,11 @@ class CommandLine:
             self._named += paths
         config.args = arguments
 
-    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> RulesFile | None:
-        is_rules = file_path.name == RULES_FILE and self._part_of(file_path)
-        if not is_rules or file_path.with_name("__init__.py").exists():
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> RubricFile | None:
+        if file_path.suffix != ".py" or not self._part_of(file_path):
             return None
         nodeid = "/".join(file_path.parts[-3:]) if self._is_course else None
-        return RulesFile.from_parent(parent, path=file_path, nodeid=nodeid)
+        return RubricFile.from_parent(parent, path=file_path, nodeid=nodeid)
 
     def pytest_pycollect_makemodule(
         self, module_path: Path, parent: pytest.Collector

@@ -19,6 +19,7 @@ from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.part import Part, discover_parts
 from autograder.pieces import Piece
+from autograder.rubric_lines import RubricLine
 from autograder.settings import Visibility
 
 Test = TypeVar("Test", bound=Callable[..., None])
@@ -69,6 +70,7 @@ class RubricItem:
     covers: tuple[Piece, ...] = ()
     builds_on: tuple[str, ...] = ()
     extra_credit: bool = False
+    has_code: bool = True  # False if its line in a search part's rubric names the kit's checks.
 
     @property
     def hidden(self) -> bool:
@@ -141,12 +143,43 @@ def tests_of(assignment: Assignment, part: Part) -> list[RubricItem]:
         for file in part.test_files(assignment.root)
         for name, owners in _find_tests(part.import_file(file))
     ]
+    tests = _with_lines(part, tests)
     taken = {test.id for test in tests}
     free = (id for number in count(1) if (id := f"{part.numeral}.{number}") not in taken)
     if part.follows_rules:
         reword = assignment.rules.reword
         tests = [replace(test, title=reword(test.title, part.is_built_in)) for test in tests]
     return [test if test.id else replace(test, id=next(free)) for test in tests]
+
+
+def _with_lines(part: Part, functions: list[RubricItem]) -> list[RubricItem]:
+    """The lines of a search part's rubric, and then the test functions that no line names."""
+    lines, others = [], list(functions)
+    for line in part.tests:
+        file = part.main_file
+        if not line.checks:
+            function = next((test for test in others if test.name == line.name), None)
+            if function is None:
+                raise KitError(
+                    f"{part.folder}: {line.id} has no checks, so a test file in this folder "
+                    f"must define {line.name}."
+                )
+            others.remove(function)
+            file = function.file
+        lines.append(_read_line(part, file, line))
+    return lines + others
+
+
+def _read_line(part: Part, file: Path, line: RubricLine) -> RubricItem:
+    """It is read as the labels of a function, so that the same rules hold for both."""
+
+    def test() -> None: ...
+
+    assert part.problem is not None
+    test.__doc__ = line.title
+    tags = [tag for tag, applies in ((HIDDEN, line.hidden), (QUICK, line.is_quick)) if applies]
+    label = graded(line.id, line.weight, *tags, covers=line.covered(part.problem.state_class))
+    return replace(_read_labels(part, file, line.name, [label(test)]), has_code=not line.checks)
 
 
 def _find_tests(scope: ModuleType | type, *classes: type) -> Iterator[tuple[str, list[Any]]]:

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 Move = Literal["below", "left", "above", "right"]
 TieBreak = Literal["older", "newer", "lower_h"]
+# What each move adds to the blank's place among the nine squares, counted row by row.
+BLANK_SHIFTS = {"below": 3, "left": -1, "above": -3, "right": 1}
 
 # The ways in which comments, titles, messages and the handout state a tie-break.
 _WORDS: dict[TieBreak, tuple[str, str]] = {
@@ -42,6 +44,12 @@ class Rules:
     def __str__(self) -> str:
         moves = ", ".join(f'"{move}"' for move in self.move_order)
         return f'move_order = [{moves}] and tie_break = "{self.tie_break}"'
+
+
+def direction_of(origin: str, target: str) -> str:
+    """Where the blank goes between two boards of the 8-puzzle; "?" if that is no move."""
+    shift = target.find("0") - origin.index("0")
+    return next((name for name, its in BLANK_SHIFTS.items() if its == shift), "?")
 
 
 _current = Rules()

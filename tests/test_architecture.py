@@ -7,16 +7,18 @@ import pytest
 from tests.support import ROOT
 
 LAYERS = [
-    {"errors", "files", "rules", "terminal", "results", "settings", "part", "pieces"},
+    {"errors", "files", "rules", "terminal", "results", "settings", "mistake", "pieces"},
+    {"problems", "rubric_lines"},
+    {"part"},
     {"assignment", "golden", "rubric"},
-    {"problems", "uploads", "sandbox", "report"},
+    {"uploads", "sandbox", "report"},
     {"probes"},
     {"judging"},
     {"plugin", "pytest_command", "grading"},
     {"student", "gradescope"},
-    {"parts"},
     {"staff"},
     {"api"},
+    {"parts"},
 ]
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names}
 MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "autograder").rglob("*.py"))
@@ -61,7 +63,7 @@ def test_imports_run_one_way(package):
     own = [path for path in MODULES if path.with_suffix("").parts[1] == package]
     assert own
     for path in own:
-        layer = LAYER_OF["staff" if "staff" in path.parts else package]
+        layer = LAYER_OF[package]
         for name in imports(path):
             # Discovery needs the folder of parts itself, which holds no code.
             if name[0] == "autograder" and name[1:] not in ([], ["__version__"], ["parts"]):

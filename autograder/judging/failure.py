@@ -1,17 +1,11 @@
 """The one way in which a test fails."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from autograder.mistake import Mistake as Mistake
 from autograder.sandbox.job import Fault
 
 _LONGEST_PATH_SHOWN = 12
-
-
-@dataclass(frozen=True)
-class Mistake:
-    id: str  # Stable: it is `extra_data.diagnosis` in results.json.
-    cause: str  # Follows "Likely cause: ". It never gives the code.
 
 
 # Parts that came to one mistake under different ids. The ids are stable, so this joins them.

@@ -13,7 +13,7 @@ from types import FrameType
 from typing import Any
 
 from autograder.probes.plain import kind_of, read_number, read_position
-from autograder.problems import MultiGoalMaze, Puzzle, problem_from_json
+from autograder.problems import Puzzle, search_problem_from_json
 from autograder.sandbox.meter import Meter, load_student_object
 
 Sample = dict[str, Any]
@@ -26,16 +26,17 @@ class _Lost(Exception):
 
 
 class _Builder:
+    """Makes the student's states from samples, and reads them back as plain data."""
+
     def __init__(self, meter: Meter, problem: dict[str, Any], heuristic: bool) -> None:
-        self.meter, self.problem, self.heuristic = meter, problem_from_json(problem), heuristic
-        self.state_class = load_student_object("state", str(self.problem.state_class))
-        self.has_goals = isinstance(self.problem, MultiGoalMaze)
+        self.meter, self.heuristic = meter, heuristic
+        self.problem = search_problem_from_json(problem)
+        self.state_class = load_student_object("state", self.problem.state_class)
 
     def build(self, number: int, sample: Sample) -> Any:
         self.meter.note(number)
-        arguments = self.state_class, sample["start"], sample["cost"], self.heuristic
-        goals = [sample.get("goals", [])] if self.has_goals else []
-        state = self.problem.new_state(*arguments, *goals)
+        start, goals, cost = sample["start"], sample.get("goals", []), sample["cost"]
+        state = self.problem.new_sample(self.state_class, start, goals, cost, self.heuristic)
         for position in sample.get("walk", ()):
             _test_goal(state)
             reached = {self.position(near): near for near in state.get_neighbors() or ()}
@@ -49,7 +50,7 @@ class _Builder:
 
     def view(self, state: Any) -> list[Any]:
         numbers = (getattr(state, name, None) for name in ("dist_from_start", "h", "tiebreak_idx"))
-        goals = self._goals(state) if self.has_goals else []
+        goals = self._goals(state) if self.problem.has_goals_left else []
         return [self.position(state), goals, *map(read_number, numbers)]
 
     def _goals(self, state: Any) -> list[str]:

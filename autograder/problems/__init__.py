@@ -10,8 +10,8 @@ from autograder.problems.base import Problem
 from autograder.problems.graph import BoardGraph, Graph, LargeGraph
 from autograder.problems.grid import MultiGoalMaze, SingleGoalMaze
 from autograder.problems.ladder import Ladder
-from autograder.problems.own import SearchProblem, rules_of
 from autograder.problems.puzzle import Puzzle
+from autograder.problems.search_problem import OWN, SearchProblem, own_problem
 
 __all__ = [
     "Graph",
@@ -22,6 +22,7 @@ __all__ = [
     "SearchProblem",
     "SingleGoalMaze",
     "problem_from_json",
+    "search_problem_from_json",
 ]
 
 _KINDS: dict[str, type[Problem]] = {
@@ -32,7 +33,14 @@ _KINDS: dict[str, type[Problem]] = {
 
 def problem_from_json(record: dict[str, Any]) -> Problem:
     """The inverse of `Problem.to_json`."""
-    if record["kind"] == SearchProblem.kind:
-        return rules_of(record["part"])(record["text"])
+    if record["kind"] == OWN:
+        return own_problem(record["part"], record["text"])
     fields = dict(record)
     return _KINDS[fields.pop("kind")](**fields)
+
+
+def search_problem_from_json(record: dict[str, Any]) -> SearchProblem:
+    """For the checks of a state class, which a graph does not have."""
+    problem = problem_from_json(record)
+    assert isinstance(problem, SearchProblem)
+    return problem

@@ -2,15 +2,22 @@
 
 A *position* is where a state stands, as text: "head", "724506831", "(1, 2)". A path is a list of
 positions, so that judging never touches an object that a student made.
+
+An *identity* is the text that two states share exactly when they are equal. It is the position,
+except in a maze with many goals, where it also says which goals are left.
 """
 
+import textwrap
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import combinations, pairwise, zip_longest
 from operator import sub
 from typing import Any, ClassVar
 
+Cell = tuple[int, int]  # A row and a column.
 _LINE_WIDTH = 80
+LONGEST_LISTED = 200  # Of the positions on a path that main.py prints.
 
 
 class PathRules(ABC):
@@ -44,6 +51,8 @@ class PathRules(ABC):
 
 
 class Problem(PathRules):
+    """What a search can be run on: one of the grader's graphs, or a `SearchProblem`."""
+
     kind: ClassVar[str]
     state_class: ClassVar[str | None]  # Its class in state.py; None if the grader brings its own.
     start: str
@@ -63,6 +72,9 @@ class Problem(PathRules):
     @abstractmethod
     def new_state(self, state_class: Any, position: str, cost: float, use_heuristic: bool) -> Any:
         """Call the constructor. Only for a process that runs the student's code."""
+
+    def use_utils(self, utils: Any) -> None:
+        """Take from the provided utils.py whatever the rules need and `to_json` leaves out."""
 
     def start_state(self, state_class: Any, use_heuristic: bool = True) -> Any:
         return self.new_state(state_class, self.start, 0, use_heuristic)
@@ -105,6 +117,10 @@ class Problem(PathRules):
 
     # For messages. Each is empty where it would add nothing.
 
+    def draw_trail(self, path: Sequence[str]) -> str:
+        """A student's wrong path, marked on the problem, under a line that says so."""
+        return ""
+
     def draw_position(self, position: str) -> str:
         """One position, drawn."""
         return ""
@@ -120,6 +136,10 @@ class Problem(PathRules):
         """How the handout's h comes about."""
         return ""
 
+    def replay_stage(self, identities: Sequence[str]) -> dict[str, Any]:
+        """What the replay page needs to draw the problem, and these states of it."""
+        return self.to_json()
+
 
 def side_by_side(drawings: Sequence[str], captions: Sequence[str] = ()) -> str:
     """Each under its caption, with as many in a row as fit on a line."""
@@ -134,6 +154,19 @@ def side_by_side(drawings: Sequence[str], captions: Sequence[str] = ()) -> str:
         "\n".join("".join(text.ljust(width) for text in line).rstrip() for line in row)
         for row in rows
     )
+
+
+def with_arrows(path: Sequence[str]) -> str:
+    """A path as lines of text."""
+    listed = " -> ".join(path[:LONGEST_LISTED])
+    return textwrap.fill(listed, _LINE_WIDTH - 4, break_on_hyphens=False) + and_more(path)
+
+
+def and_more(path: Sequence[str], shown: int = LONGEST_LISTED) -> str:
+    """The last line for a path that is too long to show whole."""
+    if len(path) <= shown:
+        return ""
+    return f"\n... and {len(path) - shown:,} more"
 
 
 def plain_text(value: Any) -> str:
@@ -155,3 +188,18 @@ def steps_between(first: Sequence[float], second: Sequence[float]) -> float:
     """The Manhattan distance, which the handout spells out."""
     steps: float = sum(map(abs, map(sub, first, second)))
     return steps
+
+
+@cache
+def spanning_cost(
+    cells: frozenset[Cell], distance: Callable[[Cell, Cell], float] = steps_between
+) -> float:
+    """The length of their minimum spanning tree, by Kruskal's method."""
+    trees = {cell: {cell} for cell in cells}
+    cost: float = 0
+    for one, other in sorted(combinations(cells, 2), key=lambda pair: distance(*pair)):
+        if other not in trees[one]:
+            joined = trees[one] | trees[other]
+            trees.update(dict.fromkeys(joined, joined))
+            cost += distance(one, other)
+    return cost

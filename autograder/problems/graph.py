@@ -56,6 +56,9 @@ class Graph(Problem):
             [*lines, f"Start {self.start}, goal {' or '.join(self.goals)}; {estimates}"]
         )
 
+    def replay_stage(self, identities: Sequence[str]) -> dict[str, Any]:
+        return self.to_json() | {"edges": self.edges}
+
     def position(self, value: Any) -> str:
         return plain_text(value)
 

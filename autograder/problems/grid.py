@@ -2,24 +2,43 @@
 
 import copy
 import importlib
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property
-from itertools import combinations, compress
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
+from itertools import compress
 from typing import Any
 
-from autograder.problems.base import Problem, steps_between, whole_number
+from autograder.mistake import Mistake
+from autograder.problems.base import Cell as Cell
+from autograder.problems.base import spanning_cost, steps_between, whole_number
+from autograder.problems.islands import Islands
+from autograder.problems.maze_mistakes import (
+    MANY_GOALS_ESTIMATES,
+    MANY_GOALS_TESTS,
+    ONE_GOAL_ESTIMATES,
+    ONE_GOAL_TESTS,
+    ROW_COL,
+    Formula,
+)
+from autograder.problems.search_problem import MovesSeen, SearchProblem, WrongFormulas
 
-Cell = tuple[int, int]
 WALL, START, GOAL, TRAIL, HERE = "%", "P", ".", "o", "@"
 _LEGEND = {WALL: "wall", START: "start", GOAL: "goal", HERE: "this state", TRAIL: "path"}
 _DIRECTIONS = (1, 0), (-1, 0), (0, 1), (0, -1)  # As in maze.py.
 
 
-class GridProblem(Problem):
+class GridProblem(SearchProblem):
+    """What mazes with one goal and with many have in common."""
+
+    kind = "maze"  # Any but "own".
+    has_unit_costs = has_replay_script = True
+
     def __init__(self, rows: Sequence[str]) -> None:
-        self.rows = list(rows)
-        self.start = str(self._find(START)[0])
+        super().__init__("\n".join(rows))
+
+    def read(self, text: str) -> str:
+        self.rows = text.split("\n")
         self.goals = tuple(self._find(GOAL))
+        return str(self._find(START)[0])
 
     def to_json(self) -> dict[str, Any]:
         return {"kind": self.kind, "rows": self.rows}
@@ -54,6 +73,12 @@ class GridProblem(Problem):
     def draw(self, path: Sequence[str] = ()) -> str:
         return self._draw({self.cells[step]: TRAIL for step in path if step in self.cells}, " ")
 
+    def draw_trail(self, path: Sequence[str]) -> str:
+        return f"Your path, marked {TRAIL}:\n{self.draw(path)}"
+
+    def draw_positions(self, positions: Sequence[str], captions: Sequence[str] = ()) -> str:
+        return ""  # A list of cells is easier to compare than a maze for each.
+
     def draw_position(self, position: str) -> str:
         if position not in self.cells:
             return ""
@@ -63,6 +88,30 @@ class GridProblem(Problem):
     def position(self, value: Any) -> str:
         row, col = value
         return f"({whole_number(row)}, {whole_number(col)})"
+
+    def cells_to_reach(self, identity: str) -> list[Cell]:
+        """The goals that this state's `.goal` holds."""
+        return list(self.goals)
+
+    def diagnose_moves(self, seen: Sequence[MovesSeen]) -> Mistake | None:
+        """Are the cells turned round before the maze is asked for neighbours, after, or both?"""
+        if any(moves.error for moves in seen) or all(moves.is_right for moves in seen):
+            return None
+        for before, after in (-1, 1), (1, -1), (-1, -1):
+            turned = (self.beside(cell_of(moves.position)[::before]) for moves in seen)
+            if all(
+                set(moves.yours) == {str(cell[::after]) for cell in cells}
+                for moves, cells in zip(seen, turned, strict=True)
+            ):
+                return ROW_COL
+        return None
+
+    def why_unsolvable(self) -> str | None:
+        islands = Islands((cell, near) for cell in self._free for near in self.beside(cell))
+        for goal in self.goals:
+            if islands.name_of(goal) != islands.name_of(self.cells[self.start]):
+                return f"the goal at {goal} is unreachable: walls cut it off from the start"
+        return None
 
     def _find(self, marks: str) -> list[Cell]:
         return [
@@ -82,12 +131,26 @@ class GridProblem(Problem):
         return f"{with_numbers(rows)}\n{'   '.join(legend)}"
 
 
+def _on_states(table: Iterable[tuple[Mistake, Formula]]) -> WrongFormulas:
+    """Formulas on a cell and its goals, as formulas on a state of a maze."""
+
+    def apply(formula: Formula, maze: GridProblem, identity: str) -> float:
+        return formula(cell_of(maze.position_of(identity)), maze.cells_to_reach(identity))
+
+    return [(mistake, partial(apply, formula)) for mistake, formula in table]
+
+
 class SingleGoalMaze(GridProblem):
+    """A maze that is solved on its one goal."""
+
     kind = "single_goal_maze"
     state_class = "SingleGoalGridState"
+    wrong_estimates = _on_states(ONE_GOAL_ESTIMATES)
+    wrong_goal_tests = _on_states(ONE_GOAL_TESTS)
+    has_goal_in_tuple = True
 
-    def is_solved_by(self, path: Sequence[str]) -> bool:
-        return self.cells[path[-1]] in self.goals
+    def is_goal(self, identity: str) -> bool:
+        return self.cells[identity] in self.goals
 
     def estimate(self, identity: str) -> float:
         return steps_between(self.cells[identity], self.goals[0])
@@ -96,13 +159,18 @@ class SingleGoalMaze(GridProblem):
         rows, cols = (abs(a - b) for a, b in zip(self.cells[identity], self.goals[0], strict=True))
         return f"To the goal at {self.goals[0]}: rows {rows} + columns {cols}"
 
-    def new_state(self, state_class: Any, position: str, cost: float, use_heuristic: bool) -> Any:
-        return state_class(cell_of(position), self.goals, cost, use_heuristic, self.maze.neighbors)
+    def arguments(self, position: str) -> tuple[Any, ...]:
+        return cell_of(position), self.goals, self.maze.neighbors
 
 
 class MultiGoalMaze(GridProblem):
+    """A maze that is solved once every goal has been reached. See `identity_of`."""
+
     kind = "multi_goal_maze"
     state_class = "GridState"
+    wrong_estimates = _on_states(MANY_GOALS_ESTIMATES)
+    wrong_goal_tests = _on_states(MANY_GOALS_TESTS)
+    has_goals_left = is_checked_before_search = True
 
     def is_solved_by(self, path: Sequence[str]) -> bool:
         return all(str(goal) in path for goal in self.goals)
@@ -140,7 +208,14 @@ class MultiGoalMaze(GridProblem):
         return identity.rpartition(" ")[0]
 
     def goals_left(self, identity: str) -> list[str]:
-        return list(map(str, compress(self.goals, map(int, identity.rpartition(" ")[2]))))
+        return list(map(str, self.cells_to_reach(identity)))
+
+    def cells_to_reach(self, identity: str) -> list[Cell]:
+        return list(compress(self.goals, map(int, identity.rpartition(" ")[2])))
+
+    def locate(self, position: str, goals: Sequence[str]) -> tuple["MultiGoalMaze", str]:
+        maze = self.with_goals(goals)
+        return maze, maze.identity_of(maze.cells[position], maze.goals)
 
     def with_goals(self, goals: Iterable[str]) -> "MultiGoalMaze":
         """The same walls, with these goals in this order."""
@@ -179,16 +254,19 @@ class MultiGoalMaze(GridProblem):
         left = {self.position(goal) for goal in goals_left}
         return f"{self.position(cell)} {''.join('01'[str(goal) in left] for goal in self.goals)}"
 
-    def new_state(
+    def arguments(self, position: str) -> tuple[Any, ...]:
+        return cell_of(position), self.goals, self.maze.neighbors, {}
+
+    def new_sample(
         self,
         state_class: Any,
         position: str,
+        goals: Sequence[str],
         cost: float,
         use_heuristic: bool,
-        goals: Iterable[str] | None = None,
     ) -> Any:
-        left = self.goals if goals is None else tuple(map(cell_of, goals))
-        return state_class(cell_of(position), left, cost, use_heuristic, self.maze.neighbors, {})
+        cell, _, *more = self.arguments(position)
+        return state_class(cell, tuple(map(cell_of, goals)), cost, use_heuristic, *more)
 
 
 def with_numbers(rows: Sequence[str]) -> str:
@@ -202,18 +280,3 @@ def with_numbers(rows: Sequence[str]) -> str:
 def cell_of(position: str) -> Cell:
     row, col = position.strip("()").split(",")
     return int(row), int(col)
-
-
-@cache
-def spanning_cost(
-    cells: frozenset[Cell], distance: Callable[[Cell, Cell], float] = steps_between
-) -> float:
-    """The length of their minimum spanning tree, by Kruskal's method."""
-    trees = {cell: {cell} for cell in cells}
-    cost: float = 0
-    for one, other in sorted(combinations(cells, 2), key=lambda pair: distance(*pair)):
-        if other not in trees[one]:
-            joined = trees[one] | trees[other]
-            trees.update(dict.fromkeys(joined, joined))
-            cost += distance(one, other)
-    return cost

@@ -1,23 +1,41 @@
 """The 8-puzzle. A position is its nine digits, row by row, with 0 for the blank."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any
 
-from autograder.problems.base import Problem, side_by_side, steps_between, whole_number
-from autograder.rules import current_rules
+from autograder.mistake import Mistake
+from autograder.problems.base import (
+    LONGEST_LISTED,
+    and_more,
+    side_by_side,
+    steps_between,
+    whole_number,
+    with_arrows,
+)
+from autograder.problems.puzzle_mistakes import WRONG_ESTIMATES, diagnose_slides
+from autograder.problems.search_problem import MovesSeen, SearchProblem
+from autograder.rules import BLANK_SHIFTS, current_rules, direction_of
 
 GOAL = "012345678"
-BLANK_SHIFTS = {"below": 3, "left": -1, "above": -3, "right": 1}  # Of its index in a position.
+_BOARDS_IN_A_ROW = 7
 _BORDERS = {(0, 1), (1, 2), (3, 4), (4, 5), (6, 7), (7, 8)} | {(top, top + 3) for top in range(6)}
 _STEPS = [[steps_between(divmod(a, 3), divmod(b, 3)) for b in range(9)] for a in range(9)]
 
 
-class Puzzle(Problem):
+class Puzzle(SearchProblem):
+    """A move slides a tile into the blank. The goal has the blank first."""
+
     kind = "puzzle"
     state_class = "EightPuzzleState"
+    wrong_estimates = WRONG_ESTIMATES
+    has_unit_costs = has_replay_script = is_checked_before_search = True
 
     def __init__(self, start: str) -> None:
-        self.start = start
+        super().__init__(start)
+
+    def read(self, text: str) -> str:
+        return text
 
     def to_json(self) -> dict[str, Any]:
         return {"kind": self.kind, "start": self.start}
@@ -28,8 +46,8 @@ class Puzzle(Problem):
         changed = tuple(square for square in range(9) if origin[square] != target[square])
         return 1 if changed in _BORDERS and origin.index("0") in changed else None
 
-    def is_solved_by(self, path: Sequence[str]) -> bool:
-        return path[-1] == GOAL
+    def is_goal(self, identity: str) -> bool:
+        return identity == GOAL
 
     def moves(self, identity: str) -> dict[str, float]:
         blank = identity.index("0")
@@ -54,17 +72,34 @@ class Puzzle(Problem):
         are_boards = positions and all(map(is_board, positions))
         return draw_boards(positions[:8], captions) if are_boards else ""
 
+    def draw_answer(self, path: Sequence[str]) -> str:
+        shown = path[:LONGEST_LISTED]
+        if not all(map(is_board, shown)):
+            return with_arrows(path)
+        captions = ["start", *(f"move {number}" for number in range(1, len(shown)))]
+        rows = [slice(at, at + _BOARDS_IN_A_ROW) for at in range(0, len(shown), _BOARDS_IN_A_ROW)]
+        return "\n\n".join(draw_boards(shown[row], captions[row]) for row in rows) + and_more(path)
+
     def name_move(self, origin: str, target: str) -> str:
-        """Where the blank goes."""
-        shift = target.find("0") - origin.index("0")
-        return next((name for name, its in BLANK_SHIFTS.items() if its == shift), "?")
+        return direction_of(origin, target)
+
+    def diagnose_moves(self, seen: Sequence[MovesSeen]) -> Mistake | None:
+        return diagnose_slides(seen)
+
+    def why_unsolvable(self) -> str | None:
+        tiles = self.start.replace("0", "")
+        if sum(first > second for first, second in combinations(tiles, 2)) % 2 == 0:
+            return None
+        return (
+            "this puzzle is unsolvable: an odd number of pairs of tiles are out of order, "
+            "and no move makes it even"
+        )
 
     def position(self, value: Any) -> str:
         return "".join([str(whole_number(tile)) for row in value for tile in row])
 
-    def new_state(self, state_class: Any, position: str, cost: float, use_heuristic: bool) -> Any:
-        blank = list(divmod(position.index("0"), 3))
-        return state_class(_rows(position), _rows(GOAL), cost, use_heuristic, blank)
+    def arguments(self, position: str) -> tuple[Any, ...]:
+        return _rows(position), _rows(GOAL), list(divmod(position.index("0"), 3))
 
 
 def _tile_distances(position: str) -> list[float]:

@@ -17,6 +17,7 @@ from autograder.results import Result
 from autograder.rubric import default_weights, read_rubric
 from autograder.staff.catalogue import Entry, under_rules
 from autograder.staff.misgrades import PairVerdict, Verdict, VoidVerdict
+from autograder.staff.own_catalogue import catalogue_of
 from autograder.staff.pool import grade_many
 from autograder.uploads.finder import Upload
 
@@ -65,7 +66,7 @@ def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Ve
 
 def _entries(parts: Iterable[Part], only: str) -> Iterator[tuple[Part, Entry]]:
     for part in parts:
-        for entry in part.module("staff.catalogue").ENTRIES:
+        for entry in catalogue_of(part):
             if only in f"{part.id} {entry.name}":
                 yield part, entry
 

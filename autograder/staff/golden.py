@@ -21,6 +21,7 @@ from autograder.rubric import read_rubric
 from autograder.rules import Rules, TieBreak
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Job
+from autograder.staff.cases import own_problem
 from autograder.staff.cases.builder import Builder
 from autograder.staff.puzzle_distances import table_text
 from autograder.student import puzzle_distances
@@ -117,7 +118,8 @@ def _proved_files(assignment: Assignment) -> dict[Path, str]:
     with open_sandbox(assignment, reference) as sandbox:
         student = Student(assignment, sandbox.run, reference.problems)
         for part, hidden in keys:
-            cases = part.module("staff.cases")
+            is_drawn = part.own_problem and not part.has_module("staff.cases")
+            cases = own_problem if is_drawn else part.module("staff.cases")
             made = (cases.hidden if hidden else cases.public)(
                 Builder(assignment, part, hidden, student)
             )

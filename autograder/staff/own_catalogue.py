@@ -3,6 +3,7 @@
 Each wraps a method at the end of state.py, so it fits a reference in any style.
 """
 
+from autograder.part import Part
 from autograder.problems import SearchProblem
 from autograder.staff.catalogue import Edit, Entry, append, right, wrong
 
@@ -16,7 +17,15 @@ _WITH_COST = """
 """
 
 
-def entries_for(rules: type[SearchProblem]) -> list[Entry]:
+def catalogue_of(part: Part) -> list[Entry]:
+    """All of a part's entries. A course's own problem need not write any."""
+    if part.own_problem is None:
+        return list(part.module("staff.catalogue").ENTRIES)
+    written = part.module("staff.catalogue").ENTRIES if part.has_module("staff.catalogue") else []
+    return [*_entries_for(part.own_problem), *written]
+
+
+def _entries_for(rules: type[SearchProblem]) -> list[Entry]:
     name = rules.state_class
 
     def instead(method: str, answer: str) -> Edit:

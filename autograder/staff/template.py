@@ -22,7 +22,7 @@ from typing import Literal, NamedTuple
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
-from autograder.part import RulesPart, discover_parts
+from autograder.part import discover_parts
 
 Role = Literal["on", "brought", "provided"]
 
@@ -55,9 +55,10 @@ def template_files(assignment: Assignment) -> dict[str, str]:
         for name in assignment.student_files
     }
     for part in assignment.parts:
-        if isinstance(part, RulesPart) and f"): {part.rules.state_class}." not in files["state.py"]:
+        problem = part.own_problem
+        if problem and f"): {problem.state_class}." not in files["state.py"]:
             raise KitError(
-                f"{solution / 'state.py'}: {part.rules.state_class} leaves students nothing to "
+                f"{solution / 'state.py'}: {problem.state_class} leaves students nothing to "
                 f"write. Put `# BEGIN SOLUTION({part.numeral}): instructions` and `{_END}` round "
                 "each answer."
             )

@@ -114,12 +114,12 @@ def _parse_options(root: Path, arguments: Sequence[str]) -> Namespace:
 
 
 def _units_by_problem_type(root: Path) -> dict[str, Any]:
-    from autograder.part import RulesPart, discover_parts
+    from autograder.part import discover_parts
     from autograder.student.own_problem import Command
 
     parts = discover_parts(root).values()
     units: list[Any] = [importlib.import_module(part.command) for part in parts if part.command]
-    units += [Command(part) for part in parts if isinstance(part, RulesPart)]
+    units += [Command(part, part.own_problem) for part in parts if part.own_problem]
     return {problem_type: unit for unit in units for problem_type in unit.PROBLEM_TYPES}
 
 

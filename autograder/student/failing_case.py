@@ -13,7 +13,7 @@ from autograder.grading import Grading
 from autograder.judging.failure import Failure
 from autograder.judging.search.run import Event, ReturnedPath
 from autograder.judging.student import Student, events_of
-from autograder.problems import Graph, Ladder, problem_from_json
+from autograder.problems import Graph, problem_from_json
 from autograder.sandbox.clock import clock
 from autograder.sandbox.in_process import run_in_process
 from autograder.sandbox.job import Job
@@ -45,8 +45,7 @@ def write_page(
 ) -> None:
     reply = student.ask(replace(job, arguments={**job.arguments, "traced": True}))
     problem = problem_from_json(job.arguments["problem"])
-    if isinstance(problem, Ladder):
-        problem.words = student.assignment.provided("utils").english_words()
+    problem.use_utils(student.assignment.provided("utils"))
     is_bfs = job.subject == "breadth_first_search"
     trace = replay.trace_for(problem, is_bfs, job.arguments["use_heuristic"])
     events = [event for event in events_of(reply, Event) if event.kind == "expand"]
@@ -69,7 +68,7 @@ def write_page(
     title = f"{test_id}: the {'failing' if failure else 'last'} case"
     effort = count_of(reply.steps if trace.is_cut else len(events), "state")
     ending = replay.Ending(title, f"{job.subject}: {effort} expanded", status, message, path or [])
-    stage = replay.stage_for(problem, [*ending.path, *trace.identities])
+    stage = problem.replay_stage([*ending.path, *trace.identities])
     replay.write_page(file, stage, trace, ending)
 
 

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autograder.errors import KitError
-from autograder.part import RulesPart
+from autograder.part import Part
 from autograder.problems import SearchProblem
-from autograder.problems.own import read_problems
+from autograder.problems.search_problem import read_problems
 from autograder.student import runner, searches
 
 
 class Command:
     """What the module that a `Part.command` names would be."""
 
-    def __init__(self, part: RulesPart) -> None:
-        self._part = part
-        self.PROBLEM_TYPES = (part.rules.__name__,)
+    def __init__(self, part: Part, rules: type[SearchProblem]) -> None:
+        self._part, self._rules = part, rules
+        self.PROBLEM_TYPES = (rules.__name__,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument_group(self._part.title).add_argument(
@@ -34,7 +34,7 @@ class Command:
         )
         if (file := options.problem_file) is None:
             return searches.solve_problems(options, self._public_problems(options.root))
-        problems = read_problems(self._part.rules, file, options.workspace.provided("utils"))
+        problems = read_problems(self._rules, file, options.workspace.provided("utils"))
         names = [f"{file}:{number}" for number in range(1, len(problems) + 1)]
         return searches.solve_problems(options, list(zip(names, problems, strict=True)))
 
@@ -44,7 +44,7 @@ class Command:
             cases = json.loads(path.read_bytes())["groups"]["problems"]
         except (OSError, ValueError, LookupError) as error:
             raise KitError(f"{path}: cannot be read. Staff: run `searchlab golden`.") from error
-        problems = [(case["name"], self._part.rules(case["problem"]["text"])) for case in cases]
+        problems = [(case["name"], self._rules(case["problem"]["text"])) for case in cases]
         for _, problem in problems:
             problem.is_known_solvable = True
         return problems

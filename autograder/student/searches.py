@@ -2,7 +2,6 @@
 
 import os
 import sys
-import textwrap
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,18 +15,15 @@ from autograder.probes.plain import read_number, read_path, read_position
 from autograder.problems import (
     Ladder,
     MultiGoalMaze,
-    Problem,
     Puzzle,
     SearchProblem,
     SingleGoalMaze,
 )
 from autograder.problems.grid import GridProblem
-from autograder.problems.puzzle import draw_boards, is_board
 from autograder.student import gui, replay, runner
 from autograder.student.runner import NoSolution, Progress, Result, Task, WrongAnswer, count_of
-from autograder.student.solvable import why_unsolvable
 
-Named = tuple[str, Problem]
+Named = tuple[str, SearchProblem]
 
 _MAZES = "GridSingle", "GridMulti"
 SOURCES = {
@@ -37,7 +33,6 @@ SOURCES = {
 }
 _COMPARED = ("bfs", False), ("best_first", False), ("best_first", True)
 _COMPARE_LIMIT, _OPTIMUM_LIMIT = 500_000, 300_000
-_WIDTH, _BOARDS_IN_A_ROW, _LONGEST_LISTED = 76, 7, 200
 
 
 def run(options: Namespace) -> int:
@@ -51,7 +46,7 @@ def solve_problems(options: Namespace, problems: Sequence[Named]) -> int:
     views = ["compare"]
     if isinstance(problem, GridProblem):
         views += runner.VIEW_FLAGS
-    elif isinstance(problem, Puzzle | Ladder | SearchProblem):
+    else:
         views += ["replay", "human"] if isinstance(problem, Puzzle) else ["replay"]
     runner.check_flags(options, dict.fromkeys(views, (options.problem_type,)))
     gui.check_requirements(options)
@@ -78,7 +73,7 @@ class Search(Task):
         self,
         options: Namespace,
         name: str,
-        problem: Problem,
+        problem: SearchProblem,
         algorithm: str,
         use_heuristic: bool,
         limit: int | None = None,
@@ -100,11 +95,10 @@ class Search(Task):
 
     def call(self, progress: Progress) -> Any:
         problem, trace, workspace = self._problem, self._trace, self._options.workspace
-        # These two have so many states that a search would take long to run out of them.
-        if isinstance(problem, Puzzle | MultiGoalMaze) and (reason := why_unsolvable(problem)):
+        if problem.is_checked_before_search and (reason := problem.why_unsolvable()):
             raise NoSolution(reason)
         search = workspace.student("search", self._function)
-        state_class = workspace.student("state", str(problem.state_class))
+        state_class = workspace.student("state", problem.state_class)
         start = problem.start_state(state_class, self._use_heuristic)
         if trace:
             trace.note_start(self._snapshot(start))
@@ -125,12 +119,12 @@ class Search(Task):
                 f"{self._function} returned {instead}; it must return a list of states."
             )
         path = result.facts["path"] = returned["path"]
-        result.drawing = _draw_path(self._problem, path) if path else ""
+        result.drawing = self._problem.draw_answer(path) if path else ""
         if self._trace and not (path and self._problem.path_fault(path)):
             self._trace.returned = path
-        runner.check_path(self._function, path, self._problem, why_unsolvable)
+        runner.check_path(self._function, path, self._problem, type(self._problem).why_unsolvable)
         result.facts["moves"], result.found = len(path) - 1, count_of(len(path) - 1, "move")
-        if isinstance(self._problem, SearchProblem):  # Its moves may differ in cost.
+        if not self._problem.has_unit_costs:
             cost = result.facts["cost"] = self._problem.path_cost(path)
             result.found += f", cost {cost:.6g}"
 
@@ -142,7 +136,7 @@ class Search(Task):
         options, problem, trace = self._options, self._problem, self._trace
         if trace and options.replay:
             path = result.facts["path"]
-            stage = replay.stage_for(problem, [*path, *trace.identities])
+            stage = problem.replay_stage([*path, *trace.identities])
             replay.write_page(options.replay, stage, trace, replay.Ending.of(result, path))
         if trace and (options.show_maze_vis or options.save_maze):
             assert isinstance(problem, GridProblem)
@@ -223,17 +217,3 @@ def _maze(options: Namespace) -> Named:
         raise KitError(f"{name}: has {goals} goals, so it needs --problem_type=GridMulti")
     is_multi = options.problem_type == "GridMulti" or goals > 1
     return name, MultiGoalMaze(maze.rows) if is_multi else SingleGoalMaze(maze.rows)
-
-
-def _draw_path(problem: Problem, path: Sequence[str]) -> str:
-    if not isinstance(problem, Ladder | Puzzle):
-        return problem.draw(path)
-    shown, more = path[:_LONGEST_LISTED], len(path) - _LONGEST_LISTED
-    ending = f"\n... and {more:,} more" if more > 0 else ""
-    if not (isinstance(problem, Puzzle) and all(map(is_board, shown))):
-        return textwrap.fill(" -> ".join(shown), _WIDTH, break_on_hyphens=False) + ending
-    captions = ["start", *(f"move {number}" for number in range(1, len(shown)))]
-    rows = [
-        slice(first, first + _BOARDS_IN_A_ROW) for first in range(0, len(shown), _BOARDS_IN_A_ROW)
-    ]
-    return "\n\n".join(draw_boards(shown[row], captions[row]) for row in rows) + ending

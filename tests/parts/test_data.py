@@ -12,7 +12,6 @@ from autograder.problems import Ladder, MultiGoalMaze, Puzzle, SingleGoalMaze
 from autograder.staff.models import Model
 from autograder.staff.solver import solve
 from autograder.student import puzzle_distances
-from autograder.student.solvable import why_unsolvable
 from tests.support.main_runner import ROOT
 
 DATA = ROOT / "data"
@@ -59,7 +58,7 @@ def test_the_distance_table_has_the_known_values():
 def test_there_are_ten_puzzles_at_each_distance(moves):
     boards = (DATA / "eight_puzzle" / f"{moves}_moves.txt").read_text().split()
     assert len(set(boards)) == len(boards) == 10
-    assert not any(why_unsolvable(Puzzle(board)) for board in boards)
+    assert not any(Puzzle(board).why_unsolvable() for board in boards)
     assert set(map(puzzle_distances.PuzzleDistances(ROOT).get, boards)) == {moves}
     assert solve(Model(Puzzle(boards[0])), most_states=2500).cost == moves
 
@@ -69,7 +68,7 @@ def test_every_maze_is_clean_and_can_be_solved(file):
     maze = Maze(file)
     assert list(maze.rows) == file.read_text().splitlines()
     assert (len(maze.waypoints) == 1) == (file.parent.name == "grid_single")
-    assert why_unsolvable(SingleGoalMaze(maze.rows)) is None
+    assert SingleGoalMaze(maze.rows).why_unsolvable() is None
 
 
 @pytest.mark.parametrize(("name", "most"), [("tiny", 60), ("small", 350), ("medium", 2750)])

@@ -7,7 +7,7 @@ import networkx as nx
 import pytest
 
 from autograder.problems import Ladder, MultiGoalMaze, Puzzle, SingleGoalMaze
-from autograder.problems.grid import spanning_cost
+from autograder.problems.base import spanning_cost
 
 PROBLEMS = [
     Puzzle("724506831"),

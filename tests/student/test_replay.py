@@ -10,7 +10,6 @@ from autograder.problems import SingleGoalMaze
 from autograder.staff.catalogue import body, swap
 from autograder.staff.models import Model
 from autograder.staff.solver import solve
-from autograder.student.solvable import why_unsolvable
 from tests.support.browser import chromium, opened
 from tests.support.courses import submission
 from tests.support.main_runner import SOLUTION, best_first, records, run_main, variation
@@ -275,4 +274,4 @@ def test_a_stopped_run_of_50_000_expansions_keeps_the_page_small(replay, tmp_pat
 @given(st.text("%  ", min_size=22, max_size=22).flatmap(lambda rest: st.permutations("P." + rest)))
 def test_a_maze_is_called_unsolvable_exactly_when_the_solver_finds_no_path(marks):
     problem = SingleGoalMaze(["".join(marks[at : at + 6]) for at in range(0, 24, 6)])
-    assert (why_unsolvable(problem) is None) == (solve(Model(problem)).cost is not None)
+    assert (problem.why_unsolvable() is None) == (solve(Model(problem)).cost is not None)

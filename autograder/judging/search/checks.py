@@ -7,7 +7,6 @@ from autograder.judging.search.battery import Topic, battery_job, last_trial, ru
 from autograder.judging.search.run import Search, SearchRun
 from autograder.judging.search.trace import TraceJudge
 from autograder.judging.student import Student
-from autograder.problems.grid import GridProblem
 from autograder.sandbox.job import Fault
 
 _CONFIRMATIONS = 3
@@ -23,8 +22,8 @@ def expect_optimal_path(run: SearchRun) -> None:
         raise _failure(run, f"returned {run.answer.instead}; it should return a list of states.")
     if fault := run.paths.fault(path):
         evidence = [run.paths.compare(path)]
-        if path and run.expect.path and isinstance(run.problem, GridProblem):
-            evidence += ["Your path, marked o:", run.problem.draw(path)]
+        if path and run.expect.path:
+            evidence += [run.problem.draw_trail(path)]
         raise _failure(run, fault.did, *evidence, kind=fault.kind)
     if run.after is None and run.reply.steps < len(path) - 1:
         raise run.failure(

@@ -8,7 +8,7 @@ from autograder.judging.search.stand_in import with_state_stand_ins
 from autograder.judging.search.trace import TraceJudge
 from autograder.judging.student import NoStandIn, Student
 from autograder.pieces import Piece
-from autograder.problems import Ladder, Problem
+from autograder.problems import Problem
 from autograder.sandbox.job import Job
 
 _MOST_STEPS = 200_000
@@ -18,8 +18,7 @@ _SEARCHES = {search.function: search for search in (best_first_search, breadth_f
 
 def find_path(student: Student, problem: Problem, function: str = "best_first_search") -> list[str]:
     """The positions on the search's path. An illegal path fails the test."""
-    if isinstance(problem, Ladder):
-        problem.words = student.assignment.provided("utils").english_words()
+    problem.use_utils(student.assignment.provided("utils"))
     pieces = [Piece(function), Piece(function).path] if function in _SEARCHES else []
     if list(filter(student.has_stand_in, pieces)):
         answer = _answer_with_stand_in(student, problem, _SEARCHES[function])

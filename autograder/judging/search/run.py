@@ -15,7 +15,7 @@ from autograder.judging.runs import Effort, Exact, Finding, GradedRun
 from autograder.judging.search.mistakes import MISTAKES
 from autograder.judging.student import Student, events_of
 from autograder.pieces import Piece
-from autograder.problems import Graph, Ladder, Problem, problem_from_json
+from autograder.problems import Graph, Problem, problem_from_json
 from autograder.sandbox.job import Fault, Job
 
 _TRACED_EXPANSIONS = 1500  # A first wrong step comes long before this.
@@ -114,8 +114,8 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
 
     @cached_property
     def paths(self) -> PathChecker:
-        if isinstance(self.problem, Ladder):  # The dictionary is not loaded until it is needed.
-            self.problem.words = self.student.assignment.provided("utils").english_words()
+        # A ladder's dictionary is not loaded until it is needed.
+        self.problem.use_utils(self.student.assignment.provided("utils"))
         lowest: Literal["steps", "cost"] = "steps" if self.search.counts_steps else "cost"
         return PathChecker(self.problem, self.expect.path, lowest)
 

@@ -1,6 +1,7 @@
 """__lt__, __eq__ and __hash__."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake, show_number
 from autograder.judging.faults import is_type_error
 from autograder.judging.states.construction import blame_unhashable, wrong_class
-from autograder.judging.states.samples import Facts, Sampler, View, expect_each, is_close
+from autograder.judging.states.samples import Facts, Sampler, View, expect_all, is_close
 from autograder.judging.student import Student
 from autograder.rules import current_rules
 
@@ -214,7 +215,7 @@ _WRONG_EQUALITIES: list[tuple[Mistake, Callable[[Facts, Facts], bool]]] = [
 
 
 def expect_equality(student: Student, case: Case) -> None:
-    expect_each(student, [case], _expect_eq, _expect_hash)
+    expect_all(student, partial(_expect_eq, student, case), partial(_expect_hash, student, case))
 
 
 def _expect_eq(student: Student, case: Case) -> None:

@@ -1,8 +1,6 @@
 """is_goal."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import combinations, product
+from collections.abc import Callable
 
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake
@@ -10,8 +8,6 @@ from autograder.judging.states.construction import built_wrongly
 from autograder.judging.states.moves import NO_RETURN
 from autograder.judging.states.samples import Sample, Sampler, Trial, expect_unchanged
 from autograder.judging.student import Student
-from autograder.problems import SingleGoalMaze
-from autograder.problems.grid import cell_of
 
 
 def _missed(cause: str) -> Mistake:
@@ -34,10 +30,7 @@ OTHER_TYPE = _missed(
 )
 ALWAYS = _too_loose("it is true for every state.")
 BY_H = _too_loose("it relies on h being 0, but h is 0 everywhere when use_heuristic is False.")
-ONE_LEFT = _too_loose("it holds while one goal is still left.")
-ONE_AXIS = _too_loose("it holds when only the row or only the column is the goal's.")
 TOO_SOON = _too_loose("it holds in some states where the problem is not solved.")
-CROSSED = _missed("a row is compared with a column.")
 INVERTED = Mistake("goal_test_inverted", "it gives the opposite answer for every state.")
 
 
@@ -91,12 +84,12 @@ def _likely(sampler: Sampler, trials: list[Trial]) -> Mistake | None:
     def gives(verdict: Callable[[Trial], object]) -> bool:
         return all(bool(trial.seen.is_goal) == bool(verdict(trial)) for trial in trials)
 
-    samples, maze = [trial.sample for trial in trials], sampler.problem
+    samples = [trial.sample for trial in trials]
     is_whole = all(trial.seen.is_whole for trial in trials)
     if samples[0].walk:
         misses = not any(trial.seen.is_goal or trial.seen.error for trial in trials)
         return built_wrongly(sampler, ["goal"]) or (OTHER_TYPE if misses else None)
-    if isinstance(maze, SingleGoalMaze) and _passes(sampler, samples, False, bare_goal=True):
+    if sampler.problem.has_goal_in_tuple and _passes(sampler, samples, False, bare_goal=True):
         return AS_CELL
     if not is_whole:
         return None
@@ -110,21 +103,7 @@ def _likely(sampler: Sampler, trials: list[Trial]) -> Mistake | None:
         return BY_H if _passes(sampler, samples, heuristic=True) else ALWAYS
     if gives(lambda trial: not trial.facts.is_goal):
         return INVERTED
-    if any(sample.goals for sample in samples) and gives(lambda trial: len(trial.facts.goals) < 2):
-        return ONE_LEFT
-    if isinstance(maze, SingleGoalMaze):
-        for axes in (0,), (1,), (0, 1):
-            if gives(partial(_agrees, any, maze, [(axis, axis) for axis in axes])):
-                return ONE_AXIS
-        for pairs in combinations(product((0, 1), repeat=2), 2):
-            if gives(partial(_agrees, all, maze, pairs)):
-                return CROSSED
+    for mistake, formula in sampler.problem.wrong_goal_tests:
+        if all(bool(trial.seen.is_goal) == bool(trial.facts.by(formula)) for trial in trials):
+            return mistake
     return TOO_SOON if all(trial.seen.is_goal for trial in trials if trial.facts.is_goal) else None
-
-
-def _agrees(
-    need: Callable[..., bool], maze: SingleGoalMaze, pairs: Sequence[tuple[int, ...]], trial: Trial
-) -> bool:
-    """Each pair is an axis of the state's cell, and the axis of the goal that it must equal."""
-    cell = cell_of(trial.facts.position)
-    return need(cell[mine] == maze.goals[0][its] for mine, its in pairs)

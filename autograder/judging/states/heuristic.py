@@ -1,6 +1,6 @@
 """compute_heuristic, and the h that neighbours end up with."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from autograder.golden import Case
@@ -18,10 +18,7 @@ from autograder.judging.states.samples import (
     is_close,
 )
 from autograder.judging.student import Student
-from autograder.problems import MultiGoalMaze, SingleGoalMaze
-
-# Each mistake with the h that it would give. One mistake may come in several forms.
-WrongHeuristics = Sequence[tuple[Mistake, Callable[[Facts], float]]]
+from autograder.problems.search_problem import WrongFormulas
 
 NO_RETURN = Mistake(
     "h_is_not_a_number", "it returns None for every state: it is still empty, or has no `return`."
@@ -48,12 +45,14 @@ TOO_EARLY = Mistake("h_before_goal_removed", "h is computed before the reached g
 
 
 class _Neighbor(NamedTuple):
+    """A state that get_neighbors made, with what the rules say of it."""
+
     parent: Trial
     facts: Facts
     view: View
 
 
-def expect_heuristic(student: Student, case: Case, known: WrongHeuristics = ()) -> None:
+def expect_heuristic(student: Student, case: Case) -> None:
     """On states that the grader constructs."""
     sampler = Sampler(student, case)
     trials = sampler.describe("compute_heuristic", _always_met(sampler), heuristic=True)
@@ -62,7 +61,7 @@ def expect_heuristic(student: Student, case: Case, known: WrongHeuristics = ()) 
         if not seen.is_whole:
             failure = sampler.unanswered(trials, trial)
             if failure.mistake is None and not failure.stands_alone:
-                failure.mistake = _likely(sampler, trials, trial, known)
+                failure.mistake = _likely(sampler, trials, trial)
             raise failure
         if not _is_right(trial):
             raise sampler.failure(
@@ -70,11 +69,11 @@ def expect_heuristic(student: Student, case: Case, known: WrongHeuristics = ()) 
                 f"gave {_contrast(seen.before, facts)}",
                 sample,
                 facts.rules.explain_estimate(facts.identity),
-                mistake=_likely(sampler, trials, trial, known),
+                mistake=_likely(sampler, trials, trial),
             )
 
 
-def expect_heuristic_passed_on(student: Student, case: Case, known: WrongHeuristics = ()) -> None:
+def expect_heuristic_passed_on(student: Student, case: Case) -> None:
     """On the states that get_neighbors makes, with the heuristic on and off."""
     sampler = Sampler(student, case)
     constructed = sampler.describe("compute_heuristic", _always_met(sampler), heuristic=True)
@@ -105,7 +104,7 @@ def expect_heuristic_passed_on(student: Student, case: Case, known: WrongHeurist
                 f"gave {sampler.label(view)} an {_contrast(view, facts)}",
                 parent.sample,
                 how and f"For that neighbour:\n{how}",
-                mistake=_likely_in_neighbors(sampler, neighbors, known),
+                mistake=_likely_in_neighbors(sampler, neighbors),
             )
     for parent, _, view in _matched(without) if neighbors_work else []:
         if not is_close(view.h, 0):
@@ -117,7 +116,7 @@ def expect_heuristic_passed_on(student: Student, case: Case, known: WrongHeurist
 
 def _always_met(sampler: Sampler) -> list[Sample]:
     """A class that strikes off goals late never meets a state with none, and may not allow one."""
-    many_goals = isinstance(sampler.problem, MultiGoalMaze)
+    many_goals = sampler.problem.has_goals_left
     return [sample for sample in sampler.constructed if sample.goals or not many_goals]
 
 
@@ -137,28 +136,26 @@ def _matched(trials: Sequence[Trial]) -> list[_Neighbor]:
     ]
 
 
-def _likely(
-    sampler: Sampler, trials: Sequence[Trial], failed: Trial, known: WrongHeuristics
-) -> Mistake | None:
+def _likely(sampler: Sampler, trials: Sequence[Trial], failed: Trial) -> Mistake | None:
     def is_mended(samples: Sequence[Sample], **more: bool) -> bool:
         return all(map(_is_right, sampler.experiment("compute_heuristic", samples, True, **more)))
 
     if all(trial.facts.is_goal for trial in trials if not _is_right(trial)):
         return AT_GOAL
     samples = [trial.sample for trial in trials]
-    if isinstance(sampler.problem, SingleGoalMaze) and is_mended(samples, bare_goal=True):
+    if sampler.problem.has_goal_in_tuple and is_mended(samples, bare_goal=True):
         return GOAL_AS_CELL
     if not all(trial.seen.is_whole for trial in trials):
         return None
     values = [(trial.facts, trial.seen.before.h) for trial in trials]
-    mistake = likely_formula(values, known)
+    mistake = _likely_formula(values, sampler.problem.wrong_estimates)
     if mistake in (TOO_HIGH, TOO_LOW, None) and is_mended([failed.sample]):
         return CACHE_KEY
     return mistake
 
 
-def likely_formula(
-    values: Sequence[tuple[Facts, float | str]], known: WrongHeuristics
+def _likely_formula(
+    values: Sequence[tuple[Facts, float | str]], known: WrongFormulas
 ) -> Mistake | None:
     """The mistake that gives every one of these values of h, some of which are wrong."""
     if words := {h for _, h in values if isinstance(h, str)}:
@@ -170,9 +167,11 @@ def likely_formula(
         return ZERO
     # A class may answer for a goal before it comes to its formula.
     values = [(facts, h) for facts, h in values if not (facts.is_goal and h == 0)]
-    for mistake, wrong in (*known, (ADDS_G, lambda facts: facts.h + facts.cost)):
-        if all(is_close(h, wrong(facts)) for facts, h in values):
+    for mistake, formula in known:
+        if all(is_close(h, facts.by(formula)) for facts, h in values):
             return mistake
+    if all(is_close(h, facts.h + facts.cost) for facts, h in values):
+        return ADDS_G
     gaps = {round(float(h) - facts.h, 6) for facts, h in values}
     ratios = {round(float(h) / facts.h, 6) for facts, h in values if facts.h}
     if min(gaps) < 0 < max(gaps):
@@ -186,9 +185,7 @@ def likely_formula(
     return mistake
 
 
-def _likely_in_neighbors(
-    sampler: Sampler, neighbors: Sequence[_Neighbor], known: WrongHeuristics
-) -> Mistake | None:
+def _likely_in_neighbors(sampler: Sampler, neighbors: Sequence[_Neighbor]) -> Mistake | None:
     if mistake := built_wrongly(sampler, ["goal"]):
         return mistake
     if all(view.h == 0 for *_, view in neighbors):
@@ -198,7 +195,7 @@ def _likely_in_neighbors(
     wrong = [near for near in neighbors if not is_close(near.view.h, near.facts.h)]
     if all(facts.is_goal for _, facts, _ in wrong):
         return AT_GOAL
-    if not isinstance(sampler.problem, MultiGoalMaze):
+    if not sampler.problem.has_goals_left:
         return None
     if all(
         is_close(view.h, Facts.of(facts.rules, Sample(facts.position, 0, parent.facts.goals)).h)
@@ -210,8 +207,8 @@ def _likely_in_neighbors(
     if not all(map(_is_right, sampler.experiment("compute_heuristic", afresh, heuristic=True))):
         return None
     cached = [near for near in neighbors if near.facts.goals == near.parent.facts.goals]
-    for mistake, formula in known:
-        if all(is_close(view.h, formula(facts)) for _, facts, view in cached + wrong):
+    for mistake, formula in sampler.problem.wrong_estimates:
+        if all(is_close(view.h, facts.by(formula)) for _, facts, view in cached + wrong):
             return Mistake(mistake.id, f"when the cache already has an answer, {mistake.cause}")
     return CACHE_KEY
 

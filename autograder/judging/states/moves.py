@@ -8,11 +8,7 @@ from autograder.judging.failure import Mistake, show_list, show_number
 from autograder.judging.states.construction import built_wrongly, swapped_arguments
 from autograder.judging.states.samples import Sampler, Trial, expect_unchanged, is_close
 from autograder.judging.student import Student
-from autograder.problems import Ladder
-from autograder.problems.grid import GridProblem, cell_of
-
-# Names a mistake if it fits all the trials, which are of states that the grader constructed.
-MoveDiagnosis = Callable[[Sequence[Trial]], Mistake | None]
+from autograder.problems.search_problem import MovesSeen
 
 NO_RETURN = Mistake(
     "returns_nothing", "it always returns None: it is still empty, or has no `return`."
@@ -50,7 +46,6 @@ KEPT_BETWEEN_CALLS = Mistake(
     "this state alone is right, so something is left from earlier calls, "
     "such as a list that all states share.",
 )
-ROW_COL = Mistake("row_and_col_swapped", "a cell is read as (col, row); cells are (row, col).")
 MOVE_ORDER = Mistake("move_order", "the moves are tried in another order.")
 
 COST_RESTARTS = Mistake("cost_not_accumulated", "a neighbour's cost leaves out its parent's.")
@@ -63,12 +58,11 @@ COST_WITH_H = Mistake("cost_includes_h", "h is added into dist_from_start, which
 STEP_COST = Mistake("wrong_step_cost", "what a move adds to dist_from_start is not what it costs.")
 
 
-def expect_neighbors(student: Student, case: Case, diagnose: MoveDiagnosis | None = None) -> None:
-    """`diagnose` knows the mistakes that are particular to the problem."""
+def expect_neighbors(student: Student, case: Case) -> None:
     sampler = Sampler(student, case)
     trials = describe_neighbors(sampler)
     for trial in trials:
-        expect_moves(sampler, trials, trial, diagnose)
+        expect_moves(sampler, trials, trial)
         _expect_costs(sampler, trials, trial)
     if sampler.expect.battery:
         # A cost may depend on h. Whether h can be computed at all is for another check.
@@ -79,12 +73,12 @@ def expect_neighbors(student: Student, case: Case, diagnose: MoveDiagnosis | Non
             _expect_costs(sampler, with_h, wrong[0])
 
 
-def expect_move_order(student: Student, case: Case, diagnose: MoveDiagnosis | None = None) -> None:
+def expect_move_order(student: Student, case: Case) -> None:
     """The first sample has the most moves. Wrong moves in any other are for `expect_neighbors`."""
     sampler = Sampler(student, case)
     trials = describe_neighbors(sampler)
     if _names(trials[0], as_created(trials[0])) != _names(trials[0], right(trials[0])):
-        expect_moves(sampler, trials, trials[0], diagnose)
+        expect_moves(sampler, trials, trials[0])
     judged = list(filter(has_right_moves, trials if sampler.expect.battery else trials[:1]))
     for trial in judged:
         if as_created(trial) != right(trial):
@@ -94,7 +88,7 @@ def expect_move_order(student: Student, case: Case, diagnose: MoveDiagnosis | No
                 trial.sample,
                 f"Your order:          {_names(trial, as_created(trial))}",
                 f"The handout's order: {_names(trial, right(trial))}",
-                mistake=(diagnose and diagnose(judged)) or MOVE_ORDER,
+                mistake=_particular(sampler, judged) or MOVE_ORDER,
             )
 
 
@@ -110,7 +104,7 @@ def describe_neighbors(sampler: Sampler, heuristic: bool = False) -> list[Trial]
 
 def yours(trial: Trial) -> list[str]:
     positions = [view.position for view in trial.seen.neighbors]
-    if isinstance(trial.facts.rules, Ladder):  # A word may be listed as its own neighbour.
+    if trial.facts.rules.may_repeat_neighbors:
         return sorted(set(positions) - {trial.facts.position})
     return positions
 
@@ -130,9 +124,7 @@ def has_right_moves(trial: Trial) -> bool:
     return trial.seen.is_whole and Counter(yours(trial)) == Counter(right(trial))
 
 
-def expect_moves(
-    sampler: Sampler, trials: list[Trial], trial: Trial, diagnose: MoveDiagnosis | None = None
-) -> None:
+def expect_moves(sampler: Sampler, trials: list[Trial], trial: Trial) -> None:
     """Fail unless get_neighbors gave the right positions in `trial`, one of the `trials`."""
     if trial.seen.is_whole:
         # Goals that are left have a check of their own.
@@ -142,7 +134,7 @@ def expect_moves(
     if not trial.seen.is_whole:
         failure = sampler.unanswered(trials, trial)
         if failure.mistake is None and not failure.stands_alone:
-            failure.mistake = _likely(sampler, trials, trial, diagnose)
+            failure.mistake = _likely(sampler, trials, trial)
         raise failure
     did, evidence = f"returned {trial.seen.instead}.", ""
     if not trial.seen.instead:
@@ -151,13 +143,11 @@ def expect_moves(
         evidence = f"Yours:\n{drawn[0]}\nRight:\n{drawn[1]}"
         if not all(drawn):
             evidence = f"Yours: {show_list(yours(trial))}\nRight: {show_list(right(trial))}"
-    mistake = _likely(sampler, trials, trial, diagnose)
+    mistake = _likely(sampler, trials, trial)
     raise sampler.failure("get_neighbors", did, trial.sample, evidence, mistake=mistake)
 
 
-def _likely(
-    sampler: Sampler, trials: list[Trial], failed: Trial, diagnose: MoveDiagnosis | None
-) -> Mistake | None:
+def _likely(sampler: Sampler, trials: list[Trial], failed: Trial) -> Mistake | None:
     if has_right_moves(*sampler.experiment("get_neighbors", [failed.sample], False)):
         return KEPT_BETWEEN_CALLS
     trials = [trial for trial in trials if not trial.sample.walk]
@@ -171,10 +161,19 @@ def _likely(
     return (
         swapped_arguments(sampler)
         or (is_whole and _pattern(trials))
-        or (diagnose and diagnose(trials))
+        or _particular(sampler, trials)
         or (is_whole and _difference(trials))
         or None
     )
+
+
+def _particular(sampler: Sampler, trials: list[Trial]) -> Mistake | None:
+    """A mistake that only this problem has."""
+    seen = [
+        MovesSeen(trial.facts.position, as_created(trial), right(trial), trial.seen.error)
+        for trial in trials
+    ]
+    return sampler.problem.diagnose_moves(seen)
 
 
 def _pattern(trials: list[Trial]) -> Mistake | None:
@@ -191,7 +190,7 @@ def _pattern(trials: list[Trial]) -> Mistake | None:
         return ONLY_LAST
     if always(lambda got, legal: len(got) == len(legal) and len(set(got)) == 1):
         return SHARED_DATA
-    return ROW_COL if _is_mirrored(trials) else None
+    return None
 
 
 def _difference(trials: list[Trial]) -> Mistake | None:
@@ -201,21 +200,6 @@ def _difference(trials: list[Trial]) -> Mistake | None:
     if all(set(got) <= legal and len(set(got)) == len(got) for got, legal in pairs):
         return MISSING_MOVE
     return ILLEGAL_MOVE if all(set(got) >= legal for got, legal in pairs) else None
-
-
-def _is_mirrored(trials: list[Trial]) -> bool:
-    """Are the cells turned round before the maze is asked for neighbours, after, or both?"""
-    maze = trials[0].facts.rules
-    if not isinstance(maze, GridProblem):
-        return False
-    return any(
-        all(
-            set(yours(trial))
-            == {str(cell[::after]) for cell in maze.beside(cell_of(trial.facts.position)[::before])}
-            for trial in trials
-        )
-        for before, after in ((-1, 1), (1, -1), (-1, -1))
-    )
 
 
 # The cost that a neighbour would have: from the trial, the cost of the step, and its place.

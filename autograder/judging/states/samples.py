@@ -13,7 +13,10 @@ from autograder.judging.failure import Failure, Mistake, show_list, show_number
 from autograder.judging.faults import is_todo_of, is_type_error
 from autograder.judging.student import Student, events_of
 from autograder.pieces import Piece
-from autograder.problems import Ladder, MultiGoalMaze, Problem, problem_from_json
+from autograder.problems import (
+    SearchProblem,
+    search_problem_from_json,
+)
 from autograder.sandbox.job import Fault, Job
 
 Shape = TypeVar("Shape")
@@ -38,6 +41,8 @@ class Sample(msgspec.Struct, omit_defaults=True):
 
 
 class ExpectedStates(Expected, kw_only=True):
+    """The states that a case asks about. The rules give the right answers."""
+
     goal_sets: int = 0  # How many sets of goals the walk meets; only for the test of the cache.
     samples: list[Sample]  # Made by hand, to be shown first.
     battery: tuple[Sample, ...] = ()  # Drawn at random, smallest first.
@@ -47,17 +52,13 @@ class ExpectedStates(Expected, kw_only=True):
 class Facts:
     """What the rules say of a state."""
 
-    rules: Problem
+    rules: SearchProblem
     identity: str
     cost: float
 
     @classmethod
-    def of(cls, problem: Problem, sample: Sample) -> "Facts":
-        identity = sample.start
-        if isinstance(problem, MultiGoalMaze):
-            problem = problem.with_goals(sample.goals)
-            identity = problem.identity_of(problem.cells[sample.start], problem.goals)
-        facts = cls(problem, identity, sample.cost)
+    def of(cls, problem: SearchProblem, sample: Sample) -> "Facts":
+        facts = cls(*problem.locate(sample.start, sample.goals), sample.cost)
         for position in sample.walk:
             facts = next(near for near in facts.neighbors if near.position == position)
         return facts
@@ -83,6 +84,10 @@ class Facts:
         """In the order of creation. A search never asks for those of a goal."""
         moves = {} if self.is_goal else self.rules.moves(self.identity) or {}
         return [Facts(self.rules, near, self.cost + step) for near, step in moves.items()]
+
+    def by(self, formula: Callable[[SearchProblem, str], float]) -> float:
+        """What one of the problem's wrong formulas gives for this state."""
+        return formula(self.rules, self.identity)
 
     @property
     def sample(self) -> Sample:
@@ -123,6 +128,8 @@ class Seen(msgspec.Struct):
 
 
 class Trial(NamedTuple):
+    """One sample, with what the rules say of it and what the student's class said."""
+
     sample: Sample
     facts: Facts
     seen: Seen
@@ -135,12 +142,11 @@ class Sampler:
         self.student, self.case = student, case
         # Every check of a class asks about the same states, so what the rules say is kept.
         if (key := f"rules of {case.problem}") not in student.findings:
-            student.findings[key] = problem_from_json(case.problem), {}
-        self.problem: Problem = student.findings[key][0]
+            student.findings[key] = search_problem_from_json(case.problem), {}
+        self.problem: SearchProblem = student.findings[key][0]
         self._facts: dict[bytes, Facts] = student.findings[key][1]
-        if isinstance(self.problem, Ladder):
-            self.problem.words = student.assignment.provided("utils").english_words()
-        self.name = str(self.problem.state_class)
+        self.problem.use_utils(student.assignment.provided("utils"))
+        self.name = self.problem.state_class
         self.expect = ExpectedStates.of(case)
         self.samples = [*self.expect.samples, *self.expect.battery]
         self.constructed = [sample for sample in self.samples if not sample.walk]
@@ -256,7 +262,7 @@ class Sampler:
         return "\n".join([*lines, facts.rules.draw_state(facts.identity) or facts.rules.draw()])
 
     def label(self, state: Facts | View) -> str:
-        if not isinstance(self.problem, MultiGoalMaze):
+        if not self.problem.has_goals_left:
             return state.position
         return f"{state.position} with goals left {show_list(state.goals)}"
 
@@ -266,19 +272,13 @@ def is_close(value: float | str, right: float) -> bool:
     return not isinstance(value, str) and math.isclose(value, right, rel_tol=0, abs_tol=1e-9)
 
 
-def expect_each(student: Student, cases: Sequence[Case], *checks: Callable[..., None]) -> None:
-    """Make every check on every case. If two of the checks fail, both failures are told."""
-    expect_all(student, *((check, cases) for check in checks))
-
-
-def expect_all(student: Student, *checks: tuple[Callable[..., None], Sequence[Case]]) -> None:
-    """Like `expect_each`, for checks that have cases of their own."""
+def expect_all(student: Student, *checks: Callable[[], None]) -> None:
+    """Make every check. If two of them fail, both failures are told."""
     failures: dict[str | None, Failure] = {}  # By signature.
     job = None
-    for check, cases in checks:
+    for check in checks:
         try:
-            for case in cases:
-                check(student, case)
+            check()
         except Failure as failure:
             job = job or student.last_job
             for each in failure, *failure.also:

@@ -8,7 +8,6 @@ PART = Part(
     files=("search.py", "state.py"),
     data=("data/word_ladder",),
     offers=("best_first_search",),
-    probes=("autograder.probes.search", "autograder.probes.states"),
     warm_up=("utils:english_words",),
     inputs=("data/word_ladder/dictionary.txt",),
 )

@@ -7,7 +7,6 @@ PART = Part(
     order=2,
     files=("search.py", "state.py"),
     data=("data/word_ladder",),
-    probes=("autograder.probes.search",),
     warm_up=("utils:english_words",),
     inputs=("data/word_ladder/dictionary.txt",),
     points_go_to="best_first",

@@ -1,22 +1,19 @@
-"""The checks that only the 8-puzzle has: manhattan, and its own mistakes in a move."""
+"""The check of manhattan."""
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_number
-from autograder.judging.states.distances import NO_ABS, WRONG_DISTANCES
-from autograder.judging.states.moves import (
-    NO_RETURN,
-    expect_move_order,
-    expect_neighbors,
-)
+from autograder.judging.states.moves import NO_RETURN
 from autograder.judging.states.samples import NOT_CALLED, is_close
 from autograder.judging.student import Student
-from autograder.parts.eight_puzzle import mistakes
+from autograder.problems.distance_mistakes import NO_ABS, WRONG_DISTANCES
 from autograder.sandbox.job import Fault, Job
 
 ALWAYS_ZERO = Mistake("distance_is_zero", "it gives 0 for every two cells.")
 
 
 class ExpectedDistances(Expected):
+    """One distance for each pair of cells in the case."""
+
     distances: list[int]
 
 
@@ -40,14 +37,7 @@ def _likely_distance(pairs: list[list[list[int]]], yours: list[float | str]) -> 
     for mistake, distance in WRONG_DISTANCES:
         if all(is_close(said, distance(*pair)) for pair, said in zip(pairs, yours, strict=True)):
             return mistake
+    # A missing abs may show on one branch only, so each answer may have signs of its own.
     gaps = [(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in pairs]
     signed = [(rows + cols, rows - cols, cols - rows, -rows - cols) for rows, cols in gaps]
     return NO_ABS if all(said in sums for said, sums in zip(yours, signed, strict=True)) else None
-
-
-def expect_slides(student: Student, case: Case) -> None:
-    expect_neighbors(student, case, mistakes.diagnose_moves)
-
-
-def expect_slide_order(student: Student, case: Case) -> None:
-    expect_move_order(student, case, mistakes.diagnose_moves)

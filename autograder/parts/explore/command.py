@@ -21,10 +21,10 @@ from autograder.parts.explore.problems import (
 )
 from autograder.parts.explore.replay import Recorder, name_of
 from autograder.parts.explore.roads import read_trips
+from autograder.problems.islands import Islands
 from autograder.student import gui, replay, runner
 from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of
 from autograder.student.searches import ladders, maze_path
-from autograder.student.solvable import Islands
 
 PROBLEM_TYPES = (
     "DepthFirst",

@@ -1,12 +1,46 @@
-from autograder.part import Part
+"""Part VI: mazes with many goals."""
 
-PART = Part(
-    id="grid_multi",
-    numeral="VI",
-    title="Mazes with many goals",
+from autograder.api import Check, MultiGoalMaze, RubricLine, search_part
+
+# fmt: off
+PART = search_part(
+    "grid_multi", "VI", "Mazes with many goals", MultiGoalMaze,
     order=6,
-    files=("search.py", "state.py"),
-    data=("data/mazes/grid_multi",),
-    needs=("best_first_search", "manhattan"),
-    probes=("autograder.probes.search", "autograder.probes.states"),
+    data=["data/mazes/grid_multi"],
+    needs=["manhattan"],
+    tests=[
+        RubricLine("VI.1", 2, "test_neighbors",
+                   "get_neighbors gives a state for each free cell beside this one",
+                   [Check.NEIGHBORS]),
+        RubricLine("VI.2", 2, "test_goals_left",
+                   "Each neighbour has the goals that are left, without its own cell",
+                   covers="GridState.get_neighbors"),
+        RubricLine("VI.3", 1, "test_goal_test",
+                   "is_goal holds once every goal has been reached, and not before",
+                   [Check.GOAL_TEST]),
+        RubricLine("VI.4", 2, "test_equality",
+                   "States are equal, and hash alike, when their cell and goals are the same",
+                   [Check.EQUALITY]),
+        RubricLine("VI.5", 3, "test_heuristic",
+                   "h is the distance to the nearest goal plus the MST of the goals left",
+                   [Check.HEURISTIC]),
+        RubricLine("VI.6", 2, "test_cache",
+                   "The MST is computed once for each set of goals"),
+        RubricLine("VI.7", 1, "test_order",
+                   "__lt__ puts lower f first, then lower tiebreak_idx",
+                   [Check.ORDER]),
+        RubricLine("VI.8", 3, "test_paths",
+                   "Finds shortest paths that reach every goal",
+                   [Check.PATHS]),
+        RubricLine("VI.9", 3, "test_effort",
+                   "Reaches every goal within the limit on expansions",
+                   [Check.EFFORT]),
+        RubricLine("VI.10", 1, "test_hidden_states",
+                   "Gives the right neighbours and h in a hidden maze",
+                   [Check.STATES], hidden=True),
+        RubricLine("VI.11", 5, "test_hidden_mazes",
+                   "Finds shortest paths through hidden mazes, within the limit",
+                   [Check.EFFORT], hidden=True),
+    ],
 )
+# fmt: on

@@ -16,6 +16,8 @@ from autograder.problems.grid import cell_of
 
 
 class _CacheUse(msgspec.Struct):
+    """What one walk did: its calls of compute_mst_cost, and the keys that it left in the cache."""
+
     calls: int
     entries: int
     is_shared: bool = True

@@ -1,11 +1,9 @@
 """The cases of a search problem of a course's own, made from its rules alone."""
 
 import math
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import product
-from pathlib import Path
 from random import Random
 
 from autograder.errors import KitError
@@ -18,10 +16,10 @@ from autograder.judging.states.goal import expect_goal_test
 from autograder.judging.states.heuristic import expect_heuristic
 from autograder.judging.states.moves import expect_move_order, expect_neighbors
 from autograder.judging.student import Student
-from autograder.part import RULES_FILE, RulesPart
+from autograder.part import RULES_FILE, naming_the_line_in
 from autograder.probes.plain import LONGEST_POSITION
 from autograder.problems import Problem, SearchProblem
-from autograder.problems.own import read_problems
+from autograder.problems.search_problem import read_problems
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.faulty_searches import STYLES, is_fair, other_tie_breaks, simulate
 from autograder.staff.cases.samples import Samples
@@ -49,8 +47,8 @@ def _has_listed(builder: Builder) -> bool:
 
 
 def _cases(builder: Builder, sizes: Sequence[range]) -> Golden:
-    assert isinstance(builder.part, RulesPart)
-    rules, utils = builder.part.rules, builder.assignment.provided("utils")
+    rules, utils = builder.part.own_problem, builder.assignment.provided("utils")
+    assert rules is not None
     with _naming_the_rules(builder):
         drawer = _Drawer(rules, builder.random)
         groups = _state_cases(builder, [drawer.draw(_TINY), drawer.draw(_SMALL)])
@@ -72,17 +70,10 @@ def _naming_the_rules(builder: Builder) -> Iterator[None]:
     """Tell what is wrong in the rules file, without the kit's own frames."""
     file = builder.assignment.root / "parts" / builder.part.id / RULES_FILE
     try:
-        yield
+        with naming_the_line_in(file):
+            yield
     except _BadRules as error:
         raise KitError(f"{file}: {error}") from None
-    except KitError:
-        raise
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        if not (own := [frame for frame in frames if Path(frame.filename).name == RULES_FILE]):
-            raise
-        place = f"{file}, line {own[-1].lineno}, in {own[-1].name}"
-        raise KitError(f"{place}: {type(error).__name__}: {error}") from error
 
 
 class _BadRules(Exception):

@@ -6,7 +6,7 @@ from random import Random
 
 from autograder.golden import Case
 from autograder.judging.states.samples import ExpectedStates, Facts, Sample
-from autograder.problems import Problem
+from autograder.problems import SearchProblem
 
 SAMPLE_COST = 7  # Not 0 or 1, so that a cost which starts again or stands still shows.
 _COSTS = 0, 0, 1, 2, 3, 12, 40, 300
@@ -24,7 +24,7 @@ class Samples:
     `pool` holds the states that the battery is made of. Without it there is no battery.
     """
 
-    def __init__(self, name: str, problem: Problem, pool: Sequence[object] = ()) -> None:
+    def __init__(self, name: str, problem: SearchProblem, pool: Sequence[object] = ()) -> None:
         self.name, self.problem = name, problem
         self.pool = sorted(self._facts(pool), key=lambda facts: (len(facts.goals), facts.h))
         self._random = Random(f"{name} {[facts.identity for facts in self.pool]}")

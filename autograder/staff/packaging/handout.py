@@ -7,7 +7,6 @@ from pathlib import Path
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.grading import PROVIDED_FILES, find_upload, grade
-from autograder.part import RULES_FILE
 from autograder.rubric import RubricItem, tests_of
 from autograder.staff.folders import read_file, read_files
 from autograder.staff.golden import demand_full_marks
@@ -43,7 +42,7 @@ def handout_files(assignment: Assignment) -> dict[str, bytes]:
     for name in PROVIDED_FILES:
         files[name] = read_file(assignment.provided_folder / name)
     for test in (test for part in assignment.parts for test in tests_of(assignment, part)):
-        if test.hidden and test.file.name != RULES_FILE:  # The kit's tests hold no answers.
+        if test.hidden and test.has_code:  # The kit's checks hold no answers.
             name = f"autograder/parts/{test.part.id}/{test.file.name}"
             files[name] = _without_code(files[name], test)
     templates = {name: text.encode() for name, text in template_files(assignment).items()}

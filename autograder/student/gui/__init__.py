@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import KitError
-from autograder.problems import Problem, Puzzle
+from autograder.problems import Puzzle, SearchProblem
 from autograder.problems.grid import GridProblem
 from autograder.student.puzzle_distances import PuzzleDistances
 from autograder.student.runner import FAILED, Result, count_of
-from autograder.student.solvable import why_unsolvable
 
 _PICTURE_SUFFIXES = ".png", ".jpg", ".jpeg", ".bmp"
 
@@ -39,12 +38,14 @@ def check_requirements(options: Namespace) -> None:
         connect_to_display()
 
 
-def play(options: Namespace, name: str, problem: Problem, optimum: Callable[[], int | None]) -> int:
+def play(
+    options: Namespace, name: str, problem: SearchProblem, optimum: Callable[[], int | None]
+) -> int:
     """Let the student solve a maze or a puzzle by hand. Returns the exit status."""
     from autograder.student.gui.maze import MazeViewer
     from autograder.student.gui.puzzle import play_puzzle
 
-    if reason := why_unsolvable(problem):
+    if reason := problem.why_unsolvable():
         print(f"No solution: {reason}.", file=sys.stderr)
         return FAILED
     if isinstance(problem, Puzzle):

@@ -12,11 +12,10 @@ from typing import Any, Literal
 
 from autograder.files import write_atomically
 from autograder.judging.search.trace import Snapshot, TraceJudge, WrongStep
-from autograder.problems import Graph, Problem, SearchProblem
+from autograder.problems import Problem
 from autograder.student.runner import Result
 
 MOST_STEPS = 100_000
-_MOST_DRAWINGS = 5000  # Later states are shown by their positions.
 _SCRIPTS = "history.js", "stages.js", "graph.js", "player.js"
 
 Order = Literal["f", "g", "h", "depth", ""]  # What the search should take the lowest of.
@@ -103,16 +102,6 @@ class Ending:
 
 def trace_for(problem: Problem, is_bfs: bool, use_heuristic: bool) -> Trace:
     return Trace("depth" if is_bfs else "f", TraceJudge(problem, is_bfs, use_heuristic))
-
-
-def stage_for(problem: Problem, positions: Sequence[str]) -> dict[str, Any]:
-    """What the page needs to draw a problem, and these positions of it."""
-    stage = problem.to_json()
-    if isinstance(problem, Graph):
-        stage["edges"] = problem.edges
-    elif isinstance(problem, SearchProblem):
-        stage["drawings"] = {at: problem.draw_positions([at]) for at in positions[:_MOST_DRAWINGS]}
-    return stage
 
 
 def write_page(file: Path, stage: dict[str, Any], trace: Trace, ending: Ending) -> None:

@@ -8,7 +8,6 @@ from autograder.assignment import load_assignment
 from autograder.grading import Grading, find_upload
 from autograder.judging.failure import Failure
 from autograder.judging.states.heuristic import expect_heuristic
-from autograder.parts.grid_single.mistakes import WRONG_HEURISTICS
 from autograder.problems import SingleGoalMaze
 from autograder.problems.grid import with_numbers
 from autograder.rubric import read_rubric
@@ -90,7 +89,7 @@ def test_a_few_samples_do_not_contradict_the_battery(tmp_path):
         for case in few, many, few:
             student.begin_test(deadline=math.inf)
             with pytest.raises(Failure) as raised:
-                expect_heuristic(student, case, WRONG_HEURISTICS)
+                expect_heuristic(student, case)
             causes.append(raised.value.mistake and raised.value.mistake.id)
     assert causes == ["smaller_difference", "distance_on_one_axis", None]
 

@@ -7,7 +7,8 @@ from autograder.errors import KitError
 from autograder.golden import Case, Golden
 from autograder.parts.contest.checks import ExpectedStates, ExpectedTour, must_expand, tour_length
 from autograder.parts.contest.staff import models
-from autograder.problems.grid import Cell, MultiGoalMaze, cell_of, spanning_cost
+from autograder.problems.base import spanning_cost
+from autograder.problems.grid import Cell, MultiGoalMaze, cell_of
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.mazes import listed_mazes
 

@@ -12,7 +12,8 @@ from autograder.judging.search.run import ExpectedSearch
 from autograder.parts.eight_puzzle.checks import ExpectedDistances
 from autograder.problems import Puzzle
 from autograder.problems.base import steps_between
-from autograder.problems.puzzle import BLANK_SHIFTS, GOAL
+from autograder.problems.puzzle import GOAL
+from autograder.rules import BLANK_SHIFTS
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.faulty_searches import (
     STYLES,
@@ -24,7 +25,6 @@ from autograder.staff.cases.faulty_searches import (
 from autograder.staff.cases.samples import Samples, at
 from autograder.staff.cases.searches import search_case, search_cases, smallest_first
 from autograder.staff.models import Model, Moves
-from autograder.student.solvable import why_unsolvable
 
 _CELL_PAIRS = [
     ((0, 0), (0, 0)),
@@ -91,7 +91,7 @@ def _listed(builder: Builder) -> list[tuple[str, Puzzle]]:
 
     puzzles = builder.listed(read)
     for name, puzzle in puzzles:
-        if reason := why_unsolvable(puzzle):
+        if reason := puzzle.why_unsolvable():
             raise KitError(f"{name}: cannot be graded: {reason}.")
     return puzzles
 

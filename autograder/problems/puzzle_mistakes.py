@@ -3,15 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations, product
+from typing import Any
 
-from autograder.judging.failure import Mistake
-from autograder.judging.states import moves
-from autograder.judging.states.distances import WRONG_DISTANCES, Distance
-from autograder.judging.states.heuristic import WrongHeuristics
-from autograder.judging.states.samples import Facts, Trial
+from autograder.mistake import Mistake
 from autograder.problems.base import steps_between
-from autograder.problems.puzzle import BLANK_SHIFTS
-from autograder.rules import current_rules
+from autograder.problems.distance_mistakes import WRONG_DISTANCES, Distance
+from autograder.problems.search_problem import MovesSeen, WrongFormulas
+from autograder.rules import BLANK_SHIFTS, current_rules, direction_of
 
 COUNTS_BLANK = Mistake("h_counts_blank", "the blank is counted as if it were a tile.")
 MISPLACED = Mistake("h_misplaced_tiles", "h counts the tiles that are out of place, not how far.")
@@ -44,10 +42,15 @@ _Pick = Callable[[str], str]  # From nine digits, those that are counted.
 
 
 def _summed(
-    facts: Facts, distance: Distance = steps_between, pick: _Pick = str, blank: bool = False
+    _puzzle: Any,
+    board: str,
+    distance: Distance = steps_between,
+    pick: _Pick = str,
+    blank: bool = False,
 ) -> float:
-    tiles = pick(facts.position if blank else facts.position.replace("0", "_")).replace("_", "")
-    squares = ((facts.position.index(tile), int(tile)) for tile in tiles)
+    """The distances of the tiles that are picked. The blank is "_" unless it counts as a tile."""
+    tiles = pick(board if blank else board.replace("0", "_")).replace("_", "")
+    squares = ((board.index(tile), int(tile)) for tile in tiles)
     return sum(distance(divmod(here, 3), divmod(home, 3)) for here, home in squares)
 
 
@@ -100,7 +103,7 @@ _PICKS: list[tuple[Mistake, _Pick]] = [
         lambda board: board.replace("1", ""),
     ),
 ]
-WRONG_HEURISTICS: WrongHeuristics = [
+WRONG_ESTIMATES: WrongFormulas = [
     (mistake, partial(formula, blank=blank))
     for blank in (False, True)
     for mistake, formula in [
@@ -129,85 +132,96 @@ TILE_ORDER = Mistake(
 )
 
 
-def diagnose_moves(trials: Sequence[Trial]) -> Mistake | None:
+def diagnose_slides(seen: Sequence[MovesSeen]) -> Mistake | None:
     """By the squares that the blank is on when get_neighbors goes wrong."""
-    wrong = [trial for trial in trials if not moves.has_right_moves(trial)]
+    wrong = [moves for moves in seen if not moves.is_right]
     if not wrong:
-        return TILE_ORDER if all(map(_is_in_order_of_tile, trials)) else None
-    if all(_leaves_the_board(trial) for trial in wrong):
+        return TILE_ORDER if all(map(_is_in_order_of_tile, seen)) else None
+    if all(map(_leaves_the_board, wrong)):
         return OFF_BOARD
-    if not all(trial.seen.is_whole for trial in trials):
+    if any(moves.error for moves in seen):
         return None
-    if wrong == [trial for trial in trials if trial.facts.position.index("0") % 4]:
+    # On the diagonal, squares 0, 4 and 8, it makes no difference which is the row.
+    if wrong == [moves for moves in seen if moves.position.index("0") % 4]:
         return BLANK_MIRRORED
-    if all(len(set(board)) == 8 == len(board) - 1 for t in wrong for board in moves.yours(t)):
-        return NOT_SWAPPED if all(map(moves.yours, wrong)) else None
+    if all(len(set(board)) == 8 == len(board) - 1 for moves in wrong for board in moves.yours):
+        return NOT_SWAPPED if all(moves.yours for moves in wrong) else None
     if all(
-        len(moves.yours(trial)) == len(moves.right(trial))
-        and [board in moves.right(trial) for board in moves.yours(trial)[:2]] == [True, False]
-        for trial in trials
+        len(moves.yours) == len(moves.right)
+        and [board in moves.right for board in moves.yours[:2]] == [True, False]
+        for moves in seen
     ):
         return BOARD_REUSED
-    return _missing_direction(trials)
+    if all(set(moves.yours) <= set(moves.right) for moves in seen):
+        cause = _line_never_reached(seen) or _directions_left_out(seen)
+        return Mistake("missing_move", cause) if cause else None
+    return None
 
 
-def _is_in_order_of_tile(trial: Trial) -> bool:
-    blank = trial.facts.position.index("0")
-    shifts = [blank - board.index("0") for board in moves.as_created(trial)]
+def _is_in_order_of_tile(moves: MovesSeen) -> bool:
+    blank = moves.position.index("0")
+    shifts = [blank - board.index("0") for board in moves.yours]
     in_order = (BLANK_SHIFTS[move] for move in current_rules().move_order)
     return shifts == [shift for shift in in_order if shift in shifts]
 
 
-def _leaves_the_board(trial: Trial) -> bool:
-    yours, right = moves.yours(trial), moves.right(trial)
-    if trial.seen.error:
-        square = trial.facts.position.index("0")
-        return trial.seen.error == "IndexError" and 2 in divmod(square, 3)
-    return len(right) < len(yours) <= len(BLANK_SHIFTS) and set(yours) >= set(right)
+def _leaves_the_board(moves: MovesSeen) -> bool:
+    """Past the last row or column it raises. Before the first, index -1 gives one move more."""
+    if moves.error:
+        return moves.error == "IndexError" and 2 in _blank(moves.position)
+    has_more = len(moves.right) < len(moves.yours) <= len(BLANK_SHIFTS)
+    return has_more and set(moves.yours) >= set(moves.right)
 
 
-def _missing_direction(trials: Sequence[Trial]) -> Mistake | None:
-    if not all(set(moves.yours(trial)) <= set(moves.right(trial)) for trial in trials):
-        return None
+def _line_never_reached(seen: Sequence[MovesSeen]) -> str:
     for (axis, line), number in product(enumerate(("row", "column")), (0, 2)):
         if all(
-            (board in moves.yours(trial)) == (divmod(board.index("0"), 3)[axis] != number)
-            for trial in trials
-            for board in moves.right(trial)
+            (board in moves.yours) == (_blank(board)[axis] != number)
+            for moves in seen
+            for board in moves.right
         ):
-            cause = f"a bound is too tight: no move ever takes the blank to {line} {number}."
-            return Mistake(moves.MISSING_MOVE.id, cause)
-    legal, made = ([_directions(t, of(t)) for t in trials] for of in (moves.right, moves.yours))
+            return f"a bound is too tight: no move ever takes the blank to {line} {number}."
+    return ""
+
+
+def _directions_left_out(seen: Sequence[MovesSeen]) -> str:
+    """Which moves are missing, if there is a rule for when they are."""
+    legal = [_directions(moves.position, moves.right) for moves in seen]
+    made = [_directions(moves.position, moves.yours) for moves in seen]
     missed = [its - mine for its, mine in zip(legal, made, strict=True)]
     names = [name for name in BLANK_SHIFTS if any(name in each for each in missed)]
+    if not names:
+        return ""
     listed = " or ".join(names)
     if not any(name in each for name in names for each in made):
-        return (
-            Mistake(moves.MISSING_MOVE.id, f"the move {listed} is never made.") if names else None
+        return f"the move {listed} is never made."
+
+    def is_missed_just_when(name: str, holds: Callable[[str, set[str]], bool]) -> bool:
+        """`holds` is given a position, and the directions of the moves that were made there."""
+        return all(
+            (name not in mine) == holds(moves.position, mine)
+            for moves, its, mine in zip(seen, legal, made, strict=True)
+            if name in its
         )
 
-    def is_missed_just_when(name: str, holds: Callable[[Trial, set[str]], bool]) -> bool:
-        cases = zip(trials, legal, made, strict=True)
-        return all((name not in mine) == holds(t, mine) for t, its, mine in cases if name in its)
+    def is_missed_after(name: str, others: Sequence[str]) -> bool:
+        return is_missed_just_when(name, lambda _, mine: not mine.isdisjoint(others))
 
-    def is_crowded_out(name: str, rivals: Sequence[str]) -> bool:
-        return is_missed_just_when(name, lambda _, mine: not mine.isdisjoint(rivals))
+    def is_missed_at_the_edge(name: str) -> bool:
+        axis = 1 if name in ("left", "right") else 0
+        return is_missed_just_when(name, lambda position, _: _blank(position)[axis] == 1)
 
-    def is_short_of_the_edge(name: str) -> bool:
-        axis = abs(BLANK_SHIFTS[name]) == 1
-        return is_missed_just_when(
-            name, lambda t, _: divmod(t.facts.position.index("0"), 3)[axis] == 1
-        )
-
+    if all(map(is_missed_at_the_edge, names)):
+        return f"a bound is too tight: the move {listed} is left out when it would reach the edge."
     groups = [each for count in (1, 2, 3) for each in combinations(BLANK_SHIFTS, count)]
-    if all(map(is_short_of_the_edge, names)):
-        cause = f"a bound is too tight: the move {listed} is left out when it would reach the edge."
-    elif all(any(is_crowded_out(name, rivals) for rivals in groups) for name in names):
-        cause = f"the move {listed} is made only when another is not, as with `elif` for `if`."
-    else:
-        return None
-    return Mistake(moves.MISSING_MOVE.id, cause)
+    if all(any(is_missed_after(name, others) for others in groups) for name in names):
+        return f"the move {listed} is made only when another is not, as with `elif` for `if`."
+    return ""
 
 
-def _directions(trial: Trial, boards: Sequence[str]) -> set[str]:
-    return {trial.facts.rules.name_move(trial.facts.position, board) for board in boards}
+def _blank(board: str) -> tuple[int, int]:
+    return divmod(board.index("0"), 3)
+
+
+def _directions(position: str, boards: Sequence[str]) -> set[str]:
+    return {direction_of(position, board) for board in boards}

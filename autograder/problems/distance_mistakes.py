@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import combinations, combinations_with_replacement
 
-from autograder.judging.failure import Mistake
+from autograder.mistake import Mistake
 
 Distance = Callable[[Sequence[float], Sequence[float]], float]
 
