@@ -92,19 +92,26 @@ class History:
     def absent(self, seats: list[Seat]) -> list[Student]:
         """Those with a grade to keep or an adjustment who are not in this run.
 
-        Raises KitError if one of them could be here, under ids that no earlier run has seen.
+        Raises KitError if one of them could be here, under ids that nothing links to theirs.
         """
-        keys = {seat.key for seat in seats}
         ledgers = [self.own, *([self.against] if self.against and self.keep_higher else [])]
         owed = {key: one.student for key, one in self.adjustments.items()}
-        for entry in (entry for ledger in ledgers for entry in ledger.entries.values()):
-            if entry.kept or (self.keep_higher and (entry.grade or entry.best)):
-                owed[entry.key] = entry.student
-        absent = {key: student for key, student in owed.items() if key not in keys}
+        for ledger in ledgers:
+            for key, entry in ledger.entries.items():
+                if entry.kept or (self.keep_higher and (entry.grade or entry.best)):
+                    owed[key] = entry.student
+        present = {seat.key for seat in seats}
+        absent = {key: student for key, student in owed.items() if key not in present}
+        submitters = {
+            seat.key: self._with_every_id(seat) for seat in seats if seat.submission.paths
+        }
         for key, student in absent.items():
             ledger = next((one for one in ledgers if key in one.entries), self.own)
-            new = (seat for seat in seats if seat.key not in ledger.entries)
-            if alike := [s.student for s in new if s.submission.paths and could_be(student, s)]:
+            last_run = ledger.entry(key).last_run
+            newcomers = (
+                who for at, who in submitters.items() if ledger.entry(at).first_run > last_run
+            )
+            if alike := [other for other in newcomers if could_be(student, other)]:
                 raise KitError(
                     f"No grade was changed. {student} has an earlier grade to keep or an "
                     f"adjustment, and this run cannot tell whether that is {some_of(alike, 3)}. "
@@ -112,6 +119,10 @@ class History:
                     "the class in the same form as before. To start afresh, use another --out."
                 )
         return list(absent.values())
+
+    def _with_every_id(self, seat: Seat) -> Student:
+        own, other = self.own.entry(seat.key), (self.against or Ledger()).entry(seat.key)
+        return seat.all_ids.completed_by(own.student).completed_by(other.student)
 
     def settle(self, seat: Seat, outcome: Outcome) -> Row:
         work = seat.submission
@@ -151,9 +162,11 @@ class History:
             None if best is lasting else best,
             lasting if is_kept else own.kept,
             adjusted,
-            seat.all_ids.completed_by(own.student).completed_by(other.student),
+            self._with_every_id(seat),
             is_late,
             is_kept_in_canvas=is_held_back or own.is_kept_in_canvas,
+            first_run=own.first_run,
+            last_run=self.own.next_run,
         )
         return Row(seat, outcome, before, grade, adjustment, total, entry, is_held_back)
 

@@ -34,12 +34,12 @@ def recognise(earlier: Mapping[str, Student], seats: list[Seat]) -> dict[str, Se
     return found
 
 
-def could_be(earlier: Student, seat: Seat) -> bool:
+def could_be(earlier: Student, present: Student) -> bool:
     """Is there nothing to tell these two apart by?"""
-    old, new = ids_of(earlier), ids_of(seat.all_ids)
-    if is_same_name(earlier.name, seat.student.name):
-        return not _conflict(earlier, seat.all_ids)
+    if is_same_name(earlier.name, present.name):
+        return not _conflict(earlier, present)
     # Two folders are told apart by their names, and other students by an id that both have.
+    old, new = ids_of(earlier), ids_of(present)
     return bool(old or new) and old.keys().isdisjoint(new)
 
 

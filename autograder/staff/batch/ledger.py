@@ -1,5 +1,6 @@
 """What a run leaves for later ones, so that kept grades and adjustments go on counting."""
 
+import functools
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -31,6 +32,9 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     student: Student = Student("")  # With every kind of id that any run has known them by.
     is_late_in_canvas: bool = False  # Only a Canvas download says so.
     is_kept_in_canvas: bool = False  # --keep-higher has left their grade there as it was.
+    # The first and the last run that had them. Two who were in one run are two people.
+    first_run: int = 0
+    last_run: int = 0
 
 
 class _Header(msgspec.Struct, omit_defaults=True):
@@ -45,8 +49,12 @@ class Ledger:
     adjustments: list[Adjustment] | None = None  # None until a file has given some.
     written: dict[str, str] = field(default_factory=dict)  # A digest of each output, by its path.
 
+    @functools.cached_property
+    def next_run(self) -> int:
+        return 1 + max((entry.last_run for entry in self.entries.values()), default=0)
+
     def entry(self, key: str) -> Entry:
-        return self.entries.get(key) or Entry(key)
+        return self.entries.get(key) or Entry(key, first_run=self.next_run)
 
     def seated(self, seats: list[Seat]) -> "Ledger":
         """The same, with each student of this run under their present key."""
@@ -79,6 +87,8 @@ def _merged(key: str, entries: list[Entry]) -> Entry:
         student,
         any(entry.is_late_in_canvas for entry in entries),
         any(entry.is_kept_in_canvas for entry in entries),
+        min(entry.first_run for entry in entries),
+        max(entry.last_run for entry in entries),
     )
 
 

@@ -119,6 +119,20 @@ def test_it_stops_where_it_cannot_tell_until_a_gradebook_does(folder, owed, unkn
     assert folder.run(*unknown, in_canvas="")[0] == 8
 
 
+def test_a_run_in_between_does_not_hide_an_earlier_grade_from_keep_higher(folder):
+    renamed = Student("lovelaceaugusta", canvas_id="42")
+    assert (folder.run(ADA, regrade=8), folder.run(renamed)) == ([8], [5])
+    with pytest.raises(KitError, match="cannot tell"):
+        folder.run(renamed, keep=True)
+    assert folder.run(renamed, keep=True, in_canvas="") == [8]
+
+
+def test_a_folder_that_was_graded_beside_her_is_not_hers(folder):
+    emailed = Student("emailed")
+    folder.run(ADA, emailed, points=1)
+    assert (folder.run(emailed), folder.absent) == ([5], [ADA])
+
+
 def test_a_grade_that_an_old_ledger_had_lost_sight_of_counts_again(folder):
     entries = '{"key":"ada@example.edu","kept":{"total":8}}\n{"key":"canvas:42"}\n'
     write_files(folder.path, {"ledger.jsonl": '{"format":2}\n' + entries})
