@@ -94,7 +94,7 @@ seeds: .venv/.staff ## - audit the hidden problems of 20 seeds
 		{ echo "searchlab needs Python 3.10 or newer: make PYTHON=/path/to/python" >&2; exit 1; }
 	@echo "Setting up .venv" >&2
 	@test -x $(BIN)/pip || "$(PYTHON)" -m venv .venv
-	@$(INSTALL) --requirement $(GRADING_NEEDS)
+	@$(INSTALL) --requirement $(GRADING_NEEDS) vermin
 	@$(INSTALL) --no-deps --editable .
 	@touch $@
 

@@ -39,10 +39,15 @@ def find_upload(assignment: Assignment, path: Path) -> Upload:
     return find_files(path, wanted, limits, provided=PROVIDED_FILES, top_level_only=top_level_only)
 
 
+def is_courses_own(assignment: Assignment, path: Path) -> bool:
+    """Whether it is the course's solution/ or template/."""
+    own = assignment.root / "solution", assignment.provided_folder
+    return path.resolve() in [folder.resolve() for folder in own]
+
+
 def require_containment(assignment: Assignment, path: Path, trust: bool) -> None:
     """Refuse to run other people's code where only Python's own guard would hold it."""
-    own = [assignment.root / "solution", assignment.provided_folder]
-    if trust or path.resolve() in [folder.resolve() for folder in own] or has_kernel_layer():
+    if trust or is_courses_own(assignment, path) or has_kernel_layer():
         return
     raise KitError(
         f"{path}: was not graded, because this machine cannot fully contain students' code. "

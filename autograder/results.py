@@ -80,6 +80,7 @@ class Report:
     # How the student's code was stopped, where the machine can be to blame: "deadline", "stalled"
     # or "crash". Another run may then give another score.
     stops: tuple[str, ...] = ()
+    may_differ: tuple[str, ...] = ()  # Why Gradescope may give another score than this Python.
 
     @property
     def score(self) -> float:

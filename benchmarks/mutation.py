@@ -71,7 +71,7 @@ def survivors(assignment: Assignment, candidates: list[Mutant]) -> Iterator[Muta
         )
         for mutant in candidates
     )
-    for mutant, report in grade_many(assignment, uploads):
+    for mutant, report in grade_many(assignment, uploads, by_students=False):
         if isinstance(report, Exception) or any(r.status == "grader_error" for r in report.results):
             raise RuntimeError(f"The grader failed on: {mutant.line}")
         if report.score == report.points:

@@ -44,6 +44,7 @@ def summary(report: Report, show_hidden: bool) -> str:
 
 def heading(report: Report, shown: Sequence[Result]) -> str:
     lines = [f"{report.title} (version {report.version})", *report.notes]
+    lines += score_warnings(report)
     if any(result.status == "grader_error" for result in shown):
         lines.append("The grader itself failed on some tests. Please tell the course staff.")
     if not_run := [result.id for result in shown if result.status == "not_run"]:
@@ -51,6 +52,10 @@ def heading(report: Report, shown: Sequence[Result]) -> str:
     if carried := sum(result.status == "carried" for result in shown):
         lines.append(f"Tests carried forward, so that a mistake costs only once: {carried}")
     return "\n".join(lines)
+
+
+def score_warnings(report: Report) -> list[str]:
+    return [f"Gradescope may give another score: {reason}" for reason in report.may_differ]
 
 
 def _first_thing_to_fix(shown: Sequence[Result]) -> str:

@@ -73,7 +73,9 @@ def _entries(parts: Iterable[Part], only: str) -> Iterator[tuple[Part, Entry]]:
 
 def grade_entries(assignment: Assignment, entries: Sequence[tuple[Part, Entry]]) -> list[Verdict]:
     weights, verdicts = default_weights(assignment), {}
-    graded = grade_many(assignment, enumerate(upload_of(assignment, *entry) for entry in entries))
+    graded = grade_many(
+        assignment, enumerate(upload_of(assignment, *entry) for entry in entries), by_students=False
+    )
     progress = Console(stderr=True)
     shown = {"console": progress, "transient": True, "disable": not progress.is_terminal}
     for index, report in track(graded, "Auditing", len(entries), **shown):  # type: ignore[arg-type]

@@ -221,13 +221,18 @@ def _tell(sentence: str) -> None:
 
 def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.files import write_atomically
-    from autograder.grading import find_upload, grade, require_containment
+    from autograder.grading import find_upload, grade, is_courses_own, require_containment
     from autograder.report.gradescope import dump, results_json
     from autograder.report.text import render
 
     upload = find_upload(assignment, options.path)
     require_containment(assignment, options.path, options.trust)
-    report = grade(assignment, upload)
+    if is_courses_own(assignment, options.path):  # Its Python is checked when a zip is built.
+        report = grade(assignment, upload)
+    else:
+        from autograder.staff.python_version import grade_and_compare
+
+        report = grade_and_compare(assignment, upload)
     print(render(report, show_hidden=True), end="")
     if options.json:
         write_atomically(options.json, dump(results_json(report, assignment.settings)))

@@ -34,16 +34,21 @@ _SPAWN = multiprocessing.get_context("spawn")
 
 
 def grade_many(
-    assignment: Assignment, uploads: Iterable[tuple[Key, Upload]], jobs: int | None = None
+    assignment: Assignment,
+    uploads: Iterable[tuple[Key, Upload]],
+    jobs: int | None = None,
+    *,
+    by_students: bool = True,
 ) -> Generator[tuple[Key, Report | Exception], None, None]:
     """Yield each key with its report, or with why there is none, in the order that they finish.
 
     An upload is drawn only when one of the `jobs` workers (by default, one a core) is free.
+    Only work `by_students` is also read for what Gradescope's Python lacks.
     Workers are spawned, so a script that calls this needs its `if __name__ == "__main__"`.
     """
     # The workers stop when our end is closed, which it also is if this process is killed.
     lifeline, our_end = _SPAWN.Pipe(duplex=False)
-    workers = [_Worker(assignment, lifeline) for _ in range(jobs or usable_cores())]
+    workers = [_Worker(assignment, lifeline, by_students) for _ in range(jobs or usable_cores())]
     idle, waiting = list(workers), iter(uploads)
     running: dict[Future[Report | Exception], tuple[_Worker, Key, Upload, bool]] = {}
     finished: list[tuple[Key, Report | Exception]] = []
@@ -83,8 +88,8 @@ def usable_cores() -> int:
 class _Worker:
     """A pool of one process. In a larger pool, the death of one would end the work of all."""
 
-    def __init__(self, assignment: Assignment, lifeline: Connection) -> None:
-        self._arguments = assignment, lifeline
+    def __init__(self, assignment: Assignment, lifeline: Connection, by_students: bool) -> None:
+        self._arguments, self._by_students = (assignment, lifeline), by_students
         self._pool: ProcessPoolExecutor | None = None
 
     def submit(self, upload: Upload) -> Future[Report | Exception]:
@@ -94,7 +99,7 @@ class _Worker:
         if self._uploads_left:
             self._uploads_left -= 1
             with contextlib.suppress(BrokenProcessPool):
-                return self._pool.submit(_grade, upload)
+                return self._pool.submit(_grade, upload, self._by_students)
         self.retire()
         return self.submit(upload)
 
@@ -135,13 +140,14 @@ def _stop(signal_number: int, frame: FrameType | None) -> None:
     raise KeyboardInterrupt  # So that the sandbox ends the student's code.
 
 
-def _grade(upload: Upload) -> Report | Exception:
+def _grade(upload: Upload, by_students: bool) -> Report | Exception:
     from autograder.grading import grade  # It brings in pytest, which the parent can do without.
+    from autograder.staff.python_version import grade_and_compare
 
     global _is_grading
     try:
         _is_grading = True
-        return grade(_assignment, upload)
+        return (grade_and_compare if by_students else grade)(_assignment, upload)
     except KitError as error:
         return error
     except Exception as error:  # Not every exception can be pickled.

@@ -14,7 +14,7 @@ from autograder.report import text
 from autograder.results import Report, Result, total
 from autograder.rubric import RubricItem, read_rubric
 from autograder.student import failing_case
-from autograder.student.portability import portability_notes, portability_warnings
+from autograder.student.portability import portability_warnings
 
 
 def check(
@@ -42,9 +42,7 @@ def check(
     report = _narrowed(report, chosen)
 
     warnings = portability_warnings(upload.sources, code, assignment.provided_folder)
-    heading = text.heading(
-        replace(report, notes=(*report.notes, *portability_notes(), *warnings)), report.results
-    )
+    heading = text.heading(replace(report, notes=(*report.notes, *warnings)), report.results)
     print(text.printable(heading), end="\n\n")
     for title, results in text.by_part(report, report.results):
         print(text.printable(_part_block(title, results, chosen)))

@@ -20,7 +20,7 @@ from autograder.student.runner import (
 from autograder.student.workspace import Workspace
 from autograder.terminal import accept_any_text, discard_output
 
-_CHECK_NEEDS = ("pytest", "pytest_timeout", "gradescope_utils", "msgspec")
+_CHECK_NEEDS = ("pytest", "pytest_timeout", "gradescope_utils", "msgspec", "vermin")
 PROBLEM_TYPES = ("WordLadder", "EightPuzzle", "GridSingle", "GridMulti")
 _EXAMPLES = """examples:
   python main.py --problem_type=WordLadder

@@ -134,6 +134,9 @@ def test_an_edited_utils_is_flagged(tmp_path):
         ((3, 10), "from heapq import heappush_max as push; push([], 1)"),
         ((3, 10), "from heapq import *; heappush_max([], 1)"),
         ((3, 10), "(1).is_integer()"),
+        ((3, 10), "state.h.is_integer()"),
+        ((3, 10), "word.replace(a, b, count=1)"),
+        ((3, 10), "sum(map(lambda x, y: abs(x - y), a, b, strict=True))"),
         ((3, 10), "from winsound import Beep; Beep()"),
         ((3, 11), "d[*p]"),
         ((3, 11), "d[(a), *(p)]"),
@@ -165,6 +168,8 @@ def test_ordinary_f_strings_are_not_flagged(tmp_path):
     [
         "d[(*p, 1)]; d[1, (*p,)]; (1.0).is_integer()",
         "from heapq import *; heappush([], 1)",
+        "float(h).is_integer(); (h / 2).is_integer(); zip(a, b, strict=True); replace(a, count=1)",
+        "def map(f, strict): pass\nmap(1, strict=True)",
         "from itertools import *\ndef batched(a): pass\nbatched(1)",
         "try: from itertools import batched\nexcept ImportError: batched = None\nbatched",
         "cost: float = unicode(1); [] | {}",

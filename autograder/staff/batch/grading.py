@@ -21,6 +21,7 @@ from autograder.gradescope.policy import less_percent
 from autograder.grading import find_upload
 from autograder.judging.failure import common_id
 from autograder.judging.faults import MISSING_FILE, TODO
+from autograder.report.text import score_warnings
 from autograder.results import LeaderboardEntry, Report, Result, total
 from autograder.staff.batch.history import Outcome
 from autograder.staff.batch.records import Submission, make_marks, one_line
@@ -227,6 +228,7 @@ class Tally:
 
 
 def _doubts(report: Report) -> Iterator[str]:
+    yield from score_warnings(report)[:1]
     stops = _stops(report)
     if stops & {"deadline", "crash"}:
         what = "ran out of time" if "deadline" in stops else "crashed Python"

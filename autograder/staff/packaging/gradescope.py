@@ -13,6 +13,7 @@ from autograder.staff.packaging.archive import check_destination, write_zip
 from autograder.staff.packaging.contents import as_lines, common_files, kit_code
 from autograder.staff.packaging.requirements import FILES, gradescope_requirements
 from autograder.staff.packaging.trials import make_trials, write_trials
+from autograder.staff.python_version import check_the_reference
 from autograder.staff.template import template_files
 
 _SECONDS_TO_FINISH = 60  # After run_seconds, before run_autograder kills the grader.
@@ -22,6 +23,7 @@ _GRADESCOPE_SECONDS = 600  # Its default time limit.
 def build_gradescope(assignment: Assignment, out: Path) -> None:
     check_destination(out)
     course_zone(assignment.settings.late_penalty)  # Raises unless a penalty has its time zone.
+    check_the_reference(assignment)
     requirements = gradescope_requirements(assignment.settings)
     seconds = math.ceil(assignment.settings.limits.run_seconds) + _SECONDS_TO_FINISH
     files = {
