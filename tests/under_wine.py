@@ -162,6 +162,11 @@ def test_the_guard_stops_a_write_and_lets_numpy_be(staff, tmp_path):
     assert grades.read_text() == "Ada,7"
 
 
+def test_runaway_memory_is_stopped(python, handout):
+    save_as_notepad(handout, "heapq.heappop(frontier)", "[b'x' * (9**7 + n) for n in range(150)]")
+    assert "used more than the limit" in python("main.py", "--check", "III.1", status=1)
+
+
 def test_a_small_batch_gets_the_same_grades_as_here(staff, tmp_path):
     write_folders(make_class(4), tmp_path / "class")
     searchlab(tmp_path, "batch", "class", "--out", "here")

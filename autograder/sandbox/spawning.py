@@ -109,7 +109,7 @@ class SpawnLauncher:
     def not_enforced(self) -> str:
         return (
             "On this machine only Python's own guard keeps code from files, the network and other "
-            "processes, and memory is not limited."
+            "processes."
         )
 
     def close(self) -> None:

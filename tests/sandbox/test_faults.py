@@ -7,7 +7,7 @@ import pytest
 from autograder.sandbox.job import Frame, Job
 from autograder.sandbox.session import SandboxError
 from autograder.settings import Limits
-from tests.support.sandbox_support import call, linux_only, on_both_paths, sandbox, solver
+from tests.support.sandbox_support import call, on_both_paths, sandbox, solver
 
 FORGE = "os.write(meter._descriptor, {})"
 
@@ -122,12 +122,16 @@ def test_overwriting_every_number_in_the_meter_does_not_lower_the_count():
         assert call(opened, stop_after=700).fault.kind == "stopped"
 
 
-@linux_only
-@pytest.mark.parametrize(("item", "count"), [("bytes(10**7)", 100), ("[number] * 40", 3 * 10**6)])
+@on_both_paths
+@pytest.mark.parametrize(
+    ("item", "count"), [("b'x' * (10**7 + number)", 100), ("[number] * 40", 3 * 10**6)]
+)
 @pytest.mark.slow
-def test_runaway_memory_is_stopped_at_the_limit(item, count):
+def test_runaway_memory_is_stopped_at_the_limit(item, count, portable):
     source = solver(f"hoard = []\nfor number in range({count}): hoard.append({item})")
-    with sandbox(source, limits=Limits(memory_mb=256, stall_seconds=60)) as opened:
+    with sandbox(
+        source, portable=portable, limits=Limits(memory_mb=256, stall_seconds=60)
+    ) as opened:
         assert call(opened).fault.kind == "memory"
         assert call(opened, "fine").value == "fine"
 

@@ -20,6 +20,7 @@ from autograder.sandbox.child.channel import MAX_FRAMES, MAX_MESSAGE, Channel
 from autograder.sandbox.child.console import Console, KeyboardRead
 from autograder.sandbox.child.guard import Guard
 from autograder.sandbox.child.imports import ChildImporter
+from autograder.sandbox.child.memory import MemoryLimit
 from autograder.sandbox.child.setup import WHERE_ARE_YOU, Setup
 from autograder.sandbox.child.warming import seal, warm
 from autograder.sandbox.child.watchdog import Suspect, Watchdog
@@ -40,7 +41,9 @@ def main() -> NoReturn:
     console = Console()
     setup: Setup = json.loads(sys.argv.pop())
     guard = seal(setup, warm(setup))
-    Worker(replies, console, setup).serve(requests, guard)
+    worker = Worker(replies, console, setup)
+    worker.limit_memory(setup["memory_mb"])
+    worker.serve(requests, guard)
 
 
 class Worker:
@@ -54,6 +57,13 @@ class Worker:
         self._jobs: SimpleQueue[bytes] = SimpleQueue()
         self._watchdog = Watchdog(files, lambda frame: self._give_up("stalled", frame))
         self._reserve = mmap.mmap(-1, _RESERVE_BYTES)  # Room to report that memory ran out.
+        self._memory_limit: MemoryLimit | None = None
+
+    def limit_memory(self, megabytes: int) -> None:
+        """For a process whose memory the kernel does not limit."""
+        self._memory_limit = MemoryLimit(
+            megabytes, lambda: self._give_up("memory", self._watchdog.current_frame())
+        )
 
     def serve(self, requests: int, guard: Guard | None) -> NoReturn:
         """Do jobs until one faults, or the grader ends this process."""
@@ -86,6 +96,8 @@ class Worker:
         except BaseException as error:
             self._reserve.close()
             channel.finish("fault", *_describe(error, self._files))
+        if self._memory_limit:  # Or a quick job would pass or fail by chance.
+            self._memory_limit.check()
         self._console.flush()
         is_tidy = self._console.is_unused() and self._count_threads() == threads
         try:
@@ -95,8 +107,9 @@ class Worker:
             channel.finish("fault", "malformed", "", "the answer is not plain data", [])
 
     def _count_threads(self) -> int:
-        """The watchdog's thread may start at any moment, so it is left out."""
-        return len(sys._current_frames().keys() - {self._watchdog.own_thread})
+        """Our own watching threads may start at any moment, so they are left out."""
+        ours = {self._watchdog.own_thread, self._memory_limit and self._memory_limit.own_thread}
+        return len(sys._current_frames().keys() - ours)
 
     def _listen(self, requests: int) -> None:
         """Take in jobs, say where one is stuck when the grader asks, and die with the grader."""
