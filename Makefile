@@ -17,9 +17,13 @@ OPTIONS = $(if $(PARTS),--parts "$$PARTS") $(ARGS)
 UNITS = $(shell $(BIN)/python -c 'from autograder.assignment import *; \
 	print(*(id for id, part in load_assignment(packaged_root()).settings.parts.items() \
 	if not part.enabled))')
+# The clone's seed is published, so zips are built from a private copy with a secret one.
+# Once that copy exists, it is also what grades.
+COURSE = $$(test -d private-course && echo --course private-course)
+COURSE_IF_MADE := $(if $(wildcard private-course),course)
 GRADING_NEEDS := autograder/staff/packaging/files/grading.txt
 
-.PHONY: help install grade batch golden template audit handout gradescope init new-term \
+.PHONY: help install course grade batch golden template audit handout gradescope init new-term \
 	check test test-quick test-windows lint fingerprints bench mutation seeds
 
 help:
@@ -27,12 +31,12 @@ help:
 
 install: .venv/.staff ## - put every staff command in .venv/bin/searchlab
 
-grade: .venv/.packages ## [SUBMISSION=path] - grade a folder or zip (default: the reference)
-	@$(SEARCHLAB) grade "$$SUBMISSION" $(OPTIONS)
+grade: .venv/.packages $(COURSE_IF_MADE) ## [SUBMISSION=path] - grade a folder or zip (default: the reference)
+	@$(SEARCHLAB) grade "$$SUBMISSION" $(COURSE) $(OPTIONS)
 
-batch: .venv/.staff ## SUBMISSIONS=path [OUT=dir] - grade a class
+batch: .venv/.staff $(COURSE_IF_MADE) ## SUBMISSIONS=path [OUT=dir] - grade a class
 	@$(SEARCHLAB) batch "$${SUBMISSIONS:?name them: make batch SUBMISSIONS=path}" \
-		--out "$${OUT:-dist/grades}" $(OPTIONS)
+		--out "$${OUT:-dist/grades}" $(COURSE) $(OPTIONS)
 
 golden: .venv/.staff ## - regenerate the golden files
 	@$(SEARCHLAB) golden $(OPTIONS)
@@ -43,17 +47,22 @@ template: .venv/.staff ## - regenerate the template from the solution
 audit: .venv/.staff ## - grade known right and wrong submissions
 	@$(SEARCHLAB) audit $(OPTIONS)
 
-handout: .venv/.staff ## [OUT=zip] - build what students download
-	@$(SEARCHLAB) handout --out "$${OUT:-dist/handout.zip}" $(OPTIONS)
+course: .venv/.staff ## - make private-course/, or carry this clone's edits to it
+	@$(BIN)/python -m autograder.staff.private_course "$$PARTS"
 
-gradescope: .venv/.staff ## [OUT=zip] - build what Gradescope takes
-	@$(SEARCHLAB) gradescope --out "$${OUT:-dist/gradescope.zip}" $(OPTIONS)
+handout: course ## [OUT=zip] - build what students download
+	@$(SEARCHLAB) handout --out "$${OUT:-dist/handout.zip}" $(COURSE) $(OPTIONS)
+
+gradescope: course ## [OUT=zip] - build what Gradescope takes, and its handout.zip beside it
+	@$(SEARCHLAB) gradescope --out "$${OUT:-dist/gradescope.zip}" $(COURSE) $(OPTIONS)
+	@$(SEARCHLAB) handout --out "$$(dirname "$${OUT:-dist/gradescope.zip}")/handout.zip" \
+		$(COURSE) $(OPTIONS)
 
 init: .venv/.staff ## DIR=path - make a course's own copy
 	@$(SEARCHLAB) init "$${DIR:?name a folder: make init DIR=path}"
 
-new-term: .venv/.staff ## [SEED=text] - archive this term and draw new hidden problems
-	@$(SEARCHLAB) new-term $(if $(SEED),--seed="$$SEED") $(OPTIONS)
+new-term: .venv/.staff $(COURSE_IF_MADE) ## [SEED=text] - archive this term and draw new hidden problems
+	@$(SEARCHLAB) new-term $(if $(SEED),--seed="$$SEED") $(COURSE) $(OPTIONS)
 
 check: lint test ## - all that CI runs: lint, the tests, the generated files and the audits
 	$(SEARCHLAB) template --check

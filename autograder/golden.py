@@ -54,6 +54,8 @@ def read_golden(assignment: Assignment, part: Part, hidden: bool) -> Golden:
     advice = f"Staff: run `searchlab golden{only}`."
     try:
         stored = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=GoldenFile)
+    except FileNotFoundError as error:
+        raise KitError(f"{path}: has not been made yet. {advice}") from error
     except OSError as error:
         raise KitError(f"{path}: cannot be read: {error.strerror}. {advice}") from error
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

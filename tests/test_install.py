@@ -5,10 +5,19 @@ import os
 import shutil
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
-from tests.support.courses import ROOT, contents, run
+from tests.support.courses import (
+    ROOT,
+    as_private,
+    contents,
+    copy_course,
+    edit_settings,
+    run,
+    settings_of,
+)
 
 pytestmark = [
     pytest.mark.slow,
@@ -65,6 +74,21 @@ def test_make_sets_itself_up_with_no_more_than_it_needs(clone, tmp_path):
     assert "--editable" in make(clone, "--dry-run", "grade")
 
 
+def test_make_gradescope_builds_both_zips_from_a_private_course(clone, tmp_path):
+    """With this environment for a .venv, and one part, so that it is quick."""
+    own = shutil.copytree(clone, tmp_path / "clone", ignore=shutil.ignore_patterns(".venv"))
+    edit_settings(own, parts={"bfs": settings_of(own)["parts"]["bfs"]})
+    run(["git", "add", "."], own)
+    tools = f"BIN={Path(sys.executable).parent}", f"SEARCHLAB={sys.executable} -m autograder.staff"
+    make(own, "gradescope", "--assume-old=.venv/.staff", *tools)
+    grader, handout = (contents(own / f"dist/{name}.zip") for name in ("gradescope", "handout"))
+    assert grader["provided/VERSION"] == handout["autograder/VERSION"]
+    hidden = "data/golden/hidden/bfs.json"
+    assert grader[hidden] == (own / "private-course" / hidden).read_bytes()
+    assert json.loads(grader[hidden])["groups"] != json.loads((own / hidden).read_text())["groups"]
+    assert not run(["git", "ls-files", "--modified", "--others", "--exclude-standard"], own)
+
+
 def test_a_wheel_and_a_git_url_install_a_kit_that_works_anywhere(clone, tmp_path):
     # By way of an sdist, so that this also shows the sdist to be whole.
     run([sys.executable, "-m", "build", "--outdir", tmp_path, clone], tmp_path)
@@ -90,5 +114,9 @@ def test_a_wheel_and_a_git_url_install_a_kit_that_works_anywhere(clone, tmp_path
         [sys.executable, "-m", "autograder.staff", "handout", "--out", elsewhere / "own.zip"], clone
     )
     assert handouts == [contents(elsewhere / "own.zip")] * 2
-    run([searchlab, "gradescope", "--parts", "bfs", "--out", "grader.zip"], elsewhere)
-    assert "setup.sh" in contents(elsewhere / "grader.zip")
+    build = [searchlab, "gradescope", "--parts", "bfs", "--out", "grader.zip"]
+    assert "searchlab init DIR" in run(build, elsewhere, status=2)
+    course = as_private(copy_course(tmp_path / "course", "bfs"))
+    run(build, course)
+    assert "setup.sh" in contents(course / "grader.zip")
+    assert " passed" in run([python, "-m", "pytest", "parts/bfs"], course)

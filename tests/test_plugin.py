@@ -44,12 +44,19 @@ def test_first_case_fails(student, value, twice):
     assert double(student, value) == twice, f"double({value}) should be {twice}."
 
 
+SECRET = 314159
+
+
+def is_secret(value):
+    return value == SECRET
+
+
 @number("XX.4")
 @weight(4)
 @visibility("hidden")
 @pytest.mark.parametrize("value", [271828])
 def test_hidden(student, value):
-    assert double(student, value) == 314159
+    assert is_secret(double(student, value)), f"It should be {SECRET}."
 
 
 @number("XX.5")
@@ -178,6 +185,7 @@ def test_a_hidden_test_is_neither_published_nor_handed_out(usual):
     assert tests["XX.15"]["visibility"] == "after_due_date"
     assert "XX.4" not in results["output"]
     code = handout_files(load_assignment(course))["autograder/parts/doubling/test_usual.py"]
+    assert b"def double" in code and b"is_secret" not in code
     assert b"XX.4" in code and b"314159" not in code and b"271828" not in code
 
 

@@ -193,8 +193,8 @@ def _open_course(options: argparse.Namespace) -> Path:
             f"{root}: is an archived term, which keeps its own grader. "
             "In that folder, run `python -m autograder.staff` in place of `searchlab`."
         )
-    if roll_back(root):
-        _tell("An earlier command was stopped while it was writing. Its changes have been undone.")
+    for sentence in roll_back(root):
+        _tell(sentence)
     return root
 
 
@@ -271,7 +271,7 @@ def _template(assignment: Assignment, options: argparse.Namespace) -> int:
     _refuse_to_edit_the_kit(options)
     folder = assignment.provided_folder
     files = {folder / name: text for name, text in template_files(assignment).items()}
-    return refresh(files, assignment.root, "template", options.check)
+    return refresh(files, assignment.root, "template", options.check, keep_old=True)
 
 
 def _audit(assignment: Assignment, options: argparse.Namespace) -> int:

@@ -26,10 +26,11 @@ PUBLIC_SEED = "searchlab-public-seed"
 # The settings come last: a folder is not a course until it has them.
 _CONTENTS = ("main.py", "solution", "template", "handout", "parts", "data", SETTINGS_FILE)
 RECEIVED_FILE = "template/received.json"
+HIDDEN_GOLDEN = "data/golden/hidden/"
 _KITS_OWN = ("main.py", "template/utils.py", "template/maze.py", "template/README.md")
 _IGNORED = (
     "__pycache__/\n.venv/\n.pytest_cache/\n.searchlab-undo.json\n*.zip\n*-trials/\ndist/\n"
-    "grades/\nregrade/\n"
+    "grades/\nregrade/\n*.orig\n"
 )
 
 FORMAT = 1  # Of an archive's term.json, and of RECEIVED_FILE.
@@ -62,20 +63,25 @@ def missing_gitignore(root: Path) -> Files:
 
 
 def init(folder: Path) -> None:
-    """`folder` may hold other things, such as a git repository, but none of a course's."""
-    roll_back(folder)
-    _refuse_to_overwrite(folder)
-    print("Drawing hidden problems from a new secret seed. This can take a minute.", flush=True)
-    with redrawn(packaged_root(), fresh_seed()) as draft:
-        _refuse_to_overwrite(folder)
-        added = {**missing_gitignore(folder), RECEIVED_FILE: kit_record()}
-        write_all(folder, added | course_files(draft))
+    make_course(folder, {})
     print(
         f"Made {folder}. It holds the reference and the seed: keep it private.\n"
         "Next, in that folder: edit assignment.toml, then run\n"
         "  searchlab handout --out handout.zip\n"
         "  searchlab gradescope --out gradescope.zip"
     )
+
+
+def make_course(folder: Path, added: Files) -> None:
+    """`folder` may hold other things, such as a git repository, but none of a course's."""
+    for sentence in roll_back(folder):
+        print(sentence)
+    _refuse_to_overwrite(folder)
+    print("Drawing hidden problems from a new secret seed...", flush=True)
+    with redrawn(packaged_root(), fresh_seed()) as draft:
+        _refuse_to_overwrite(folder)
+        added = {**added, **missing_gitignore(folder), RECEIVED_FILE: kit_record()}
+        write_all(folder, added | course_files(draft))
 
 
 def fresh_seed() -> str:
@@ -99,15 +105,22 @@ def draft_of(root: Path, files: Files) -> Iterator[Path]:
 
 @contextmanager
 def redrawn(root: Path, seed: str, parts: str | None = None) -> Iterator[Path]:
-    """A scratch copy of the course with this seed, and golden files for these parts or for all."""
-    files = course_files(root)
-    settings = tomlkit.parse(files[SETTINGS_FILE].decode("utf-8-sig"))
-    settings["seed"] = seed
-    files[SETTINGS_FILE] = settings.as_string().encode()
+    """A scratch copy of the course with this seed, and golden files for the parts that are on.
+
+    A part that is off is left with no hidden problems, so it can never use another seed's.
+    """
+    files = {n: file for n, file in course_files(root).items() if not n.startswith(HIDDEN_GOLDEN)}
+    files[SETTINGS_FILE] = with_seed(files[SETTINGS_FILE], seed)
     with draft_of(root, files) as draft:
-        golden = golden_files(load_assignment(draft, parts), other_parts=parts is None)
+        golden = golden_files(load_assignment(draft, parts, whole=True))
         write_all(draft, {str(path): text.encode() for path, text in golden.items()})
         yield draft
+
+
+def with_seed(settings_file: bytes, seed: str) -> bytes:
+    settings = tomlkit.parse(settings_file.decode("utf-8-sig"))
+    settings["seed"] = seed
+    return settings.as_string().encode()
 
 
 def refuse_if_edited(root: Path, files: Files) -> None:
@@ -131,17 +144,19 @@ def new_term(assignment: Assignment, seed: str | None) -> int:
     Everything is made and audited in a scratch copy first.
     """
     root = assignment.root
-    if seed is not None and (not seed.strip() or seed == assignment.settings.seed):
-        raise KitError("--seed: must be neither empty nor this term's. Leave it out for a new one.")
+    if seed is not None and seed.strip() in ("", PUBLIC_SEED, assignment.settings.seed):
+        raise KitError("--seed: must be new and secret. Leave it out for a random one.")
     for part in assignment.parts:  # Stale files would make an archive that cannot regrade.
         for hidden in False, True:
             read_golden(assignment, part, hidden)
     old = course_files(root)
 
     print("Drawing new hidden problems...", flush=True)
-    with redrawn(root, seed or fresh_seed()) as draft:
+    on = assignment.points.keys() - assignment.brought
+    enabled = {id for id, part in assignment.settings.parts.items() if part.enabled}
+    with redrawn(root, seed or fresh_seed(), ",".join(on | enabled)) as draft:
         print("Auditing them...", flush=True)
-        drawn = load_assignment(draft, ",".join(assignment.points.keys() - assignment.brought))
+        drawn = load_assignment(draft, ",".join(on))
         # This judges the seed, not the course's choice of tolerance or packages.
         usual = msgspec.structs.replace(drawn.settings, grading=Grading())
         verdicts = audit.audit(replace(drawn, settings=usual))
@@ -155,8 +170,8 @@ def new_term(assignment: Assignment, seed: str | None) -> int:
 
     folder = _next_archive(root)
     archive = {**old, **_kit(), "term.json": _record(load_assignment(root))}
-    changed = {name: content for name, content in new.items() if content != old.get(name)}
-    write_all(root, {f"{folder}/{name}": content for name, content in archive.items()} | changed)
+    changed = {name: new.get(name) for name in {**old, **new} if new.get(name) != old.get(name)}
+    write_all(root, {**{f"{folder}/{name}": file for name, file in archive.items()}, **changed})
     print(
         f"The old term is in {folder}. The new one is version {load_assignment(root).version}.\n"
         "Build both zips again: searchlab handout, searchlab gradescope."

@@ -1,10 +1,12 @@
 """Reading a course's files, writing many as one step, and keeping generated ones up to date."""
 
 import glob
+import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from fnmatch import fnmatch
+from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -22,7 +24,10 @@ _JOURNAL = ".searchlab-undo.json"
 class _Journal(msgspec.Struct):
     old: Changes
     folders: list[str]  # Those that are new.
-    format: int = 1
+    # A digest of what each file was to become, by which a later edit is told. Format 1 has none,
+    # so there every change counts as an edit.
+    new: dict[str, str] = {}
+    format: int = 2
 
 
 def files_in(path: Path) -> list[Path]:
@@ -58,7 +63,8 @@ def write_all(root: Path, changes: Mapping[str, bytes | None]) -> None:
     folders = {at for name in changes for at in (root / name).parents if not at.exists()}
     old = {name: read_file(root / name) if (root / name).is_file() else None for name in changes}
     made = sorted(os.path.relpath(folder, root) for folder in folders)
-    write_atomically(root / _JOURNAL, msgspec.json.encode(_Journal(old, made)))
+    new = {name: _digest(content) for name, content in changes.items()}
+    write_atomically(root / _JOURNAL, msgspec.json.encode(_Journal(old, made, new)))
     try:
         for name, content in changes.items():
             _put(root / name, content)
@@ -68,22 +74,45 @@ def write_all(root: Path, changes: Mapping[str, bytes | None]) -> None:
     (root / _JOURNAL).unlink()
 
 
-def roll_back(root: Path) -> bool:
-    """Undo a `write_all` that did not finish. Returns whether there was one."""
+def roll_back(root: Path) -> list[str]:
+    """Undo a `write_all` that did not finish, but no later edit. Returns what to tell the user."""
     if not (root / _JOURNAL).is_file():
-        return False
-    journal = msgspec.json.decode(read_file(root / _JOURNAL), type=_Journal)
+        return []
+    try:
+        journal = msgspec.json.decode(read_file(root / _JOURNAL), type=_Journal)
+    except msgspec.DecodeError as error:
+        raise KitError(f"{root / _JOURNAL}: is damaged: {error}. Delete it to go on.") from error
+    told = ["An earlier command was stopped while it was writing. Its changes have been undone."]
     for name, content in journal.old.items():
         path = root / name
         for draft in path.parent.glob(f".{glob.escape(path.name)}.*{DRAFT_SUFFIX}"):
             draft.unlink()
-        if content != (read_file(path) if path.is_file() else None):
+        now = read_file(path) if path.is_file() else None
+        if now == content:
+            continue
+        if _digest(now) == journal.new.get(name):
             _put(path, content)
+            continue
+        told.append(f"{name} has been changed since then, so it is kept as it is.")
+        if content is not None:
+            told.append(f"What it held before that command is in {keep_copy(path, content).name}.")
     (root / _JOURNAL).unlink()
     for folder in sorted(journal.folders, key=lambda name: -len((root / name).resolve().parts)):
         with suppress(OSError):  # It may never have been made.
             (root / folder).resolve().rmdir()
-    return True
+    return told
+
+
+def keep_copy(path: Path, content: bytes) -> Path:
+    """Write it beside `path`, under a name that is free and that no zip or archive takes."""
+    names = (f"{path.name}{f'.{number}' if number > 1 else ''}.orig" for number in count(1))
+    copy = next(at for at in map(path.with_name, names) if not os.path.lexists(at))
+    write_atomically(copy, content)
+    return copy
+
+
+def _digest(content: bytes | None) -> str:
+    return "absent" if content is None else hashlib.sha256(content).hexdigest()
 
 
 def _put(path: Path, content: bytes | None) -> None:
@@ -108,13 +137,19 @@ def refresh(
     command: str,
     check: bool,
     describe: Callable[[Path, str], list[str]] = lambda path, text: [],
+    keep_old: bool = False,
 ) -> int:
-    """Write the stale files, or with `check` only list them. Returns the exit status."""
+    """Write the stale files, or with `check` only list them. Returns the exit status.
+
+    `keep_old` is for files that a person may have edited by hand.
+    """
     stale = stale_files(files)
     for path, text in stale.items():
         print(f"{'Stale' if check else 'Writing'}: {path.relative_to(root)}")
         for change in describe(path, text):
             print(f"    {change}")
+        if keep_old and not check and path.is_file():
+            print(f"    What it held is in {keep_copy(path, read_file(path)).name}.")
         if not check:
             write_atomically(path, text)
     if not stale:

@@ -1,14 +1,13 @@
 """`searchlab golden`: make the golden files, prove them on the reference, say what changed."""
 
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from autograder.assignment import Assignment, load_assignment
+from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.golden import FORMAT, Golden, GoldenFile, golden_inputs
 from autograder.grading import Grading, find_upload, open_sandbox
@@ -38,29 +37,6 @@ _LINE_WIDTH = 100
 _LONGEST_VALUE_SHOWN = 30
 
 
-def golden_files(assignment: Assignment, other_parts: bool = False) -> dict[Path, str]:
-    """What the golden files should hold. Raises KitError if the reference would lose a point.
-
-    With `other_parts`, add those of the parts that are off. Such a part never blocks a course: if
-    its files cannot be made, they are left out with a warning.
-    """
-    files = graded_files(assignment)
-    if not other_parts:
-        return files
-    for part_id in assignment.settings.parts:
-        try:
-            if part_id not in assignment.points:
-                files |= graded_files(load_assignment(assignment.root, part_id))
-        except Exception as error:
-            cause = str(error).partition("\n")[0]
-            print(
-                f"Warning: {part_id} is off, and its golden files cannot be made, so it cannot "
-                f"be switched on as it is: {cause}",
-                file=sys.stderr,
-            )
-    return files
-
-
 def hint_files(assignment: Assignment) -> dict[Path, str]:
     """For main.py. They belong to no one part, and no seed changes them."""
     return {assignment.root / puzzle_distances.FILE: table_text()}
@@ -70,8 +46,8 @@ def golden_text(golden: GoldenFile) -> str:
     return readable_json(msgspec.to_builtins(golden)) + "\n"
 
 
-def graded_files(assignment: Assignment) -> dict[Path, str]:
-    """The parts' own golden files, without the extras, which no seed changes."""
+def golden_files(assignment: Assignment) -> dict[Path, str]:
+    """What the parts' golden files should hold. Raises KitError if the reference loses a point."""
     try:
         return _proved_files(assignment)
     except KitError as error:

@@ -5,6 +5,7 @@ kit's. Courses of the first release have no such record, so the kit carries thei
 """
 
 import gzip
+import sys
 from pathlib import Path
 
 import msgspec
@@ -12,13 +13,14 @@ import tomlkit
 from merge3 import Merge3
 
 from autograder import __version__
-from autograder.assignment import SETTINGS_FILE, load_assignment, packaged_root
+from autograder.assignment import SETTINGS_FILE, Assignment, load_assignment, packaged_root
 from autograder.errors import KitError
 from autograder.golden import GoldenFile
+from autograder.grading import find_upload, grade
 from autograder.settings import FORMAT, read_table
 from autograder.staff import course
-from autograder.staff.folders import Changes, Files, read_file, write_all
-from autograder.staff.golden import golden_files, golden_text, hint_files
+from autograder.staff.folders import Changes, Files, read_file, stale_files, write_all
+from autograder.staff.golden import demand_full_marks, golden_files, golden_text, hint_files
 from autograder.staff.old_names import with_new_names
 from autograder.staff.template import template_files
 
@@ -50,14 +52,17 @@ def upgrade(root: Path, check: bool) -> int:
     print("Making the golden files again, from the same seed...", flush=True)
     with course.draft_of(root, new) as draft:
         upgraded = load_assignment(draft)
-        for path, text in (golden_files(upgraded, other_parts=True) | hint_files(upgraded)).items():
-            name = path.relative_to(draft).as_posix()
-            if path.parent.name == "hidden" and name in old:
-                text = _with_same_problems(old[name], text)
-            new[name], notes[name] = text.encode(), _problem_changes(old.get(name), text)
-        new |= {
-            f"template/{name}": text.encode() for name, text in template_files(upgraded).items()
-        }
+        for name, text in remade_golden(draft, old).items():
+            new[name], notes[name] = text.encode(), problem_changes(old.get(name), text)
+        templates = {draft / "template" / n: text for n, text in template_files(upgraded).items()}
+        for path, text in stale_files(templates).items():
+            if path.exists():  # No release changes how it is made, so this is the course's doing.
+                print(
+                    f"Keep: template/{path.name}\n    It is not what solution/ gives, and the zips "
+                    "are made from solution/. Make your edits there, then run `searchlab template`."
+                )
+            else:
+                new[f"template/{path.name}"] = text.encode()
         write_all(draft, new)
         version = upgraded.version
 
@@ -76,6 +81,42 @@ def upgrade(root: Path, check: bool) -> int:
         if not upgraded.settings.grading.carry_forward:
             print("To charge each mistake only once, set carry_forward = true under [grading].")
     return 1 if check and changes else 0
+
+
+def remade_golden(draft: Path, old: Files) -> dict[str, str]:
+    """Write a draft's golden files again, keeping the hidden problems that are in `old`.
+
+    A part that is off is included if it has hidden problems, since it may be switched on again.
+    """
+    assignment = load_assignment(draft)
+    made = _with_old_problems(assignment, old) | hint_files(assignment)
+    for part_id in assignment.settings.parts:
+        if part_id in assignment.points or f"{course.HIDDEN_GOLDEN}{part_id}.json" not in old:
+            continue
+        try:
+            made |= _with_old_problems(load_assignment(draft, part_id), old)
+        except Exception as error:  # A part that is off never blocks a course.
+            cause = str(error).partition("\n")[0]
+            print(
+                f"Warning: {part_id} is off, and its golden files cannot be made, so it cannot "
+                f"be switched on as it is: {cause}",
+                file=sys.stderr,
+            )
+    return {path.relative_to(draft).as_posix(): text for path, text in made.items()}
+
+
+def _with_old_problems(assignment: Assignment, old: Files) -> dict[Path, str]:
+    drawn = golden_files(assignment)
+    files = dict(drawn)
+    for path, text in drawn.items():
+        name = path.relative_to(assignment.root).as_posix()
+        if name.startswith(course.HIDDEN_GOLDEN) and name in old:
+            files[path] = _with_same_problems(old[name], text)
+    write_all(assignment.root, {str(path): text.encode() for path, text in files.items()})
+    if files != drawn:  # Only what was drawn has been proved on the reference.
+        report = grade(assignment, find_upload(assignment, assignment.root / "solution"))
+        demand_full_marks(assignment, report, "on the hidden problems that were kept")
+    return files
 
 
 def _received(root: Path) -> Files:
@@ -122,7 +163,10 @@ def _merged(own: Files, received: Files, kit: Files) -> tuple[Files, dict[str, l
 
 def _with_same_problems(old_file: bytes, new_text: str) -> str:
     """Where today's kit would draw other hidden problems from the seed, this term's are kept."""
-    old, new = (msgspec.json.decode(data, type=GoldenFile) for data in (old_file, new_text))
+    try:
+        old, new = (msgspec.json.decode(data, type=GoldenFile) for data in (old_file, new_text))
+    except msgspec.DecodeError:
+        return new_text
     if old.inputs != new.inputs:
         return new_text  # It was stale, so it held no term's problems.
     for group, cases in old.groups.items():
@@ -132,7 +176,7 @@ def _with_same_problems(old_file: bytes, new_text: str) -> str:
     return golden_text(new)
 
 
-def _problem_changes(old_file: bytes | None, new_text: str) -> list[str]:
+def problem_changes(old_file: bytes | None, new_text: str) -> list[str]:
     try:
         old, new = (
             {

@@ -12,6 +12,7 @@ import pytest
 
 from tests.support.courses import (
     REFERENCE,
+    as_private,
     contents,
     copy_course,
     edit_settings,
@@ -30,7 +31,7 @@ DUE = "2030-03-04T09:00:00.000000-08:00"
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    folder = copy_course(tmp_path_factory.mktemp("course"))
+    folder = as_private(copy_course(tmp_path_factory.mktemp("course")))
     edit_settings(
         folder,
         limits__stall_seconds=1,
@@ -184,7 +185,7 @@ def test_a_hidden_problem_shows_only_in_hidden_tests(site, leak):
 
 
 def test_no_zip_is_built_with_a_penalty_and_no_time_zone(tmp_path):
-    course = copy_course(tmp_path)
+    course = as_private(copy_course(tmp_path))
     edit_settings(course, late_penalty__percent_per_day=10)
     said = searchlab(course, "gradescope", "--out", "grader.zip", status=2)
     assert "late_penalty.timezone: is missing" in said and not (course / "grader.zip").exists()

@@ -21,6 +21,7 @@ from tests.support import ROOT
 from tests.support.courses import (
     DOUBLING,
     REFERENCE,
+    as_private,
     contents,
     copy_course,
     edit_settings,
@@ -208,7 +209,7 @@ def test_the_default_handout_has_no_trace_of_it(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 def test_the_built_zips_give_extra_credit_and_a_public_leaderboard(tmp_path):
     course = copy_course(tmp_path / "course", "bfs", "contest", parts__bfs__points=10)
-    edit_settings(course, parts__contest__enabled=True)
+    edit_settings(as_private(course), parts__contest__enabled=True)
     assert "Set Autograder Points to 10." in searchlab(course, "gradescope", "--out", "grader.zip")
     site = Site(tmp_path, course / "grader.zip")
     assert site.build().returncode == 0

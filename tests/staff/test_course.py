@@ -6,6 +6,7 @@ import shutil
 import sys
 
 import pytest
+import tomlkit
 
 from autograder.errors import KitError
 from autograder.staff import course as course_module
@@ -50,7 +51,9 @@ def test_a_new_course_has_its_own_seed_and_hidden_problems(made):
     own, kit = settings_of(made), settings_of(ROOT)
     assert kit["seed"] == course_module.PUBLIC_SEED
     assert len(own["seed"]) >= 32 and own == kit | {"seed": own["seed"]}
-    for part in own["parts"]:
+    on = [part for part, table in own["parts"].items() if table["enabled"]]
+    assert {path.stem for path in made.glob("data/golden/hidden/*")} == set(on)
+    for part in on:
         name = f"data/golden/hidden/{part}.json"
         hidden = [json.loads((root / name).read_text())["groups"] for root in (made, ROOT)]
         assert hidden[0] != hidden[1]
@@ -64,6 +67,17 @@ def test_a_new_course_works_at_once(made, tmp_path):
     searchlab(made, "template", "--check")
     solve = [sys.executable, "main.py", "--problem_type=WordLadder", "--code=solution", "--json"]
     assert '"moves"' in run(solve, made)
+
+
+@pytest.mark.slow
+def test_a_unit_that_is_switched_on_later_gets_problems_of_the_courses_seed(course):
+    edit_settings(course, parts__grid_single__enabled=False, parts__backtracking__enabled=True)
+    said = searchlab(course, "grade", "solution", status=2)
+    assert "has not been made yet. Staff: run `searchlab golden`" in said
+    searchlab(course, "golden", "--parts", "backtracking")
+    name = "data/golden/hidden/backtracking.json"
+    ours, kits = (json.loads((root / name).read_text())["groups"] for root in (course, ROOT))
+    assert ours != kits and results_of(course)["score"] == 20
 
 
 @pytest.mark.parametrize("name", ["assignment.toml", "solution/search.py", "data"])
@@ -117,8 +131,10 @@ def test_a_package_can_be_imported_once_it_is_listed(course):
     assert results_of(course, importing)["score"] < 15
     edit_settings(course, grading__packages=["tomlkit"])
     assert results_of(course, importing)["score"] == 15
-    assert "tomlkit has no version" in searchlab(course, "gradescope", "--out", "grader.zip")
-    assert b"tomlkit\n" in contents(course / "grader.zip")["requirements.txt"]
+    pinned = f"tomlkit=={tomlkit.__version__}"
+    edit_settings(course, grading__packages=[pinned])
+    searchlab(course, "gradescope", "--out", "grader.zip")
+    assert f"{pinned}\n".encode() in contents(course / "grader.zip")["requirements.txt"]
 
 
 @pytest.mark.slow

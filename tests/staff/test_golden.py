@@ -4,7 +4,14 @@ import json
 
 import pytest
 
-from tests.support.courses import ROOT, copy_course, replace_in, searchlab
+from tests.support.courses import (
+    ROOT,
+    copy_course,
+    edit_settings,
+    replace_in,
+    searchlab,
+    write_files,
+)
 
 PART = ("--parts", "grid_single")
 
@@ -115,3 +122,21 @@ def test_a_problem_past_the_stated_limit_is_refused_by_name(folder):
 def test_public_files_say_nothing_of_the_seed():
     for path in (ROOT / "data/golden/public").glob("*.json"):
         assert "the seed" not in json.loads(path.read_text())["inputs"]
+
+
+def test_ladders_are_drawn_from_the_words_that_there_are(tmp_path):
+    words = ["shore", "score", "scare", "share", "spare", "spire", "shire", "store", "stare", "ox"]
+    course = copy_course(tmp_path, "bfs", "best_first")
+    for part in "bfs", "best_first":
+        edit_settings(course, **{f"parts__{part}__problems": ["data/ladders.txt"]})
+    dictionary = "data/word_ladder/dictionary.txt"
+    write_files(course, {dictionary: "\n".join(words), "data/ladders.txt": "shore spire"})
+    searchlab(course, "golden", "--parts", "bfs,best_first")
+    for part, how_many in ("bfs", 1), ("best_first", 2):
+        golden = json.loads((course / f"data/golden/hidden/{part}.json").read_text())
+        paths = [case["expect"]["path"] for case in golden["groups"]["problems"]]
+        assert len(paths) == how_many
+        assert all(len(path) > 2 and set(path) <= set(words) for path in paths)
+
+    write_files(course, {dictionary: "shore\nspire\n"})
+    assert "Add more words" in searchlab(course, "golden", "--parts", "bfs", status=2)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -13,6 +14,7 @@ from tests.support.courses import (
     doubling_course,
     edit_settings,
     results_of,
+    run,
     searchlab,
     settings_of,
     snapshot,
@@ -20,6 +22,7 @@ from tests.support.courses import (
 )
 
 HIDDEN = "data/golden/hidden/doubling.json"
+OFF = "data/golden/hidden/games.json"  # Of a part that is not on.
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +59,8 @@ def test_an_appeal_is_regraded_as_it_was(course, tmp_path):
     record = json.loads((archive / "term.json").read_text())
     assert record["kit_version"] == __version__
     assert record["assignment_version"] == then["extra_data"]["version"]
+    installed = [sys.executable, "-I", "-m", "autograder.staff", "upgrade"]
+    assert "keeps its own grader" in run(installed, archive, status=2)
     # It is the archived kit that grades there, not the installed one.
     (archive / "autograder/__init__.py").write_text('__version__ = "archived"')
     assert "archived" in searchlab(archive, "--version")
@@ -65,10 +70,13 @@ def test_an_appeal_is_regraded_as_it_was(course, tmp_path):
 def test_only_the_seed_and_the_hidden_files_change_and_each_term_has_its_archive(course):
     settings = course / "assignment.toml"
     settings.write_bytes(b"\xef\xbb\xbf" + settings.read_bytes().replace(b"\n", b"\r\n"))
+    for unused in set(course.glob("data/golden/hidden/*")) - {course / HIDDEN, course / OFF}:
+        unused.unlink()
     before, seed = snapshot(course), 'spring "31" \u00e9'
     searchlab(course, "new-term", "--seed", seed)
     after = snapshot(course)
-    assert {name for name in before if before[name] != after[name]} == {"assignment.toml", HIDDEN}
+    changed = {name for name in before if before[name] != after.get(name)}
+    assert changed == {"assignment.toml", HIDDEN, OFF} and OFF not in after
     assert settings_of(course) == settings_of(course / "archive/term-1") | {"seed": seed}
     assert b"# All that staff change." in after["assignment.toml"]
     assert before.items() <= snapshot(course / "archive/term-1").items()
@@ -109,6 +117,40 @@ def test_a_write_that_fails_midway_is_undone(tmp_path, monkeypatch, error):
     with pytest.raises(error):
         folders.write_all(tmp_path, dict.fromkeys(["new/deep/file", "first", "last"], b"new"))
     assert snapshot(tmp_path) == before
+
+
+def test_undoing_a_killed_command_keeps_what_was_edited_afterwards(tmp_path, monkeypatch):
+    write_files(tmp_path, dict.fromkeys(["written", "edited", "not reached"], "old"))
+    changes = dict.fromkeys(["written", "edited", "new", "new and edited", "not reached"], b"new")
+    write = folders.write_atomically
+
+    def write_until_killed(path, content):
+        if path.name == "not reached":
+            raise SystemExit
+        write(path, content)
+
+    with monkeypatch.context() as killed, pytest.raises(SystemExit):
+        killed.setattr(folders, "write_atomically", write_until_killed)
+        killed.setattr(folders, "roll_back", lambda root: [])  # A killed process tidies nothing.
+        folders.write_all(tmp_path, changes)
+    edits = dict.fromkeys(["edited", "new and edited", "not reached"], b"mine")
+    write_files(tmp_path, edits | {"edited.orig": b"an earlier copy"})
+
+    assert "edited has been changed since then, so it is kept as it is." in folders.roll_back(
+        tmp_path
+    )
+    kept = dict.fromkeys(["written", "edited.2.orig", "not reached.orig"], b"old")
+    assert snapshot(tmp_path) == edits | kept | {"edited.orig": b"an earlier copy"}
+
+
+@pytest.mark.slow
+def test_no_command_loses_an_edited_template(course):
+    write_files(course, {"template/doubling.py": "# Our hint.\n"})
+    assert "Keep: template/doubling.py" in searchlab(course, "upgrade")
+    assert (course / "template/doubling.py").read_text() == "# Our hint.\n"
+    assert "What it held is in doubling.py.orig" in searchlab(course, "template")
+    assert (course / "template/doubling.py.orig").read_text() == "# Our hint.\n"
+    assert "TODO(XX)" in (course / "template/doubling.py").read_text()
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 """Small courses to try the staff's commands on, and ways to run those commands."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -131,6 +132,16 @@ def copy_course(folder, *parts, **changes):
     if parts:
         edit_settings(folder, parts={part: settings_of(folder)["parts"][part] for part in parts})
     edit_settings(folder, **changes)
+    return folder
+
+
+def as_private(folder):
+    """Relabels the kit's hidden problems as another seed's, which is quicker than drawing any."""
+    seeds = settings_of(folder)["seed"], "a seed of our own"
+    old, new = (hashlib.sha256(seed.encode()).hexdigest()[:16] for seed in seeds)
+    for path in folder.glob("data/golden/hidden/*.json"):
+        replace_in(path, old, new)
+    edit_settings(folder, seed=seeds[1])
     return folder
 
 

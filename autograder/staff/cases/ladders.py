@@ -1,13 +1,18 @@
 """Word ladders, listed and drawn."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Collection
 
 from autograder.errors import KitError
 from autograder.problems import Ladder
 from autograder.staff.cases.builder import Builder
+from autograder.staff.cases.faulty_searches import is_fair
 from autograder.staff.models import Model
+from autograder.staff.solver import TooLarge, solve
 
 _WALK = 12
+_USUAL_LENGTH, _PLENTY = 4, 1000  # English words of four letters have many neighbours.
+_MOST_DRAWS, _MOST_STATES = 2000, 450
 
 
 def ladder(builder: Builder, start: str, goal: str) -> Ladder:
@@ -30,9 +35,12 @@ def listed_ladders(builder: Builder) -> list[tuple[str, Ladder]]:
 def drawn_ladders(
     builder: Builder, how_many: int, suits: Callable[[Model], bool]
 ) -> list[tuple[str, Ladder]]:
-    """Ladders of four-letter words whose ends are joined by a random walk."""
+    """Ladders whose ends are joined by a random walk.
+
+    A course's own dictionary may have none that suits. Then the hardest fair ones are taken.
+    """
     words = builder.assignment.provided("utils").english_words()
-    starts = sorted(word for word in words if len(word) == 4)
+    starts = _starts(words)
 
     def make() -> Ladder:
         start = goal = builder.random.choice(starts)
@@ -41,5 +49,40 @@ def drawn_ladders(
             goal = builder.random.choice([word for word, _ in model.moves(goal)] or [goal])
         return Ladder(start, goal, words)
 
-    drawn = [builder.draw(make, lambda new: suits(Model(new))) for _ in range(how_many)]
-    return [(f"{problem.start}-{problem.goal}", problem) for problem in drawn]
+    drawn: dict[str, Ladder] = {}
+    others: dict[str, Ladder] = {}
+    for _ in range(_MOST_DRAWS if starts else 0):
+        new = make()
+        if (name := f"{new.start}-{new.goal}") not in others:
+            (drawn if suits(Model(new)) else others)[name] = new
+        if len(drawn) == how_many:
+            return list(drawn.items())
+    sizes = {name: _size(Model(problem)) for name, problem in others.items()}
+    hardest = sorted(filter(sizes.__getitem__, others), key=sizes.__getitem__, reverse=True)
+    drawn |= {name: others[name] for name in hardest[: how_many - len(drawn)]}
+    if not drawn:
+        raise KitError(
+            f"{builder.assignment.root / 'data/word_ladder/dictionary.txt'}: too few of its words "
+            "differ by one letter, so no hidden ladder can be drawn. Add more words."
+        )
+    return list(drawn.items())
+
+
+def _starts(words: Collection[str]) -> list[str]:
+    """The words of one length: the usual one if there are plenty, and else the most common."""
+    counts = Counter(map(len, words))
+
+    def rank(length: int) -> tuple[int, int, int]:
+        return min(counts[length], _PLENTY), -abs(length - _USUAL_LENGTH), length
+
+    best = max(counts, key=rank, default=0)
+    return sorted(word for word in words if len(word) == best)
+
+
+def _size(model: Model) -> int:
+    """How many words BFS may expand, or 0 for a ladder that is trivial, large or not fair."""
+    try:
+        states = len(solve(model, "steps", most_states=_MOST_STATES).may)
+    except TooLarge:
+        return 0
+    return states if is_fair(model, 1, _MOST_STATES) else 0

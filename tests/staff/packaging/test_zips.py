@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import sys
 import zipfile
 
@@ -12,13 +13,16 @@ import tomlkit
 from autograder.assignment import load_assignment
 from autograder.errors import KitError
 from autograder.staff.packaging import requirements
+from autograder.staff.packaging.gradescope import build_gradescope
 from autograder.staff.packaging.handout import build_handout
 from tests.support.courses import (
     ROOT,
+    as_private,
     contents,
     copy_course,
     doubling_course,
     edit_settings,
+    replace_in,
     run,
     searchlab,
     settings_of,
@@ -44,7 +48,7 @@ DEBRIS = {
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     """Both zips of the default assignment, from a course with private things lying about."""
-    course = write_files(copy_course(tmp_path_factory.mktemp("course")), DEBRIS)
+    course = write_files(as_private(copy_course(tmp_path_factory.mktemp("course"))), DEBRIS)
     with (course / "assignment.toml").open("a") as settings:
         settings.write("# PRIVATE\n")
     for kind in KINDS:
@@ -54,7 +58,7 @@ def built(tmp_path_factory):
 
 @pytest.fixture
 def course(tmp_path):
-    return copy_course(tmp_path / "course")
+    return as_private(copy_course(tmp_path / "course"))
 
 
 def handout_of(course, parts=None, update=False):
@@ -101,7 +105,7 @@ def test_nothing_private_is_in_either_zip(built, kind):
     for name, content in contents(built / f"{kind}.zip").items():
         assert {"staff", "solution", "packaged", "__pycache__"}.isdisjoint(name.split("/"))
         assert b"PRIVATE" not in content, name
-        assert SETTINGS["seed"].encode() not in content, name
+        assert settings_of(built)["seed"].encode() not in content, name
         if name != "autograder/api.py":  # It names the staff's modules for type checkers alone.
             assert not re.search(rb"(from|import) [\w.]*\bstaff\b", content), name
 
@@ -143,8 +147,54 @@ def test_a_rebuild_elsewhere_gives_the_same_bytes(built, course, kind):
     assert (course / "again.zip").read_bytes() == (built / f"{kind}.zip").read_bytes()
 
 
-def test_the_public_seed_is_warned_of(built):
-    assert "Warning: the seed is the public one" in (built / "gradescope.log").read_text()
+def test_the_build_names_the_container_and_timeout_and_an_edited_template(built):
+    said = (built / "gradescope.log").read_text()
+    assert "0.5 CPU and 768 MB" in said and "Timeout to 10 minutes" in said
+    assert "search.py is made from solution/, and differs" in (built / "handout.log").read_text()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"seed": SETTINGS["seed"]}, "seed: is the one that is published"),
+        ({"limits__run_seconds": 2340}, "limits.run_seconds: .* less than 2340"),
+        ({"limits__memory_mb": 5889}, "limits.memory_mb: .* 5888 or less"),
+        ({"grading__packages": ["scipy"]}, "scipy has no version"),
+    ],
+)
+def test_settings_that_gradescope_cannot_grade_fairly_are_refused(course, change, cause):
+    edit_settings(course, **change)
+    with pytest.raises(KitError, match=cause):
+        build_gradescope(load_assignment(course), course / "out.zip")
+    assert not list(course.glob("out*"))
+
+
+@pytest.fixture(scope="module")
+def doubling(tmp_path_factory):
+    return as_private(doubling_course(tmp_path_factory.mktemp("doubling")))
+
+
+def test_raised_limits_name_the_larger_container_and_timeout(doubling, tmp_path):
+    course = shutil.copytree(doubling, tmp_path / "course")
+    edit_settings(course, limits__run_seconds=540, limits__memory_mb=513)
+    said = searchlab(course, "gradescope", "--out", "out.zip")
+    assert "1 CPU and 1536 MB" in said and "Timeout to 20 minutes" in said
+
+
+@pytest.mark.parametrize(
+    ("kind", "need", "cause"),
+    [
+        ("gradescope", "import autograder.parts.doubling.staff.cases", "doubling.staff"),
+        ("gradescope", "import networkx", "networkx"),
+        ("handout", "open(student.assignment.root / 'data/notes.txt').close()", "notes.txt"),
+    ],
+)
+def test_no_zip_is_written_if_a_part_cannot_run_in_it(doubling, tmp_path, kind, need, cause):
+    course = write_files(shutil.copytree(doubling, tmp_path / "course"), {"data/notes.txt": ""})
+    replace_in(course / "parts/doubling/test_doubling.py", "    job =", f"    {need}\n    job =")
+    said = searchlab(course, kind, "--out", "out.zip", status=2)
+    assert "but not with the files of the zip" in said and cause in said
+    assert not list(course.glob("out*"))
 
 
 def test_the_handout_solves_with_the_standard_library_alone(built, tmp_path):
@@ -163,8 +213,8 @@ def test_a_handout_of_one_part_has_all_that_it_needs(part, tmp_path):
     assert (tmp_path / "autograder/VERSION").read_text().strip() in checked
 
 
-def test_a_courses_own_part_is_packed_without_its_staff_folder(tmp_path):
-    handout = unpacked_handout(doubling_course(tmp_path / "course"), tmp_path / "handout")
+def test_a_courses_own_part_is_packed_without_its_staff_folder(doubling, tmp_path):
+    handout = unpacked_handout(doubling, tmp_path / "handout")
     assert not (handout / "autograder/parts/doubling/staff").exists()
     assert "TODO(XX)" in (handout / "doubling.py").read_text()
     (handout / "doubling.py").write_text("def double(number): return 2 * number")
@@ -208,8 +258,9 @@ def test_a_link_to_something_private_is_refused(course):
 
 
 def test_out_never_replaces_a_file_that_is_not_a_zip(course):
+    before = settings_of(course)
     assert "is not a zip" in searchlab(course, "handout", "--out", "assignment.toml", status=2)
-    assert settings_of(course) == SETTINGS
+    assert settings_of(course) == before
 
 
 def test_requirements_are_pinned_for_gradescope_and_loose_for_students(course):
