@@ -205,6 +205,8 @@ def _assignment(command: str, options: argparse.Namespace) -> Assignment:
     assignment = load_assignment(root, options.parts, whole=builds and command != "golden")
     if assignment.is_handout:
         raise KitError(f"{assignment.root}: is a handout. Run searchlab in your course's folder.")
+    if command in ("grade", "batch"):
+        _require_packages(assignment)
     for sentence in (
         assignment.moved_points if builds and (command != "golden" or not options.parts) else ()
     ):
@@ -213,6 +215,20 @@ def _assignment(command: str, options: argparse.Namespace) -> Assignment:
         if part.id not in assignment.settings.parts and not part.is_built_in:
             _tell(f"parts/{part.id} is left out, since assignment.toml has no [parts.{part.id}].")
     return assignment
+
+
+def _require_packages(assignment: Assignment) -> None:
+    """Without one, a student who imports it would lose points that Gradescope gives."""
+    from importlib import metadata
+
+    for package in assignment.settings.grading.packages:
+        try:
+            metadata.distribution(package.partition("==")[0])
+        except metadata.PackageNotFoundError:
+            raise KitError(
+                f"{assignment.settings_file}: grading.packages: students may import {package}, "
+                f"but it is not installed here. Run `pip install {package}`."
+            ) from None
 
 
 def _tell(sentence: str) -> None:

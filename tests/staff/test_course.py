@@ -137,6 +137,12 @@ def test_a_package_can_be_imported_once_it_is_listed(course):
     assert f"{pinned}\n".encode() in contents(course / "grader.zip")["requirements.txt"]
 
 
+def test_nobody_is_graded_without_a_package_that_students_may_import(tmp_path):
+    course = copy_course(tmp_path, "bfs", grading__packages=["absent-package==1.0"])
+    said = searchlab(course, "grade", "solution", status=2)
+    assert "Run `pip install absent-package==1.0`" in said
+
+
 @pytest.mark.slow
 def test_adding_a_problem_is_a_file_a_name_and_golden(course):
     write_files(course, {"data/ours/hall": MAZE, "data/hidden/vault": MAZE.replace(" .", ". ")})
