@@ -1,19 +1,24 @@
-"""All that the author of a part may import. docs/adding-a-part.md shows each name in use.
+"""All that a part may import from the kit. docs/adding-a-part.md says what each name is for.
 
-These names stay from one release to the next. Each is loaded when it is first asked for, because
-a probe runs beside student code, and `main.py` runs with the standard library alone.
+These names stay from one release to the next. The kit's own parts use no others.
+
+The imports below never run. They are the list that `__getattr__` goes by, which loads a name when
+it is first asked for: `main.py` has the standard library alone, and neither zip holds `staff`.
 """
 
-import importlib
+import ast
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from autograder.golden import Case, Golden
-    from autograder.judging.failure import Failure, Mistake, show_list, show_number
-    from autograder.judging.search.find_path import find_path
-    from autograder.judging.student import Student
+    # isort: off
+    # Declaring a part
     from autograder.part import Part, search_part
-    from autograder.probes.plain import read_number
+    from autograder.pieces import Piece
+    from autograder.rubric_lines import Check, RubricLine
+
+    # Problems and their rules
+    from autograder.mistake import Mistake
     from autograder.problems import (
         Graph,
         Ladder,
@@ -22,43 +27,57 @@ if TYPE_CHECKING:
         SearchProblem,
         SingleGoalMaze,
     )
-    from autograder.problems.base import whole_number
+    from autograder.problems.base import Cell, spanning_cost, whole_number
     from autograder.problems.grid import cell_of, with_numbers
-    from autograder.rubric import HIDDEN, graded
-    from autograder.rubric_lines import Check, RubricLine
-    from autograder.sandbox.job import Job
-    from autograder.sandbox.meter import Meter, load_student_object
-    from autograder.staff.cases.builder import Builder
-    from autograder.staff.catalogue import append, body, define, right, swap, wrong
+    from autograder.problems.search_problem import MovesSeen
 
-_NAMES = {
-    # In __init__.py
-    "part": "Part search_part",
-    "rubric_lines": "Check RubricLine",
-    # In rules.py
-    "problems.search_problem": "SearchProblem",
-    "problems.base": "whole_number",
-    "problems.grid": "cell_of with_numbers",
-    # In tests and checks
-    "golden": "Case Golden",
-    "judging.failure": "Failure Mistake show_list show_number",
-    "judging.student": "Student",
-    "judging.search.find_path": "find_path",
-    "problems": "Graph Ladder MultiGoalMaze Puzzle SingleGoalMaze",
-    "rubric": "HIDDEN graded",
-    "sandbox.job": "Job",
-    # In probes
-    "probes.plain": "read_number",
-    "sandbox.meter": "Meter load_student_object",
-    # In staff/ only, since neither zip holds these
-    "staff.cases.builder": "Builder",
-    "staff.catalogue": "append body define right swap wrong",
+    # Tests
+    from autograder.golden import Case, Expected, Golden
+    from autograder.judging.failure import Failure, show_list, show_number
+    from autograder.judging.student import Student
+    from autograder.rubric import HIDDEN, QUICK, graded
+    from autograder.sandbox.job import Job
+
+    # Tests of the students' BFS and A*
+    from autograder.judging.rubric_lines import expect_check
+    from autograder.judging.search.diagnosis import best_first_search
+    from autograder.judging.search.find_path import find_path
+
+    # Probes
+    from autograder.probes.plain import LONGEST_PATH, kind_of, read_number, read_position
+    from autograder.sandbox.meter import Meter, load_student_object
+
+    # A command of main.py
+    from autograder.errors import KitError
+    from autograder.student import runner
+
+    # Only in staff/: cases
+    from autograder.staff.cases.builder import Builder
+    from autograder.staff.cases.mazes import drawn_maze, listed_mazes
+    from autograder.staff.cases.puzzles import (
+        drawn_puzzle,
+        listed_puzzles,
+        puzzle_tie_cases,
+        scrambled_puzzle,
+    )
+    from autograder.staff.cases.samples import Samples, at, manhattan_case
+    from autograder.staff.cases.searches import search_cases, smallest_first
+
+    # Only in staff/: the audit
+    from autograder.staff.catalogue import Edit, Entry, append, body, define, right, swap, wrong
+    # isort: on
+
+_HOMES = {
+    alias.name: node.module
+    for node in ast.walk(ast.parse(Path(__file__).read_bytes()))
+    if isinstance(node, ast.ImportFrom) and node.module and node.module.startswith("autograder")
+    for alias in node.names
 }
-_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 __all__ = list(_HOMES)
 
+if not TYPE_CHECKING:  # Or a type checker would accept any misspelt name.
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"autograder.api has no {name!r}. It has: {', '.join(_HOMES)}.")
-    return getattr(importlib.import_module(f"autograder.{_HOMES[name]}"), name)
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"autograder.api has no {name!r}. It has: {', '.join(_HOMES)}.")
+        return getattr(__import__(_HOMES[name], fromlist=[name]), name)

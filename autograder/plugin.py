@@ -13,18 +13,19 @@ import threading
 import traceback
 import unittest
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 import pytest
 
+from autograder.assignment import Assignment
 from autograder.golden import Golden
-from autograder.grading import Grading
 from autograder.judging.failure import Failure
 from autograder.judging.outcome import Outcome, combine, with_score
 from autograder.judging.rubric_lines import as_test
+from autograder.judging.scoring import Scoring
 from autograder.judging.stand_ins import Experiments
 from autograder.judging.student import NoStandIn, OutOfTime, Student
 from autograder.judging.time_shares import TimeShares
@@ -74,6 +75,24 @@ def _grader(config: pytest.Config) -> "Grader":
     return grader
 
 
+class GradingUnderWay(Protocol):
+    """What `Grader` uses of a `grading.Grading`, which starts it and so cannot be imported here."""
+
+    assignment: Assignment
+    tests: Sequence[RubricItem]
+    outcomes: dict[str, Outcome]
+    started: float
+
+    @property
+    def scoring(self) -> Scoring: ...
+
+    def waiting(self) -> list[RubricItem]: ...
+
+    def cases_for(self, test: RubricItem) -> Golden: ...
+
+    def end_child(self) -> None: ...
+
+
 class Grader:
     """Orders and runs the tests of one submission, and records how each ended."""
 
@@ -81,7 +100,7 @@ class Grader:
 
     def __init__(
         self,
-        grading: Grading,
+        grading: GradingUnderWay,
         student: Student,
         after_each: Callable[[RubricItem], None] = lambda test: None,
     ) -> None:
@@ -334,8 +353,8 @@ class RubricFile(pytest.File):
         if self.path.name not in (RULES_FILE, f"test_{self.path.parent.name}.py"):
             return
         part = load_part(self.path.parent)
-        for line in part.tests:
-            if line.checks and self.path.resolve() == part.main_file:
+        if self.path.resolve() == part.main_file:
+            for line in part.tests:
                 yield pytest.Function.from_parent(self, name=line.name, callobj=as_test(line))
 
 

@@ -19,7 +19,7 @@ from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.part import Part, discover_parts
 from autograder.pieces import Piece
-from autograder.rubric_lines import RubricLine
+from autograder.rubric_lines import Check, RubricLine
 from autograder.settings import Visibility
 
 Test = TypeVar("Test", bound=Callable[..., None])
@@ -70,7 +70,7 @@ class RubricItem:
     covers: tuple[Piece, ...] = ()
     builds_on: tuple[str, ...] = ()
     extra_credit: bool = False
-    has_code: bool = True  # False if its line in a search part's rubric names the kit's checks.
+    has_code: bool = True  # False for a `RubricLine`, which only names the kit's checks.
 
     @property
     def hidden(self) -> bool:
@@ -138,12 +138,12 @@ def share_out(points: float, weights: Sequence[float]) -> list[float]:
 
 def tests_of(assignment: Assignment, part: Part) -> list[RubricItem]:
     """A test without a number takes the first that is free in its part."""
-    tests = [
+    tests = [_read_line(part, line) for line in part.tests]
+    tests += [
         _read_labels(part, file, name, owners)
         for file in part.test_files(assignment.root)
         for name, owners in _find_tests(part.import_file(file))
     ]
-    tests = _with_lines(part, tests)
     taken = {test.id for test in tests}
     free = (id for number in count(1) if (id := f"{part.numeral}.{number}") not in taken)
     if part.follows_rules:
@@ -152,34 +152,19 @@ def tests_of(assignment: Assignment, part: Part) -> list[RubricItem]:
     return [test if test.id else replace(test, id=next(free)) for test in tests]
 
 
-def _with_lines(part: Part, functions: list[RubricItem]) -> list[RubricItem]:
-    """The lines of a search part's rubric, and then the test functions that no line names."""
-    lines, others = [], list(functions)
-    for line in part.tests:
-        file = part.main_file
-        if not line.checks:
-            function = next((test for test in others if test.name == line.name), None)
-            if function is None:
-                raise KitError(
-                    f"{part.folder}: {line.id} has no checks, so a test file in this folder "
-                    f"must define {line.name}."
-                )
-            others.remove(function)
-            file = function.file
-        lines.append(_read_line(part, file, line))
-    return lines + others
-
-
-def _read_line(part: Part, file: Path, line: RubricLine) -> RubricItem:
-    """It is read as the labels of a function, so that the same rules hold for both."""
+def _read_line(part: Part, line: RubricLine) -> RubricItem:
+    """A line is read as the labels of a function, so that the same rules hold for both."""
 
     def test() -> None: ...
 
+    checks = line.checks if isinstance(line.checks, list | tuple) else ()
+    if not checks or not all(isinstance(check, Check) for check in checks):
+        raise KitError(f"{part.folder}: {line.id} needs a list of checks, such as [Check.PATHS].")
     assert part.problem is not None
     test.__doc__ = line.title
     tags = [tag for tag, applies in ((HIDDEN, line.hidden), (QUICK, line.is_quick)) if applies]
-    label = graded(line.id, line.weight, *tags, covers=line.covered(part.problem.state_class))
-    return replace(_read_labels(part, file, line.name, [label(test)]), has_code=not line.checks)
+    label = graded(line.id, line.weight, *tags, covers=line.covers(part.problem.state_class))
+    return replace(_read_labels(part, part.main_file, line.name, [label(test)]), has_code=False)
 
 
 def _find_tests(scope: ModuleType | type, *classes: type) -> Iterator[tuple[str, list[Any]]]:

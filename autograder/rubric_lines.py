@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from autograder.pieces import Piece
+
 
 class Check(Enum):
-    """What the kit can check on any `SearchProblem`."""
+    """What the kit can check in a search part. The last three are for its own problems."""
 
     NEIGHBORS = auto()  # get_neighbors makes the legal moves, at the right costs.
     MOVE_ORDER = auto()  # It makes them in the handout's order.
@@ -18,39 +20,43 @@ class Check(Enum):
     PATHS = auto()  # A* finds cheapest paths.
     EFFORT = auto()  # It does so within the limit on expansions.
     TIE_ORDER = auto()  # It expands states in the one order that the rules leave.
+    MANHATTAN = auto()
+    GOALS_LEFT = auto()  # A neighbour in a maze with many goals has the right ones left.
+    MST_CACHE = auto()
 
 
 _RUNS_A_SEARCH = Check.PATHS, Check.EFFORT, Check.TIE_ORDER
-_TESTS_ALONE = {
-    Check.NEIGHBORS: "get_neighbors",
-    Check.MOVE_ORDER: "get_neighbors",
-    Check.GOAL_TEST: "is_goal",
-    Check.HEURISTIC: "compute_heuristic",
-    Check.ORDER: "__lt__",
-    Check.EQUALITY: "__eq__",
+# The piece that a check tests on its own. The state class goes in the braces.
+_COVERS = {
+    Check.NEIGHBORS: "{}.get_neighbors",
+    Check.MOVE_ORDER: "{}.get_neighbors",
+    Check.GOALS_LEFT: "{}.get_neighbors",
+    Check.GOAL_TEST: "{}.is_goal",
+    Check.HEURISTIC: "{}.compute_heuristic",
+    Check.ORDER: "{}.__lt__",
+    Check.EQUALITY: "{}.__eq__",
+    Check.MANHATTAN: "manhattan",
 }
 
 
 @dataclass(frozen=True)
 class RubricLine:
-    """One test. Without `checks`, it is the function of this `name` in the part's test file."""
+    """One test of a search part."""
 
     id: str
     weight: float
     name: str  # As pytest shows it.
     title: str
-    checks: Sequence[Check] = ()  # If several fail, each failure is told.
+    checks: Sequence[Check]  # If several fail, each failure is told.
     hidden: bool = False
-    covers: str = ""  # As in `graded`. The kit knows what its own checks cover.
 
     @property
     def is_quick(self) -> bool:
         return not any(check in _RUNS_A_SEARCH for check in self.checks)
 
-    def covered(self, state_class: str) -> str:
-        """The pieces that it tests on their own, with commas between."""
-        methods = [_TESTS_ALONE[check] for check in self.checks if check in _TESTS_ALONE]
-        return self.covers or ", ".join(f"{state_class}.{method}" for method in methods)
+    def covers(self, state_class: str) -> list[Piece]:
+        names = (_COVERS[check] for check in self.checks if check in _COVERS)
+        return [Piece(name.format(state_class)) for name in names]
 
 
 def usual_rubric(numeral: str) -> list[RubricLine]:

@@ -9,7 +9,9 @@ from autograder.judging.search.diagnosis import best_first_search
 from autograder.judging.search.tie_order import expect_tie_order
 from autograder.judging.states.comparing import expect_equality, expect_order
 from autograder.judging.states.goal import expect_goal_test
+from autograder.judging.states.goals_left import expect_cached_mst, expect_goals_left
 from autograder.judging.states.heuristic import expect_heuristic, expect_heuristic_passed_on
+from autograder.judging.states.manhattan import expect_manhattan
 from autograder.judging.states.moves import expect_move_order, expect_neighbors
 from autograder.judging.states.samples import expect_all
 from autograder.judging.student import Student
@@ -51,14 +53,23 @@ _CHECKS: dict[Check, tuple[str, _GroupCheck]] = {
     Check.PATHS: ("problems", _expect_paths),
     Check.EFFORT: ("problems", _on_each(_expect_effort)),
     Check.TIE_ORDER: ("tie_order", _on_each(_expect_tie_order)),
+    Check.MANHATTAN: ("manhattan", _on_each(expect_manhattan)),
+    Check.GOALS_LEFT: ("states", _on_each(expect_goals_left)),
+    Check.MST_CACHE: ("cache", _on_each(expect_cached_mst)),
 }
+
+
+def expect_check(student: Student, golden: Golden, check: Check) -> None:
+    """Make the check on its group of the part's cases."""
+    group, check_group = _CHECKS[check]
+    check_group(student, golden[group])
 
 
 def as_test(line: RubricLine) -> Callable[[Student, Golden], None]:
     """The function that pytest calls for this line."""
 
     def test(student: Student, golden: Golden) -> None:
-        chosen = (_CHECKS[check] for check in line.checks)
-        expect_all(student, *(partial(check, student, golden[group]) for group, check in chosen))
+        checks = (partial(expect_check, student, golden, check) for check in line.checks)
+        expect_all(student, *checks)
 
     return test

@@ -8,8 +8,7 @@ from itertools import compress
 from typing import Any
 
 from autograder.mistake import Mistake
-from autograder.problems.base import Cell as Cell
-from autograder.problems.base import spanning_cost, steps_between, whole_number
+from autograder.problems.base import Cell, spanning_cost, steps_between, whole_number
 from autograder.problems.islands import Islands
 from autograder.problems.maze_mistakes import (
     MANY_GOALS_ESTIMATES,
@@ -31,6 +30,7 @@ class GridProblem(SearchProblem):
 
     kind = "maze"  # Any but "own".
     has_unit_costs = has_replay_script = True
+    WALL, START, GOAL, TRAIL = WALL, START, GOAL, TRAIL  # For a part that draws or makes mazes.
 
     def __init__(self, rows: Sequence[str]) -> None:
         super().__init__("\n".join(rows))

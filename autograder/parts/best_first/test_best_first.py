@@ -1,12 +1,12 @@
 """Part III: A*, on the grader's own graphs and on word ladders."""
 
 from autograder.golden import Golden
+from autograder.judging.rubric_lines import expect_check
 from autograder.judging.runs import expect_fresh_start
 from autograder.judging.search.checks import (
     expect_battery,
     expect_optimal_path,
     expect_optimal_path_and_effort,
-    expect_optimal_paths,
 )
 from autograder.judging.search.demands import (
     expect_large_graphs,
@@ -15,12 +15,9 @@ from autograder.judging.search.demands import (
     expect_ties_in_order,
 )
 from autograder.judging.search.diagnosis import best_first_search
-from autograder.judging.states.comparing import expect_equality, expect_order
-from autograder.judging.states.goal import expect_goal_test
-from autograder.judging.states.heuristic import expect_heuristic
-from autograder.judging.states.moves import expect_neighbors
 from autograder.judging.student import Student
 from autograder.rubric import HIDDEN, QUICK, graded
+from autograder.rubric_lines import Check
 
 STEPS, PATH = best_first_search.piece, best_first_search.piece.path
 
@@ -87,27 +84,20 @@ def test_second_call(student: Student, golden: Golden) -> None:
 @graded("III.8", 2, QUICK, covers="WordLadderState.__lt__")
 def test_ladder_state(student: Student, golden: Golden) -> None:
     """WordLadderState: __lt__ is right, and the provided methods still are."""
-    for case in golden["order"]:
-        expect_order(student, case)
-    for case in golden["equality"]:
-        expect_equality(student, case)
-    for case in golden["states"]:
-        expect_neighbors(student, case)
-        expect_goal_test(student, case)
-        expect_heuristic(student, case)
+    for check in Check.ORDER, Check.EQUALITY, Check.STATES, Check.GOAL_TEST:
+        expect_check(student, golden, check)
 
 
 @graded("III.9", 1)
 def test_ladder_paths(student: Student, golden: Golden) -> None:
     """Finds shortest word ladders."""
-    expect_optimal_paths([best_first_search(student, case) for case in golden["problems"]])
+    expect_check(student, golden, Check.PATHS)
 
 
 @graded("III.10", 1)
 def test_ladder_effort(student: Student, golden: Golden) -> None:
     """Solves word ladders within the limit on expansions."""
-    for case in golden["problems"]:
-        expect_optimal_path_and_effort(best_first_search(student, case))
+    expect_check(student, golden, Check.EFFORT)
 
 
 @graded("III.11", 4, HIDDEN, covers=[STEPS, PATH])
@@ -123,5 +113,4 @@ def test_hidden_graphs(student: Student, golden: Golden) -> None:
 @graded("III.12", 2, HIDDEN)
 def test_hidden_ladders(student: Student, golden: Golden) -> None:
     """Does the same on hidden word ladders."""
-    for case in golden["problems"]:
-        expect_optimal_path_and_effort(best_first_search(student, case))
+    expect_check(student, golden, Check.EFFORT)

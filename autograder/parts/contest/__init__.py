@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from autograder.part import Part
+from autograder.api import Part
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,18 @@ from typing import Any, TypedDict
 
 import msgspec
 
-from autograder.golden import Case, Expected
-from autograder.judging.failure import Failure, Mistake, show_number
-from autograder.judging.student import Student
+from autograder.api import (
+    Case,
+    Expected,
+    Failure,
+    Job,
+    Mistake,
+    MultiGoalMaze,
+    Student,
+    show_number,
+)
 from autograder.parts.contest import PART, Options
 from autograder.parts.contest.problems import tour_fault
-from autograder.problems.grid import MultiGoalMaze
-from autograder.sandbox.job import Job
 
 NOT_ZERO = Mistake("h_not_zero_at_goal", "h does not give 0 for a state with no goals left.")
 INCONSISTENT = Mistake(

@@ -6,11 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from autograder.api import MultiGoalMaze, cell_of, runner
 from autograder.parts.contest.probes import ask_tour
 from autograder.parts.contest.problems import draw_tour, tour_fault
-from autograder.problems.grid import MultiGoalMaze, cell_of
-from autograder.student import runner
-from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of
 
 PROBLEM_TYPES = ("Tour",)
 _MAZE = "data/contest/large"
@@ -28,24 +26,24 @@ def run(options: Namespace) -> int:
     return runner.solve(options, [ShortTour(options.maze_file, maze, _bound(options.root, maze))])
 
 
-class ShortTour(Task):
+class ShortTour(runner.Task):
     algorithm, modules = "short_tour", ("contest",)
 
     def __init__(self, name: str, maze: MultiGoalMaze, bound: int | None) -> None:
         self.name, self._maze, self._bound = name, maze, bound
         self.facts = {"moves": None, "lower_bound": bound, "path": []}
 
-    def call(self, progress: Progress) -> Any:
+    def call(self, progress: runner.Progress) -> Any:
         return ask_tour(progress, self._maze.rows)
 
-    def check(self, answer: dict[str, Any], result: Result) -> None:
+    def check(self, answer: dict[str, Any], result: runner.Result) -> None:
         cells = answer.get("cells", [])
         result.drawing = draw_tour(self._maze, cells)
         if fault := tour_fault(self._maze, answer):
-            raise WrongAnswer(f"short_tour {fault}")
+            raise runner.WrongAnswer(f"short_tour {fault}")
         result.facts |= {"moves": len(cells) - 1, "path": list(map(cell_of, cells))}
         proven = f" (no tour has fewer than {self._bound:,})" if self._bound else ""
-        result.found = count_of(len(cells) - 1, "move") + proven
+        result.found = runner.count_of(len(cells) - 1, "move") + proven
 
     def effort(self, steps: int) -> str:
         return ""

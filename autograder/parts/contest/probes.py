@@ -3,9 +3,16 @@
 from collections import deque
 from typing import Any
 
-from autograder.probes.plain import LONGEST_PATH, kind_of, read_number, read_position
-from autograder.problems.grid import MultiGoalMaze, cell_of
-from autograder.sandbox.meter import Meter, load_student_object
+from autograder.api import (
+    LONGEST_PATH,
+    Meter,
+    MultiGoalMaze,
+    cell_of,
+    kind_of,
+    load_student_object,
+    read_number,
+    read_position,
+)
 
 
 def ask_heuristic(meter: Meter, rows: list[str], states: list[str]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from autograder.problems.grid import START, TRAIL, WALL, MultiGoalMaze
+from autograder.api import MultiGoalMaze
 
 
 def tour_fault(maze: MultiGoalMaze, answer: dict[str, Any]) -> str:
@@ -18,14 +18,18 @@ def tour_fault(maze: MultiGoalMaze, answer: dict[str, Any]) -> str:
 def draw_tour(maze: MultiGoalMaze, cells: Sequence[str]) -> str:
     goals = set(map(str, maze.goals))
     reached = [cell for cell in dict.fromkeys(cells) if cell in goals]
-    marks = dict.fromkeys(cells, TRAIL) | {maze.start: START}
+    marks = dict.fromkeys(cells, maze.TRAIL) | {maze.start: maze.START}
     marks |= {goal: str(number) for number, goal in enumerate(reached, 1)}
     width = len(str(len(goals))) + 1
     lines = [
         "".join(
-            WALL * width if mark == WALL else marks.get(str((row, col)), mark).center(width)
+            maze.WALL * width
+            if mark == maze.WALL
+            else marks.get(str((row, col)), mark).center(width)
             for col, mark in enumerate(line)
         )
         for row, line in enumerate(maze.rows)
     ]
-    return "\n".join([*lines, f"{START} start   {TRAIL} tour   1, 2 ... the goals, as reached"])
+    return "\n".join(
+        [*lines, f"{maze.START} start   {maze.TRAIL} tour   1, 2 ... the goals, as reached"]
+    )

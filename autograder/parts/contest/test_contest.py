@@ -5,10 +5,8 @@ from collections.abc import Callable
 
 from gradescope_utils.autograder_utils.decorators import leaderboard, number, partial_credit, tags
 
-from autograder.golden import Golden
-from autograder.judging.student import Student
+from autograder.api import HIDDEN, Golden, Student
 from autograder.parts.contest.checks import ExpectedTour, judge_heuristic, judge_tours, tour_length
-from autograder.rubric import HIDDEN
 
 Setter = Callable[[float], None]
 

@@ -11,7 +11,7 @@ PART = search_part(
     tests=[
         RubricLine("IV.1", 2, "test_manhattan",
                    "manhattan gives the number of steps between two cells",
-                   covers="manhattan"),
+                   [Check.MANHATTAN]),
         RubricLine("IV.2", 3, "test_neighbors",
                    "get_neighbors makes each legal move on a new board; is_goal still works",
                    [Check.NEIGHBORS, Check.GOAL_TEST]),

@@ -5,12 +5,21 @@ from collections.abc import Sequence
 from random import Random
 
 from autograder.golden import Case
+from autograder.judging.states.manhattan import ExpectedDistances
 from autograder.judging.states.samples import ExpectedStates, Facts, Sample
 from autograder.problems import SearchProblem
+from autograder.problems.base import steps_between
 
 SAMPLE_COST = 7  # Not 0 or 1, so that a cost which starts again or stands still shows.
 _COSTS = 0, 0, 1, 2, 3, 12, 40, 300
 _LONGEST_WALK = 4
+_CELL_PAIRS = [
+    ((0, 0), (0, 0)),
+    ((1, 2), (0, 0)),
+    ((0, 0), (2, 1)),
+    ((0, 2), (2, 0)),
+    ((7, 3), (2, 15)),
+]
 
 
 def at(position: object, *goals: object, walk: Sequence[object] = ()) -> Sample:
@@ -67,6 +76,13 @@ class Samples:
                 break
         return self.case(samples, battery)
 
+    def cache(self, sample: Sample) -> list[Case]:
+        """One walk in a maze, with the number of sets of goals among the states that it makes."""
+        walks = (sample.walk[:steps] for steps in range(len(sample.walk)))
+        expanded = self._facts([Sample(sample.start, 0, sample.goals, walk) for walk in walks])
+        goal_sets = {tuple(near.goals) for facts in expanded for near in facts.neighbors}
+        return self.case([sample], goal_sets=len(goal_sets))
+
     def case(
         self, samples: list[Sample], battery: Sequence[Sample] = (), goal_sets: int = 0
     ) -> list[Case]:
@@ -84,6 +100,16 @@ class Samples:
                 facts = nearest if to_goal else self._random.choice(facts.neighbors)
                 sample.walk.append(facts.position)
         return sample
+
+
+def manhattan_case(rng: Random) -> Case:
+    drawn = [
+        ((rng.randrange(size), rng.randrange(size)), (rng.randrange(size), rng.randrange(size)))
+        for size in [3] * 12 + [10] * 12 + [200] * 6
+    ]
+    pairs = _CELL_PAIRS + sorted(drawn, key=lambda pair: sum(pair[0] + pair[1]))
+    expect = ExpectedDistances([int(steps_between(*pair)) for pair in pairs])
+    return expect.case("pairs of cells", {"pairs": pairs})
 
 
 def _as_sample(state: object) -> Sample:

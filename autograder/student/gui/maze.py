@@ -12,7 +12,7 @@ from typing import Any
 import pygame
 
 from autograder.files import write_atomically
-from autograder.problems.grid import Cell
+from autograder.problems.base import Cell
 from autograder.student.gui import window as look
 from autograder.student.gui.window import Window
 

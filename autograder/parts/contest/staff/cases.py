@@ -3,14 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 
-from autograder.errors import KitError
-from autograder.golden import Case, Golden
+from autograder.api import (
+    Builder,
+    Case,
+    Cell,
+    Golden,
+    KitError,
+    MultiGoalMaze,
+    cell_of,
+    listed_mazes,
+    spanning_cost,
+)
 from autograder.parts.contest.checks import ExpectedStates, ExpectedTour, must_expand, tour_length
 from autograder.parts.contest.staff import models
-from autograder.problems.base import spanning_cost
-from autograder.problems.grid import Cell, MultiGoalMaze, cell_of
-from autograder.staff.cases.builder import Builder
-from autograder.staff.cases.mazes import listed_mazes
 
 _MOST_GOALS = 8  # With more, a maze is for the tour.
 _MOST_STATES = 30_000

@@ -1,6 +1,6 @@
 """Known right and wrong ways to write contest.py. Right ones reach the top tiers."""
 
-from autograder.staff.catalogue import Edit, Entry, append, body, right, swap, wrong
+from autograder.api import Edit, Entry, append, body, right, swap, wrong
 
 FILE = "contest.py"
 H, TOUR = f"{FILE} make_heuristic", f"{FILE} short_tour"

@@ -8,7 +8,7 @@ from typing import Any
 
 import networkx as nx
 
-from autograder.problems.grid import GOAL, START, WALL, Cell, MultiGoalMaze
+from autograder.api import Cell, MultiGoalMaze
 
 Distances = dict[Cell, dict[Cell, int]]
 _ROUNDS = 150  # Of improving the lower bound. It is a bound after any number.
@@ -23,7 +23,7 @@ def random_maze(rng: Random, rooms: tuple[int, int], goals: int, loops: float) -
         if row + down < height and col + right < width
     ]
     rng.shuffle(doors)
-    canvas = [[WALL] * (2 * width + 1) for _ in range(2 * height + 1)]
+    canvas = [[MultiGoalMaze.WALL] * (2 * width + 1) for _ in range(2 * height + 1)]
     joined: Any = nx.utils.UnionFind()
     for one, other in doors:
         if joined[one] != joined[other] or rng.random() < loops:
@@ -31,7 +31,9 @@ def random_maze(rng: Random, rooms: tuple[int, int], goals: int, loops: float) -
             for a, b in (one, one), (one, other), (other, other):
                 canvas[a[0] + b[0] + 1][a[1] + b[1] + 1] = " "
     free = [(y, x) for y, line in enumerate(canvas) for x, mark in enumerate(line) if mark == " "]
-    for (row, col), mark in zip(rng.sample(free, goals + 1), START + GOAL * goals, strict=True):
+    for (row, col), mark in zip(
+        rng.sample(free, goals + 1), MultiGoalMaze.START + MultiGoalMaze.GOAL * goals, strict=True
+    ):
         canvas[row][col] = mark
     return MultiGoalMaze(list(map("".join, canvas)))
 

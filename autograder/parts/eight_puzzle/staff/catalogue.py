@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from autograder.staff.catalogue import append, body, right, swap, wrong
+from autograder.api import append, body, right, swap, wrong
 
 NEIGHBORS = "state.py EightPuzzleState.get_neighbors"
 HEURISTIC = "state.py EightPuzzleState.compute_heuristic"

@@ -2,14 +2,18 @@
 
 from random import Random
 
-from autograder.golden import Case, Golden
-from autograder.judging.search.diagnosis import best_first_search
-from autograder.judging.states.samples import Facts, Sample
-from autograder.problems import MultiGoalMaze
-from autograder.staff.cases.builder import Builder
-from autograder.staff.cases.mazes import drawn_maze, listed_mazes
-from autograder.staff.cases.samples import Samples, at
-from autograder.staff.cases.searches import search_cases, smallest_first
+from autograder.api import (
+    Builder,
+    Golden,
+    MultiGoalMaze,
+    Samples,
+    at,
+    best_first_search,
+    drawn_maze,
+    listed_mazes,
+    search_cases,
+    smallest_first,
+)
 
 # Two goals lie beside the start, and the MSTs without the one and without the other differ.
 _SAMPLE_MAZE = MultiGoalMaze(
@@ -52,16 +56,10 @@ def public(builder: Builder) -> Golden:
         "states": samples.states(states),
         "order": samples.order([one_left, two_left, start]),
         "equality": samples.equality(unequal, look_alikes),
-        "cache": [_cache_case("past a goal", past_a_goal), _cache_case("to and fro", to_and_fro)],
+        "cache": Samples("past a goal", _SAMPLE_MAZE).cache(past_a_goal)
+        + Samples("to and fro", _SAMPLE_MAZE).cache(to_and_fro),
         "problems": smallest_first(search_cases(builder, best_first_search, mazes)),
     }
-
-
-def _cache_case(name: str, sample: Sample) -> Case:
-    walks = (sample.walk[:steps] for steps in range(len(sample.walk)))
-    expanded = (Facts.of(_SAMPLE_MAZE, Sample(sample.start, 0, sample.goals, w)) for w in walks)
-    goal_sets = {tuple(near.goals) for facts in expanded for near in facts.neighbors}
-    return Samples(name, _SAMPLE_MAZE).case([sample], goal_sets=len(goal_sets))[0]
 
 
 def hidden(builder: Builder) -> Golden:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from autograder.staff.catalogue import Edit, append, body, define, right, swap, wrong
+from autograder.api import Edit, append, body, define, right, swap, wrong
 
 CLASS = "state.py GridState"
 in_neighbors = partial(swap, f"{CLASS}.get_neighbors")

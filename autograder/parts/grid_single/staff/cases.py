@@ -1,12 +1,17 @@
 """The cases of Part V."""
 
-from autograder.golden import Golden
-from autograder.judging.search.diagnosis import best_first_search
-from autograder.problems import SingleGoalMaze
-from autograder.staff.cases.builder import Builder
-from autograder.staff.cases.mazes import drawn_maze, listed_mazes
-from autograder.staff.cases.samples import Samples, at
-from autograder.staff.cases.searches import search_cases, smallest_first
+from autograder.api import (
+    Builder,
+    Golden,
+    Samples,
+    SingleGoalMaze,
+    at,
+    best_first_search,
+    drawn_maze,
+    listed_mazes,
+    search_cases,
+    smallest_first,
+)
 
 # Wider than it is high, so that rows and columns cannot stand in for each other, and with a wall
 # in the way, so that the true distance is not the Manhattan one.

@@ -11,8 +11,38 @@ from autograder.judging.states.construction import built_wrongly, swapped_argume
 from autograder.judging.states.moves import describe_neighbors, expect_moves, expect_neighbors
 from autograder.judging.states.samples import Facts, Sample, Sampler, Trial, View, expect_unchanged
 from autograder.judging.student import Student
-from autograder.parts.grid_multi import mistakes
 from autograder.problems.grid import cell_of
+
+GOAL_KEPT = Mistake(
+    "goal_not_removed", "a neighbour that stands on a goal still has it in its goals."
+)
+REMOVED_LATE = Mistake(
+    "goal_not_removed",
+    "a goal is removed one move late, when its cell is left. "
+    "A neighbour's goals must lack the neighbour's own cell, not its parent's.",
+)
+GOAL_LEAKS = Mistake(
+    "goal_removed_for_siblings", "a goal that one neighbour reaches is removed for the others too."
+)
+GOAL_GAINED = Mistake("goal_added", "a neighbour is given a goal that its parent does not have.")
+GOAL_LOST = Mistake("wrong_goal_removed", "a goal is dropped that has not been reached.")
+KEEPS_ONLY_REACHED = Mistake(
+    "wrong_goal_removed", "the test is the wrong way round: only a goal that is reached is kept."
+)
+SAME_LINE = Mistake(
+    "wrong_goal_removed", "a goal is dropped when only its row or only its column is reached."
+)
+GOALS_UNREADABLE = Mistake("goals_are_not_cells", "a neighbour's goal is not a tuple of cells.")
+
+CACHE_NOT_SHARED = Mistake("mst_not_cached", "neighbours are not handed their parent's mst_cache.")
+CACHE_EMPTY = Mistake("mst_not_cached", "nothing stays in mst_cache.")
+CACHE_KEY_TOO_FINE = Mistake(
+    "mst_not_cached",
+    "mst_cache has more keys than there are sets of goals. Is the cell in the key?",
+)
+CACHE_NOT_READ = Mistake(
+    "mst_not_cached", "the MST is stored, but is computed again although mst_cache already has it."
+)
 
 
 class _CacheUse(msgspec.Struct):
@@ -74,13 +104,14 @@ def _has_wrong_goals(sampler: Sampler, sample: Sample) -> bool:
 
 def _why_not_cached(use: _CacheUse, most: int) -> Mistake:
     if not use.entries:
-        return mistakes.CACHE_EMPTY
+        return CACHE_EMPTY
     if not use.is_shared:
-        return mistakes.CACHE_NOT_SHARED
-    return mistakes.CACHE_KEY_TOO_FINE if use.entries > most else mistakes.CACHE_NOT_READ
+        return CACHE_NOT_SHARED
+    return CACHE_KEY_TOO_FINE if use.entries > most else CACHE_NOT_READ
 
 
 def _pairs(trial: Trial) -> list[tuple[Facts, View]]:
+    """Each right neighbour, with the student's neighbour on the same cell."""
     yours = {view.position: view for view in trial.seen.neighbors}
     return [
         (near, yours[near.position]) for near in trial.facts.neighbors if near.position in yours
@@ -92,21 +123,22 @@ def _likely(sampler: Sampler, trials: Sequence[Trial]) -> Mistake | None:
     if all(view.shows(facts) for _, facts, view in seen):
         return built_wrongly(sampler)
     if any(goal.startswith("<") for *_, view in seen for goal in view.goals):
-        return swapped_arguments(sampler) or mistakes.GOALS_UNREADABLE
+        return swapped_arguments(sampler) or GOALS_UNREADABLE
     if all(set(view.goals) == set(trial.facts.goals) for trial, _, view in seen):
+        # No goal was removed on arrival. See whether one is when its cell is left.
         on_goals = [Sample(t.facts.goals[0], 1, t.facts.goals) for t, *_ in seen[:10]]
         leaving = sampler.experiment("get_neighbors", on_goals, heuristic=False)
         still_left = [t.sample.start in view.goals for t in leaving for view in t.seen.neighbors]
-        return mistakes.REMOVED_LATE if still_left and not any(still_left) else mistakes.GOAL_KEPT
+        return REMOVED_LATE if still_left and not any(still_left) else GOAL_KEPT
     if all(set(view.goals) == {view.position} & {*trial.facts.goals} for trial, _, view in seen):
-        return mistakes.KEEPS_ONLY_REACHED
+        return KEEPS_ONLY_REACHED
     if any(set(view.goals) - set(trial.facts.goals) for trial, _, view in seen):
-        return mistakes.GOAL_GAINED
+        return GOAL_GAINED
     lost = [(t, view, goal) for t, facts, view in seen for goal in {*facts.goals} - {*view.goals}]
     if not lost:
         return None
     if all(goal in (near.position for near in t.facts.neighbors) for t, _, goal in lost):
-        return mistakes.GOAL_LEAKS
+        return GOAL_LEAKS
     lines = (zip(cell_of(view.position), cell_of(goal), strict=True) for _, view, goal in lost)
     in_line = all(any(mine == its for mine, its in line) for line in lines)
-    return mistakes.SAME_LINE if in_line else mistakes.GOAL_LOST
+    return SAME_LINE if in_line else GOAL_LOST

@@ -1,4 +1,4 @@
-"""The check of manhattan."""
+"""manhattan, which the heuristics of the 8-puzzle and of the mazes share."""
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_number
