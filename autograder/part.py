@@ -14,6 +14,7 @@ from pathlib import Path
 from types import ModuleType
 
 import autograder.parts
+import autograder.problems
 from autograder.errors import KitError
 from autograder.problems.search_problem import OWN, SearchProblem
 from autograder.rubric_lines import RubricLine, usual_rubric
@@ -127,6 +128,14 @@ def search_part(
 ) -> Part:
     """A part in which students write the state class of a problem, for their own A* to solve."""
     is_own = problem.kind == OWN
+    if not is_own and not problem.__module__.startswith(autograder.problems.__name__):
+        # Its cases would be read back as the kit's problem, without its own rules.
+        raise KitError(
+            f"parts/{id}: {problem.__name__} must build on SearchProblem itself, "
+            "not on one of the kit's problems."
+        )
+    if is_own and problem.__module__.split(".")[-2:] != [id, "rules"]:
+        raise KitError(f"parts/{id}: {problem.__name__} must be defined in its {RULES_FILE}.")
     return Part(
         id,
         numeral,
@@ -150,16 +159,21 @@ def _as_tuple(names: Sequence[str]) -> tuple[str, ...]:
 def load_part(folder: Path) -> Part:
     """From the folder's __init__.py, or else from its rules.py."""
     name, marker = folder.name, folder / "__init__.py"
-    if marker.is_file():
-        part = getattr(_import_from_part(name), "PART", None)
-        if not isinstance(part, Part) or part.id != name:
-            raise KitError(f'{marker}: must set PART = Part(id="{name}", ...).')
-        return part
-    if not name.isidentifier():
+    is_rules_alone = not marker.is_file()
+    if is_rules_alone and not name.isidentifier():
         raise KitError(f"{folder}: name the folder with letters, digits and _ only.")
     with naming_the_line_in(folder / RULES_FILE):
-        problem = _problem_in(_import_from_part(name, "rules"))
-    return search_part(name, problem.numeral, problem.title, problem)
+        module = _import_from_part(name, "rules" if is_rules_alone else "")
+    if is_rules_alone:
+        problem = _problem_in(module)
+        _check_members(folder, problem, "numeral", "title")
+        return search_part(name, problem.numeral, problem.title, problem)
+    part = getattr(module, "PART", None)
+    if not isinstance(part, Part) or part.id != name:
+        raise KitError(f'{marker}: must set PART = Part(id="{name}", ...).')
+    if part.own_problem:
+        _check_members(folder, part.own_problem)
+    return part
 
 
 def _import_from_part(*names: str) -> ModuleType:
@@ -173,20 +187,18 @@ def _problem_in(rules: ModuleType) -> type[SearchProblem]:
     found = [each for each in defined if issubclass(each, SearchProblem)]
     if len(found) != 1:
         raise KitError(f"{rules.__file__}: must define one subclass of SearchProblem.")
-    [problem] = found
-    if problem.kind != OWN:  # Its cases would be read back as the kit's problem.
-        raise KitError(
-            f"{rules.__file__}: {problem.__name__} must build on SearchProblem itself, "
-            "not on one of the kit's problems."
-        )
-    names = "numeral", "title", "state_class"
-    lacking = [name for name in names if not isinstance(getattr(problem, name, None), str)]
-    methods = {*problem.__abstractmethods__}
-    if problem.random is SearchProblem.random:
-        methods.add("random")
-    if lacking := lacking + sorted(methods):
-        raise KitError(f"{rules.__file__}: {problem.__name__} needs {', '.join(lacking)}.")
-    return problem
+    return found[0]
+
+
+def _check_members(folder: Path, problem: type[SearchProblem], *texts: str) -> None:
+    """Raise if a course's class lacks a method, or one of these `texts`."""
+    texts = *texts, "state_class"
+    lacking = [name for name in texts if not isinstance(getattr(problem, name, None), str)]
+    lacking += sorted(problem.__abstractmethods__)
+    if problem.random is SearchProblem.random and not (folder / "staff/cases.py").is_file():
+        lacking.append("random")
+    if lacking:
+        raise KitError(f"{folder / RULES_FILE}: {problem.__name__} needs {', '.join(lacking)}.")
 
 
 @contextmanager
@@ -198,14 +210,19 @@ def naming_the_line_in(file: Path) -> Iterator[None]:
         raise
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if Path(frame.filename).resolve() == file.resolve()]
-        if not own and not isinstance(error, SyntaxError):  # That one has its line in its text.
+        own = [frame for frame in frames if _is_in(frame.filename, file)]
+        # A file that does not compile has no frame, and the error's text has the line.
+        if not own and not (isinstance(error, SyntaxError) and _is_in(error.filename, file)):
             raise
         place = str(file)
         if own:
             place += f", line {own[-1].lineno}"
             place += "" if own[-1].name == "<module>" else f", in {own[-1].name}"
         raise KitError(f"{place}: {type(error).__name__}: {error}") from error
+
+
+def _is_in(filename: str | None, file: Path) -> bool:
+    return Path(filename or "").resolve() == file.resolve()
 
 
 def offer_own_parts(root: Path) -> None:

@@ -53,20 +53,23 @@ def solve_problems(options: Namespace, problems: Sequence[Named]) -> int:
     problems = runner.pick(options, problems)
     name, problem = problems[0]
     if options.human:
-        task = Search(options, name, problem, options.algorithm, True, _OPTIMUM_LIMIT)
+        task = SearchTask(options, name, problem, options.algorithm, True, _OPTIMUM_LIMIT)
         return gui.play(
             options, name, problem, lambda: runner.attempt(task, quiet=True).facts["moves"]
         )
     if options.compare:
-        tasks = [Search(options, name, problem, *how, _COMPARE_LIMIT) for how in _COMPARED]
+        tasks = [SearchTask(options, name, problem, *how, _COMPARE_LIMIT) for how in _COMPARED]
     else:
         tasks = [
-            Search(options, *each, options.algorithm, options.use_heuristic) for each in problems
+            SearchTask(options, *each, options.algorithm, options.use_heuristic)
+            for each in problems
         ]
     return runner.solve(options, tasks, as_table=options.compare)
 
 
-class Search(Task):
+class SearchTask(Task):
+    """One call of the student's BFS or A* on one problem."""
+
     modules = "search", "state"
 
     def __init__(

@@ -120,6 +120,32 @@ def test_a_diagonal_that_is_cut_short_is_caught(courses, tmp_path):
     assert "XI.1" in graded(courses["terrain"], tmp_path / "work", short).failed
 
 
+def test_it_names_its_own_mistakes_under_a_rubric_of_its_own(courses, tmp_path):
+    course = shutil.copytree(courses["terrain"], tmp_path / "c")
+    rubric = """
+from autograder.api import Check, RubricLine, search_part
+from autograder.parts.terrain.rules import Terrain
+
+PART = search_part("terrain", "XI", "Terrain", Terrain, tests=[
+    RubricLine("XI.1", 1, "test_moves", "Makes the legal moves", [Check.NEIGHBORS]),
+    RubricLine("XI.2", 3, "test_h", "h is the handout's", [Check.HEURISTIC]),
+    RubricLine("XI.3", 1, "test_goal", "Knows the goal", [Check.GOAL_TEST], hidden=True),
+])
+"""
+    write_files(course, {"parts/terrain/__init__.py": rubric})
+    edits = (
+        swap("state.py", "long - short + short * 2**0.5", "long + short"),
+        swap("state.py", "if is_inside and (", "if not (down and right) and is_inside and ("),
+    )
+    tests = graded(course, tmp_path / "work", *edits).tests
+    seen = [
+        (test["score"], test["max_score"], test["extra_data"].get("diagnosis"))
+        for id, test in tests.items()
+        if id.startswith("XI.")
+    ]
+    assert seen == [(0, 4, "no_diagonal_moves"), (0, 12, "h_without_diagonals"), (4, 4, None)]
+
+
 def test_pytest_runs_its_tests(courses):
     said = run([sys.executable, "-m", "pytest", "-q", "parts/terrain"], courses["terrain"])
     assert "11 passed" in said
@@ -149,6 +175,8 @@ def test_it_follows_the_courses_tie_break(new_course):
         ("self.width + 1", "self.wide + 1", "in moves: AttributeError"),
         ('"/".join("".join(str', '"|".join("".join(str', "position must undo arguments"),
         ("position.translate(", "position.translat(", "in draw_position: AttributeError"),
+        ("LightsOut(SearchProblem)", "LightsOut(SearchProblem) oops", "SyntaxError"),
+        ("    numeral =", "    wrong_estimates = [(0, lambda *_: 1)]\n    numeral =", "a Mistake"),
         ("from random import", "from randon import", "line 3: ModuleNotFoundError"),
     ],
 )

@@ -75,17 +75,23 @@ _RECOMPUTES_H = (
 
 
 class _Comparisons(msgspec.Struct):
+    """What the probe saw: `before[a][b]` is whether state a < state b."""
+
     states: list[View]
     before: list[list[bool]]
     computes_h: bool
 
 
 class _Equalities(msgspec.Struct):
+    """What the probe saw: `same[a][b]` is whether the two are equal, or hash alike."""
+
     states: list[View | None]
     same: list[list[bool]]
 
 
 class _Ranked(NamedTuple):
+    """All that may decide a state's place in the order."""
+
     g: float
     h: float
     age: int  # Its place in the order of creation.
@@ -142,6 +148,7 @@ def expect_order(student: Student, case: Case) -> None:
         if one.f == other.f or not is_close(one.f, other.f)  # A class may allow for rounding.
     }
     if wrong := [pair for pair in said if said[pair] != (_turn(pair[0]) < _turn(pair[1]))]:
+        # Show two states that were made by hand if they will do, and two that are not tied.
         by_hand = len(sampler.expect.samples)
         first, second = min(wrong, key=lambda p: (max(p[0].age, p[1].age) >= by_hand, _tied(*p)))
         lines = [
@@ -174,6 +181,7 @@ def _likely_order(said: _Said, wrong: list[tuple[_Ranked, _Ranked]]) -> Mistake 
     # A class may settle a tie in f before it comes to its mistake.
     untied = {pair: verdict for pair, verdict in said.items() if not _tied(*pair)}
     for mistake, lead in _WRONG_LEADS:
+        # Where the lead is 0, the verdict must depend on the tie-break alone.
         level = {(_wins_tie(a, b), verdict) for (a, b), verdict in untied.items() if not lead(a, b)}
         decided = [verdict == (lead(*pair) > 0) for pair, verdict in untied.items() if lead(*pair)]
         if decided and all(decided) and len(level) == len(dict(level)):
@@ -264,7 +272,7 @@ def _likely_equality(
     sampler: Sampler, said: dict[tuple[Facts, Facts], bool], wrong: list[tuple[Facts, Facts]]
 ) -> Mistake | None:
     constructed = set(map(sampler.facts, sampler.constructed))
-    if not any(constructed.issuperset(pair) for pair in wrong):
+    if not any(constructed.issuperset(pair) for pair in wrong):  # Only get_neighbors' states fail.
         return wrong_class(sampler)
     said = {pair: verdict for pair, verdict in said.items() if constructed.issuperset(pair)}
     for mistake, equal in _WRONG_EQUALITIES:

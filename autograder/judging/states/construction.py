@@ -17,6 +17,8 @@ _OF_ITS_OWN = {"h", "tiebreak_idx"}  # The constructor is not handed these.
 
 
 class _Built(NamedTuple):
+    """A state, as the probe lists it. Each attribute is given by its repr."""
+
     kind: str  # The name of its class.
     attributes: dict[str, str]
 

@@ -39,7 +39,7 @@ def expect_goal_test(student: Student, case: Case) -> None:
     try:
         _expect_verdicts(sampler, sampler.constructed)
     except Failure:
-        # Where goals are struck off is another test's rule. This one asks only that a walk
+        # Where goals are removed is another test's rule. This one asks only that a walk
         # over every goal ends in a goal state, however the class brings that about.
         samples = [sample for sample in sampler.samples if sample.goals]
         unsolved = [sample for sample in samples if not sample.walk]

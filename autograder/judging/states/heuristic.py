@@ -115,7 +115,7 @@ def expect_heuristic_passed_on(student: Student, case: Case) -> None:
 
 
 def _always_met(sampler: Sampler) -> list[Sample]:
-    """A class that strikes off goals late never meets a state with none, and may not allow one."""
+    """A class that removes goals late never meets a state with none, and may not allow one."""
     many_goals = sampler.problem.has_goals_left
     return [sample for sample in sampler.constructed if sample.goals or not many_goals]
 
@@ -172,6 +172,7 @@ def _likely_formula(
             return mistake
     if all(is_close(h, facts.h + facts.cost) for facts, h in values):
         return ADDS_G
+    # No formula fits, so say only what holds for every value.
     gaps = {round(float(h) - facts.h, 6) for facts, h in values}
     ratios = {round(float(h) / facts.h, 6) for facts, h in values if facts.h}
     if min(gaps) < 0 < max(gaps):
@@ -206,6 +207,7 @@ def _likely_in_neighbors(sampler: Sampler, neighbors: Sequence[_Neighbor]) -> Mi
     afresh = [facts.sample for _, facts, _ in wrong if not facts.is_goal]
     if not all(map(_is_right, sampler.experiment("compute_heuristic", afresh, heuristic=True))):
         return None
+    # h is right in a new state and wrong in a neighbour, so what the cache gives is to blame.
     cached = [near for near in neighbors if near.facts.goals == near.parent.facts.goals]
     for mistake, formula in sampler.problem.wrong_estimates:
         if all(is_close(view.h, facts.by(formula)) for _, facts, view in cached + wrong):

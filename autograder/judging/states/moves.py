@@ -173,7 +173,10 @@ def _particular(sampler: Sampler, trials: list[Trial]) -> Mistake | None:
         MovesSeen(trial.facts.position, as_created(trial), right(trial), trial.seen.error)
         for trial in trials
     ]
-    return sampler.problem.diagnose_moves(seen)
+    try:
+        return sampler.problem.diagnose_moves(seen)
+    except Exception:  # A student's positions may hold anything, and a cause decides no points.
+        return None
 
 
 def _pattern(trials: list[Trial]) -> Mistake | None:

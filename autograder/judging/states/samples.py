@@ -166,13 +166,13 @@ class Sampler:
         )
 
     def ask(self, job: Job, shape: type[Shape]) -> Shape:
-        """A fault fails the test, and is shown with the sample that it struck on."""
+        """A fault fails the test, and is shown with the sample that it happened on."""
         self._asked, reply = job, self.student.ask(self._prepared(job))
         if reply.fault is None:
             return self.student.read(job, reply, shape)
         samples = msgspec.convert(job.arguments["samples"], list[Sample])
-        struck = [samples[at] for at in events_of(reply, int)[-1:] if at in range(len(samples))]
-        failure = self.student.failure(job, reply.fault, *map(self.draw, struck))
+        at_fault = [samples[at] for at in events_of(reply, int)[-1:] if at in range(len(samples))]
+        failure = self.student.failure(job, reply.fault, *map(self.draw, at_fault))
         # Python itself says so, when it is asked to add, index or loop over a function.
         if is_type_error(failure, "'method'", "'function'", "'builtin_function_or_method'"):
             failure.mistake = failure.mistake or NOT_CALLED

@@ -39,7 +39,9 @@ _TOLERANCE = 1e-9  # For the rounding of floats. It is too small to move a state
 SetScore = Callable[[float], None]
 
 
-class ExpectedStates(Expected):
+class ExpectedCosts(Expected):
+    """All that it takes to count what A* must expand in a maze, with any h."""
+
     cost: int  # Of a cheapest path.
     baseline: int  # What A* must expand with the nearest goal plus the MST.
     # By the goals that are left: the g of each free cell, or -1 where no path leads to the state.
@@ -47,17 +49,23 @@ class ExpectedStates(Expected):
 
 
 class ExpectedTour(Expected):
+    """What a tour of a maze is measured against."""
+
     recorded: int  # The length of the reference's tour.
     bound: int  # No tour is shorter.
 
 
 class Answers(msgspec.Struct):
+    """The student's h for each state, asked twice; or what was returned `instead` of an h."""
+
     first: list[float | str] = []
     again: list[float | str] = []
     instead: str = ""
 
 
 class Tour(TypedDict, total=False):
+    """The cells that short_tour returned, or what it returned `instead`."""
+
     cells: list[str]
     instead: str
 
@@ -70,7 +78,7 @@ def judge_heuristic(student: Student, cases: Sequence[Case], set_score: SetScore
     """Sets a score from 0 to 1."""
     yours = baseline = 0
     for case in cases:
-        maze, expect = MultiGoalMaze(case.problem["rows"]), ExpectedStates.of(case)
+        maze, expect = MultiGoalMaze(case.problem["rows"]), ExpectedCosts.of(case)
         costs = {
             f"{position} {goals}": cost
             for goals, row in expect.costs.items()
@@ -81,8 +89,8 @@ def judge_heuristic(student: Student, cases: Sequence[Case], set_score: SetScore
         yours += must_expand(costs, h, expect.cost)
         baseline += expect.baseline
     limits = [int(round(tier * baseline, 6)) for tier in _options(student).heuristic_tiers]
-    news = f"h is consistent, and A* must expand {yours:,} states with it."
-    _award(student, set_score, yours, limits, news, WEAK)
+    summary = f"h is consistent, and A* must expand {yours:,} states with it."
+    _award(student, set_score, yours, limits, summary, WEAK)
 
 
 def _consistent_h(
@@ -154,8 +162,8 @@ def judge_tours(student: Student, cases: Sequence[Case], set_score: SetScore) ->
     bound = sum(ExpectedTour.of(case).bound for case in cases)
     limits = [int(round(tier * recorded, 6)) for tier in _options(student).tour_tiers]
     tours = "The tour is legal, and has" if len(cases) == 1 else "The tours are legal, and have"
-    news = f"{tours} {yours:,} moves (proven lower bound: {bound:,})."
-    _award(student, set_score, yours, [None, *limits], news, LONG)
+    summary = f"{tours} {yours:,} moves (proven lower bound: {bound:,})."
+    _award(student, set_score, yours, [None, *limits], summary, LONG)
 
 
 def _award(
@@ -163,12 +171,12 @@ def _award(
     set_score: SetScore,
     count: int,
     limits: Sequence[int | None],
-    news: str,
+    summary: str,
     below_top: Mistake,
 ) -> None:
     reached = sum(limit is None or count <= limit for limit in limits)
     set_score(reached / len(limits))
-    standing = f"{news} That reaches {reached} of the {len(limits)} tiers."
+    standing = f"{summary} That reaches {reached} of the {len(limits)} tiers."
     if reached < len(limits):
         needs = ", ".join("any number" if limit is None else f"{limit:,}" for limit in limits)
         raise Failure(standing, f"The tiers allow at most: {needs}.", mistake=below_top)

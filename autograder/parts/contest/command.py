@@ -27,6 +27,8 @@ def run(options: Namespace) -> int:
 
 
 class ShortTour(runner.Task):
+    """One call of the student's short_tour, for main.py."""
+
     algorithm, modules = "short_tour", ("contest",)
 
     def __init__(self, name: str, maze: MultiGoalMaze, bound: int | None) -> None:

@@ -19,15 +19,13 @@ _MOST_DRAWS = 50_000
 
 
 class Builder:
+    """The sources of one part's public or hidden cases: its listed files, chance, the reference."""
+
     def __init__(
         self, assignment: Assignment, part: Part, hidden: bool, reference: Student
     ) -> None:
-        self.assignment, self.part, self.hidden, self.reference = (
-            assignment,
-            part,
-            hidden,
-            reference,
-        )
+        self.assignment, self.part = assignment, part
+        self.hidden, self.reference = hidden, reference
         # Public cases never depend on the secret seed.
         self.random = random.Random(f"{assignment.settings.seed if hidden else 'public'} {part.id}")
         reference.begin_test(deadline=clock() + assignment.settings.limits.run_seconds)

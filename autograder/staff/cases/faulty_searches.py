@@ -43,6 +43,8 @@ _KEYS: dict[str, Callable[[float, float, int], Any]] = {
 
 
 class Simulated(NamedTuple):
+    """How one run went."""
+
     path: list[Node]  # Empty if it found none, or was stopped.
     expanded: list[Node]
 
@@ -53,6 +55,8 @@ class Simulated(NamedTuple):
 
 @dataclass(order=True)
 class _Entry:
+    """A state on the frontier. Only its key is compared."""
+
     key: Any
     node: Node = field(compare=False)
     g: float = field(compare=False)

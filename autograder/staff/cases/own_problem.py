@@ -8,7 +8,7 @@ from random import Random
 
 from autograder.errors import KitError
 from autograder.golden import Case, Golden, listed_problems
-from autograder.judging.failure import Failure
+from autograder.judging.failure import Failure, Mistake
 from autograder.judging.search.diagnosis import best_first_search
 from autograder.judging.search.run import ExpectedSearch
 from autograder.judging.states.comparing import expect_order
@@ -100,8 +100,10 @@ class _Drawer:
             problem = self._random_problem()
             run = simulate(model := Model(problem), most=expansions.stop)
             count = len(run.expanded)
-            change = -1 if count >= expansions.stop else count < expansions.start
-            self._size = min(max(self._size + change, 1), _LARGEST_SIZE)
+            if count >= expansions.stop:
+                self._size = max(self._size - 1, 1)
+            elif count < expansions.start:
+                self._size = min(self._size + 1, _LARGEST_SIZE)
             if len(run.path) < 2 or problem.text in self._taken or not need(model):
                 continue
             if count < expansions.start:
@@ -109,8 +111,10 @@ class _Drawer:
             elif prefer(model):
                 fitting = [problem]
                 break
-            elif len(fitting := [*fitting, problem]) == _PATIENCE:
-                break
+            else:
+                fitting.append(problem)
+                if len(fitting) == _PATIENCE:
+                    break
         if not fitting and not smaller:
             raise _BadRules(
                 f"random: {_MOST_DRAWS} draws gave no new problem that A* solves, with at least "
@@ -139,6 +143,17 @@ def _check_rules(problem: SearchProblem, position: str) -> None:
         )
     if not isinstance(drawing := problem.draw_position(position), str):
         raise _BadRules(f"draw_position: must return a text, not {drawing!r}.")
+    for name in (
+        "wrong_estimates",
+        "wrong_goal_tests",
+    ):  # Or only a student's failure would run them.
+        for mistake, formula in getattr(problem, name):
+            value = formula(problem, position)
+            if not isinstance(mistake, Mistake) or not isinstance(value, int | float):
+                raise _BadRules(
+                    f"{name}: each entry is a Mistake and a function that gives a number or a "
+                    f"bool, but one has {mistake!r} and gives {value!r}."
+                )
     moves, h = problem.moves(position), problem.estimate(position)
     if not isinstance(moves, dict) or not all(isinstance(target, str) for target in moves):
         raise _BadRules(f"moves: must return a dict from position to cost, not {moves!r}.")
@@ -165,14 +180,14 @@ def _state_cases(builder: Builder, problems: Sequence[SearchProblem]) -> Golden:
         for position in pool:
             _check_rules(problem, position)
         open_states = [position for position in pool if not problem.is_goal(position)]
-        busiest = max(open_states, key=lambda position: len(problem.moves(position)))
+        most_moves = max(open_states, key=lambda position: len(problem.moves(position)))
         samples = Samples(f"sample problem {number}", problem, pool)
-        groups["states"] += samples.states([busiest], walks=6)
+        groups["states"] += samples.states([most_moves], walks=6)
     if not builder.hidden:
         by_h = sorted(pool, key=problem.estimate)
         groups["order"] = samples.order([by_h[0], by_h[len(by_h) // 2], by_h[-1]])
         groups["equality"] = samples.equality(pool[:4], pool[4:12])
-    # These say which method differs from the rules, where a search could only go astray.
+    # These say which method differs from the rules, where a search could only fail.
     checks: list[Callable[[Student, Case], None]]
     checks = [expect_neighbors, expect_move_order, expect_goal_test, expect_heuristic]
     pairs = [*product(checks, groups["states"]), *product([expect_order], groups.get("order", []))]
@@ -205,7 +220,7 @@ def _search_case(builder: Builder, name: str, problem: SearchProblem, **more: bo
     expect, model = ExpectedSearch.of(case), Model(problem)
     if expect.cost is None:
         raise KitError(f"{name}: cannot be graded: it has no solution.")
-    problem.draw(expect.path)  # Else a slip in it would first show in a student's report.
+    problem.draw(expect.path)  # Or a bug in it would first show in a student's report.
     # Where moves differ in cost, a right search may expand many states a second time.
     counts = (len(simulate(model, style, most=10 * expect.may).expanded) for style in STYLES)
     expect.may = max(expect.may, *counts)

@@ -25,7 +25,7 @@ def search_case(
     try:
         solved = solve(model, "steps" if search.counts_steps else "heuristic")
     except KitError as error:
-        advice = ", which is the limit. Use a smaller one" * isinstance(error, TooLarge)
+        advice = ", which is the limit. Use a smaller one" if isinstance(error, TooLarge) else ""
         raise KitError(f"{name}: cannot be graded: {error}{advice}.") from error
     path = [model.position(node) for node in solved.path]
     may = len(solved.may)

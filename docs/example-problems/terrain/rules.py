@@ -4,17 +4,21 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from autograder.api import SearchProblem, cell_of, whole_number, with_numbers
+from autograder.api import Mistake, MovesSeen, SearchProblem, cell_of, whole_number, with_numbers
 
 COSTS = {"S": 1, "G": 1, ".": 1, ":": 2, "~": 5, "%": 0}  # A wall has 0.
 # A cell is the point col + row * 1j, so a step is a sum, and abs() is its length.
 STEPS = -1j, 1 - 1j, 1, 1 + 1j, 1j, -1 + 1j, -1, -1 - 1j  # Clockwise from up.
+
+MANHATTAN = Mistake("h_without_diagonals", "h counts a diagonal as two straight moves.")
+ONLY_STRAIGHT = Mistake("no_diagonal_moves", "the four diagonal moves are never made.")
 
 
 class Terrain(SearchProblem):
     numeral = "XI"
     title = "Mazes with terrain"
     state_class = "TerrainState"
+    wrong_estimates = ((MANHATTAN, lambda maze, position: sum(maze.sides(position))),)
 
     def read(self, text: str) -> str:
         self.rows = text.split()
@@ -45,9 +49,19 @@ class Terrain(SearchProblem):
         return position == self.goal
 
     def estimate(self, position: str) -> float:
-        gap = self.points[self.goal] - self.points[position]
-        sides = abs(gap.real), abs(gap.imag)
+        sides = self.sides(position)
         return sum(sides) - (2 - abs(1 + 1j)) * min(sides)
+
+    def sides(self, position: str) -> tuple[float, float]:
+        gap = self.points[self.goal] - self.points[position]
+        return abs(gap.real), abs(gap.imag)
+
+    def diagnose_moves(self, seen: Sequence[MovesSeen]) -> Mistake | None:
+        for moves in seen:
+            here = self.points[moves.position]
+            if set(moves.yours) != {to for to in moves.right if abs(self.points[to] - here) == 1}:
+                return None
+        return ONLY_STRAIGHT
 
     def draw_position(self, position: str) -> str:
         return self._marked([position], "@")

@@ -14,7 +14,7 @@ from autograder.api import (
     listed_mazes,
     spanning_cost,
 )
-from autograder.parts.contest.checks import ExpectedStates, ExpectedTour, must_expand, tour_length
+from autograder.parts.contest.checks import ExpectedCosts, ExpectedTour, must_expand, tour_length
 from autograder.parts.contest.staff import models
 
 _MOST_GOALS = 8  # With more, a maze is for the tour.
@@ -76,9 +76,9 @@ def _cases(builder: Builder, mazes: Sequence[tuple[str, MultiGoalMaze]]) -> Gold
     return golden
 
 
-def _expected_states(maze: MultiGoalMaze, costs: dict[str, int]) -> ExpectedStates:
+def _expected_states(maze: MultiGoalMaze, costs: dict[str, int]) -> ExpectedCosts:
     cheapest = min(cost for state, cost in costs.items() if maze.is_goal(state))
     baseline = must_expand(costs, {state: maze.estimate(state) for state in costs}, cheapest)
     lefts = sorted({state.split()[-1] for state in costs}, key=lambda left: (left.count("1"), left))
     table = {left: [costs.get(f"{cell} {left}", -1) for cell in maze.cells] for left in lefts}
-    return ExpectedStates(cheapest, baseline, table)
+    return ExpectedCosts(cheapest, baseline, table)
