@@ -1,4 +1,4 @@
-"""`make bench`: speed and memory as ratios, each beside its bar. It needs a quiet Linux machine."""
+"""`make bench`: speed and memory as ratios, most beside a bar. It needs a quiet Linux machine."""
 
 import argparse
 import os
@@ -9,6 +9,10 @@ from autograder.sandbox.meter import load_function
 
 # Each is imported only if it is chosen, so that the others run without its libraries.
 ROWS = {
+    "solution": "benchmarks.release:solution",
+    "init": "benchmarks.release:init",
+    "large": "benchmarks.release:large",
+    "contest": "benchmarks.release:contest",
     "grade": "benchmarks.commands:one_grading",
     "golden": "benchmarks.commands:golden",
     "endless": "benchmarks.commands:endless",
@@ -31,9 +35,10 @@ def main() -> int:
     all_met = True
     for row in rows:
         for figure in row(options):
-            bar = f"{'at least' if figure.at_least else 'at most'} {figure.bar:g}"
-            verdict = "met" if figure.is_met else "MISSED"
-            print(f"{figure.measure:62} {figure.value:5.2f} {figure.unit}  {bar:12}  {verdict}")
+            line = f"{figure.measure:62} {figure.value:5.2f} {figure.unit}"
+            if figure.bar is not None:
+                line += f"  at most {figure.bar:<4.2g}  {'met' if figure.is_met else 'MISSED'}"
+            print(line)
             print(f"    {figure.detail}\n" if figure.detail else "", end="", flush=True)
             all_met &= figure.is_met
     return 0 if all_met else 1

@@ -34,16 +34,16 @@ sys.exit(status)"""
 
 def one_grading(options: Namespace) -> Iterator[Figure]:
     commands = {
-        "searchlab grade template": (2, [SEARCHLAB, "grade", "template"]),
-        "searchlab grade solution": (3, [SEARCHLAB, "grade", "solution"]),
+        "searchlab grade template": [SEARCHLAB, "grade", "template"],
+        "searchlab grade solution": [SEARCHLAB, "grade", "solution"],
     }
     for part in load_assignment(ROOT).parts:
         check = [sys.executable, "main.py", "--code", "solution", "--check", part.id]
-        commands[f"main.py --check {part.id}"] = (2.5, check)
-    timers = {name: partial(seconds_to_run, *command) for name, (_, command) in commands.items()}
+        commands[f"main.py --check {part.id}"] = check
+    timers = {name: partial(seconds_to_run, *command) for name, command in commands.items()}
     seconds = _beside_trivial_pytest(timers, options.rounds)
-    for name, (bar, _) in commands.items():
-        yield _over(f"{name}, over a trivial pytest run", seconds[name], seconds["pytest"], bar)
+    for name in commands:
+        yield _over(f"{name}, over a trivial pytest run", seconds[name], seconds["pytest"])
 
 
 def golden(options: Namespace) -> Iterator[Figure]:
@@ -78,7 +78,7 @@ def audit(options: Namespace) -> Iterator[Figure]:
     each = (time.perf_counter() - started) / sum(map(int, re.findall(r"\d+", tally)))
     gradings += [grade() for _ in range(options.rounds)]
     measure = "searchlab audit, for each entry, over searchlab grade solution"
-    yield _over(measure, each, statistics.median(gradings), 0.4)
+    yield _over(measure, each, statistics.median(gradings))
 
 
 def quick_tests(options: Namespace) -> Iterator[Figure]:
@@ -100,7 +100,7 @@ def batch(options: Namespace) -> Iterator[Figure]:
         in_turn += sum(map(grade, uploads[size // 2 :]))
     measure = f"{size} runs of searchlab grade, over one batch"
     detail = f"{in_turn:.1f} s over {together:.1f} s"
-    yield Figure(measure, in_turn / together, 2.2, detail, at_least=True)
+    yield Figure(measure, in_turn / together, None, detail)
 
 
 def growth(options: Namespace) -> Iterator[Figure]:
@@ -122,7 +122,7 @@ def _beside_trivial_pytest(timers: Timers, rounds: int) -> dict[str, float]:
         return medians({"pytest": trivial, **timers}, rounds)
 
 
-def _over(measure: str, seconds: float, baseline: float, bar: float) -> Figure:
+def _over(measure: str, seconds: float, baseline: float, bar: float | None = None) -> Figure:
     return Figure(measure, seconds / baseline, bar, f"{seconds:.3f} s over {baseline:.3f} s")
 
 

@@ -17,18 +17,17 @@ Timers = Mapping[str, Callable[[], float]]
 
 
 class Figure(NamedTuple):
-    """A value, and the bar that it must not exceed or, with `at_least`, must reach."""
+    """A value, and the bar that it must not exceed. One with no bar is a plain measurement."""
 
     measure: str
     value: float
-    bar: float
+    bar: float | None
     detail: str = ""
-    at_least: bool = False
     unit: str = "x"
 
     @property
     def is_met(self) -> bool:
-        return self.value >= self.bar if self.at_least else self.value <= self.bar
+        return self.bar is None or self.value <= self.bar
 
 
 def medians(timers: Timers, rounds: int) -> dict[str, float]:

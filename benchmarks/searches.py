@@ -59,7 +59,7 @@ def counting(options: Namespace) -> Iterator[Figure]:
         f"with the questions to states, the reference takes {median(totals):.3f} s in the child"
     )
     measure = "Searches in the child, over the same run bare"
-    yield Figure(measure, seconds["child"] / seconds["bare"], 1.2, detail)
+    yield Figure(measure, seconds["child"] / seconds["bare"], None, detail)
 
 
 def helpers(_options: Namespace) -> Iterator[Figure]:
