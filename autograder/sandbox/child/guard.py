@@ -35,8 +35,9 @@ _ALWAYS_REFUSED = {
         winreg.ConnectRegistry winreg.CreateKey winreg.DeleteKey winreg.DeleteValue
         winreg.LoadKey winreg.SaveKey winreg.SetValue""",
 }
+# Looking up a C function is refused, but not calling one: `memory` calls one that it already has.
 _REACHES_C = """
-    ctypes.call_function ctypes.cdata ctypes.dlopen ctypes.dlsym ctypes.dlsym/handle
+    ctypes.cdata ctypes.dlopen ctypes.dlsym ctypes.dlsym/handle
     ctypes.memoryview_at ctypes.PyObj_FromPtr ctypes.string_at ctypes.wstring_at"""
 
 
