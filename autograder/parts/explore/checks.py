@@ -32,7 +32,20 @@ from autograder.sandbox.job import Fault, Job
 PlainNode = str | int | tuple[int, ...]
 ROUNDS_CASE = "two dead ends"  # Every right IDA* needs several rounds on it.
 TILE_FUNCTIONS = ("tile_moves", "tile_distance")
-_LINE = {"kind": "Drawn", "lines": ["S -- A -- B -- C -- G"], "start": "S", "goals": ["G"]}
+_PROBES = "autograder.parts.explore.probes"
+# What a search takes its nodes in order of, for those whose steps can be judged alone.
+_ORDERS = {
+    "depth_first_search": "",
+    "greedy_search": "h",
+    "uniform_cost_search": "cost",
+    "zero_one_bfs": "cost",
+}
+_LINE = {
+    "kind": "Drawn",
+    "lines": ["S -- X", "S -- A -- B -- C -- G", "S -- Y"],  # One path, between two dead ends.
+    "start": "S",
+    "goals": ["G"],
+}
 
 
 class ExpectedOnGraph(Expected, kw_only=True):
@@ -76,7 +89,7 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
     def call(self) -> Job:
         arguments = {"function": self.function, "problem": self.problem, "calls": self.calls}
         arguments |= {"stand_ins": self._stand_ins(), "cap": self.cap}
-        return Job("autograder.parts.explore.probes:run", ("explore",), self.function, arguments)
+        return Job(f"{_PROBES}:run", ("explore",), self.function, arguments)
 
     def _stand_ins(self) -> dict[str, Any]:
         if self.function == "ida_star" and isinstance(self.graph, Tiles):
@@ -84,18 +97,15 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
             if pieces and not self.expect.tables:
                 raise NoStandIn
             return {piece: self.expect.tables[piece] for piece in pieces}
-        if self.expect.path is None or not self.student.has_stand_in(Piece("path_to").path):
-            return {}
-        # A test of depth_first_search pays for a slip in the helper, so it must show there.
-        own, mended = (self._on_line("depth_first_search", at) for at in ({}, {"path_to": True}))
-        return {"path_to": True} if own != mended == list("SABCG") else {}
+        if self.expect.path is not None and self.student.has_stand_in(Piece("path_to").path):
+            return {"path_to": True}
+        return {}
 
-    def _on_line(self, function: str, stand_ins: dict[str, Any]) -> Any:
-        """The path that a search returns where there is only one."""
-        job = ExploreRun(self.student, Case("a line", _LINE, {"may": 15}), function, cap=30).job
-        job = replace(job, arguments=job.arguments | {"stand_ins": stand_ins})
-        returned = self.student.experiment(job, Returned)
-        return returned.value if returned else None
+    @cached_property
+    def _on_line(self) -> Returned | None:
+        """What the search returns where there is only one path."""
+        line = ExploreRun(self.student, Case("a line", _LINE, {"may": 15}), self.function, cap=40)
+        return self.student.experiment(line.job, Returned)
 
     @property
     def effort(self) -> Effort:
@@ -152,15 +162,35 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
 
     @cached_property
     def path(self) -> list[Node]:
-        """What a search returned. Its stand-in is the same path with its shape put right."""
+        """What a search returned. With its stand-in, the path that its steps had found."""
         is_mended = self.student.has_stand_in(Piece(self.function).path)
-        path = self.value(list[PlainNode], "a list of nodes" if self.paths.best else "[]")
-        if not is_mended or not isinstance(shown := self._on_line(self.function, {}), list):
-            return list(path)
-        # A short path can be mended by chance, so the slip must show on a long one too.
-        slip = PathChecker(graph_from(_LINE, None), "SABCG", None).mend_shape(shown)
-        repair = slip and self.paths.mend_shape(path)
+        # A short path can be wrong for many reasons, so the slip must show on a plain one too.
+        if not is_mended or (self._on_line and self._on_line.value == list("SABCG")):
+            return self._own_path()
+        if self._came_to_goal_in_turn():
+            return list(self.paths.best)
+        path, shown = self._own_path(), self._on_line and self._on_line.value
+        line = PathChecker(graph_from(_LINE, None), "SABCG", None)
+        repair = isinstance(shown, list) and line.mend_shape(shown) and self.paths.mend_shape(path)
         return list(repair.path if repair else path)
+
+    def _own_path(self) -> list[Node]:
+        return list(self.value(list[PlainNode], "a list of nodes" if self.paths.best else "[]"))
+
+    def _came_to_goal_in_turn(self) -> bool:
+        """Never for IDA* or a search from both ends: their steps do not show their path."""
+        if self.function not in _ORDERS or not self.paths.best or self.over_limit:
+            return False
+        arguments = {"function": self.function, "problem": self.problem}
+        job = replace(self.job, probe=f"{_PROBES}:first_goal", arguments=arguments)
+        shape: Any = Returned | None
+        if (arrival := self.student.experiment(job, shape)) is None:
+            return False
+        goal = tuple(arrival.value) if isinstance(arrival.value, list) else arrival.value
+        order = _ORDERS[self.function]
+        # Only where the path must be cheapest does the goal have to wait for its turn.
+        taken = [*arrival.expanded, goal] if order == "cost" else arrival.expanded
+        return not order or not _out_of_turn(self.graph, taken, order)[1]
 
     def wrong(self, symptom: str, did: str, *evidence: str) -> Wrong:
         signature = f"{self.function} {symptom.split()[0]}"
@@ -215,7 +245,7 @@ def _expect_path(run: ExploreRun) -> None:
     if fault.kind in ("missing", "costly"):
         evidence.append(f"It expanded: {show_list(run.expanded)}")
         if run.function in ("uniform_cost_search", "zero_one_bfs") and run.cap is None:
-            evidence += [f"It {did}" for did in _out_of_turn(run, "cost")[1:] if did]
+            evidence += [f"It {did}" for did in _out_of_turn_if_drawn(run, "cost")[1:] if did]
         seen = graph.path_cost(path) if path else any(map(graph.is_goal, run.expanded))
     else:
         seen = path[0] == graph.start
@@ -223,13 +253,14 @@ def _expect_path(run: ExploreRun) -> None:
     raise run.wrong(f"{fault.kind} {seen}", fault.did, *evidence * (not isinstance(graph, Tiles)))
 
 
-def _out_of_turn(run: ExploreRun, name: str) -> tuple[int, str]:
+def _out_of_turn_if_drawn(run: ExploreRun, name: str) -> tuple[int, str]:
+    return _out_of_turn(run.graph, run.expanded, name) if isinstance(run.graph, Drawn) else (0, "")
+
+
+def _out_of_turn(graph: Any, expanded: list[Node], name: str) -> tuple[int, str]:
     """The first node that went before one of lower h or cost: its own, and what happened."""
-    graph = run.graph
-    if not isinstance(graph, Drawn):
-        return 0, ""
     waiting, done = {graph.start: graph.estimate(graph.start) if name == "h" else 0}, set()
-    for node in (node for node in run.expanded if node not in done):
+    for node in (node for node in expanded if node not in done):
         if node not in waiting:
             return -1, f"expanded {node}, which no expansion before it had reached."
         own, lowest = waiting[node], min(waiting, key=waiting.__getitem__)
@@ -245,7 +276,7 @@ def _out_of_turn(run: ExploreRun, name: str) -> tuple[int, str]:
 
 def _expect_greedy_path(run: ExploreRun) -> None:
     _expect_path(run)
-    h, did = _out_of_turn(run, "h")
+    h, did = _out_of_turn_if_drawn(run, "h")
     if did:
         raise run.wrong(f"order {h}", did, f"It expanded: {show_list(run.expanded)}")
     if run.reply.steps < len(run.path) - 1:

@@ -4,10 +4,10 @@ import importlib
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
-from itertools import count, groupby, islice
+from itertools import count, islice
 from numbers import Integral
 from operator import getitem
-from types import FrameType, FunctionType
+from types import FrameType
 from typing import Any
 
 from autograder.parts.explore.problems import Drawn, Graph, Ladder, Node, Record, Tiles, graph_from
@@ -41,6 +41,10 @@ class _OverCap(BaseException):
     """Not an Exception, so that a student's `except Exception` lets it through."""
 
 
+class _Arrived(BaseException):
+    """Carries the goal that a search has found out of it."""
+
+
 def run(
     meter: Meter, function: str, problem: Record, calls: int, stand_ins: Record, cap: int | None
 ) -> Record:
@@ -49,12 +53,15 @@ def run(
     With a `cap` on its expansions, a call that crashes or goes on leaves the job running.
     """
     graph = graph_from(problem, importlib.import_module("utils"))
-    _put_in_place(stand_ins)
-    expanded: list[Node] = []
+    expanded: list[Node] = []  # The first few, as plain data.
+    all_expanded: list[Node] = []
+    _put_in_place(stand_ins, all_expanded)
     turns, lines = count(1), count()
 
     def on_expand(node: Node) -> None:
         meter.step()
+        if "path_to" in stand_ins:
+            all_expanded.append(node)
         if (turn := next(turns)) <= TRACED or (isinstance(graph, Ladder) and graph.is_goal(node)):
             expanded.append(plain_node(node))
             meter.note(expanded[-1])
@@ -84,7 +91,27 @@ def run(
     return answer | {"expanded": expanded}
 
 
-def _put_in_place(stand_ins: Record) -> None:
+def first_goal(meter: Meter, function: str, problem: Record) -> Record | None:
+    """End the search when it first finds a goal. Give that goal, and all that it had expanded."""
+    graph, expanded = graph_from(problem, importlib.import_module("utils")), []
+
+    def on_expand(node: Node) -> None:
+        meter.step()
+        expanded.append(plain_node(node))
+
+    def is_goal(node: Node) -> bool:
+        if graph.is_goal(node):
+            raise _Arrived(plain_node(node))
+        return False
+
+    try:
+        call(function, graph, on_expand, _MOST_ITEMS, is_goal=is_goal)
+    except _Arrived as arrived:
+        return {"value": arrived.args[0], "expanded": expanded}
+    return None
+
+
+def _put_in_place(stand_ins: Record, expanded: list[Node]) -> None:
     """Those for the tile functions look their answers up, so that no zip holds the code."""
     explore = vars(importlib.import_module("explore"))
     if orders := stand_ins.get("tile_moves"):
@@ -93,19 +120,17 @@ def _put_in_place(stand_ins: Record) -> None:
         ]
     if rows := stand_ins.get("tile_distance"):
         explore["tile_distance"] = lambda board, goal: sum(map(getitem, rows, board))
-    if "path_to" in stand_ins and isinstance(explore.get("path_to"), FunctionType):
-        explore["path_to"] = partial(_mended_path, explore["path_to"])
+    if "path_to" in stand_ins:
+        explore["path_to"] = partial(_expanded_on_the_way, expanded)
 
 
-def _mended_path(path_to: Callable[..., Any], node: Node, parents: dict[Node, Node]) -> list[Node]:
-    """What the student's helper returns, the right way round and with each end once."""
-    path = [step for step, _ in groupby(path_to(node, parents)) if step is not None]
-    if len(path) > 1 and parents.get(path[0]) == path[1]:
-        path.reverse()
-    if path[-1:] != [node]:
-        path.append(node)
-    before = parents.get(path[0])
-    return path if before in (None, path[0]) else [before, *path]
+def _expanded_on_the_way(expanded: list[Node], node: Node, parents: dict[Node, Node]) -> list[Node]:
+    """The stand-in for path_to. It picks the path out of the probe's record of the expansions."""
+    path = [node]
+    for earlier in reversed(expanded):
+        if earlier == parents.get(path[0]) != path[0]:
+            path.insert(0, earlier)
+    return path
 
 
 def call(

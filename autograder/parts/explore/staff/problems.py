@@ -73,6 +73,16 @@ BIPARTITE = [
     Trap(
         "a triangle in the middle piece", region("A -- B", "C -- D -- E -- C", "F -- G", start=None)
     ),
+    # No rule for choosing one piece, or for leaving one out, finds the odd cycle in all three.
+    Trap(
+        "a triangle among busier and larger pieces",
+        region("A -- B -- C", "B -- D", "E -- F -- G -- E", "H -- I -- J -- K -- L", start=None),
+    ),
+    Trap("a triangle in the first piece", region("A -- B -- C -- A", "D -- E", start=None)),
+    Trap(
+        "a triangle in the last and smallest piece",
+        region("A -- B -- C -- D -- A", "E -- F -- G -- E", start=None),
+    ),
 ]
 CHEAPEST = [
     Trap(
