@@ -67,7 +67,7 @@ def test_a_course_of_format_1_upgrades_with_its_own_part_edits_and_hidden_proble
 
 def test_a_course_of_format_2_upgrades_with_all_that_it_added(tmp_path):
     course = unpacked("235cf68", tmp_path)
-    for unit in "explore", "contest":  # They are off, and slow to draw. Format 1 tries explore.
+    for unit in "explore", "games", "contest":  # They are off, and slow to draw.
         (course / f"data/golden/hidden/{unit}.json").unlink()
     problems, before = hidden_problems(course), snapshot(course)
 
