@@ -207,10 +207,8 @@ def test_the_handout_solves_with_the_standard_library_alone(built, tmp_path):
 
 @pytest.mark.parametrize("part", SETTINGS["parts"])
 def test_a_handout_of_one_part_has_all_that_it_needs(part, tmp_path):
-    unpacked_handout(ROOT, tmp_path, "--parts", part)
-    checked = run([sys.executable, "main.py", "--check", "--code", ROOT / "solution"], tmp_path)
-    assert "every public test passes" in checked
-    assert (tmp_path / "autograder/VERSION").read_text().strip() in checked
+    """The build checks the reference in the unpacked handout, and refuses if a test fails."""
+    assert "Wrote" in searchlab(ROOT, "handout", "--parts", part, "--out", tmp_path / "out.zip")
 
 
 def test_a_courses_own_part_is_packed_without_its_staff_folder(doubling, tmp_path):
@@ -218,7 +216,9 @@ def test_a_courses_own_part_is_packed_without_its_staff_folder(doubling, tmp_pat
     assert not (handout / "autograder/parts/doubling/staff").exists()
     assert "TODO(XX)" in (handout / "doubling.py").read_text()
     (handout / "doubling.py").write_text("def double(number): return 2 * number")
-    assert "6/6" in run([sys.executable, "main.py", "--check"], handout)
+    checked = run([sys.executable, "main.py", "--check"], handout)
+    assert "6/6" in checked and "every public test passes" in checked
+    assert (handout / "autograder/VERSION").read_text().strip() in checked
 
 
 def test_an_update_lacks_only_the_files_that_students_edit(course):
