@@ -90,6 +90,7 @@ def _carry_edits(clone: Files, folder: Path) -> None:
     for name in changes:
         notes = problem_changes(old.get(name), golden[name]) if name in golden else []
         print(f"Changed: {FOLDER}/{name}", *notes, sep="\n    ")
+    print("Zips that were built before now lack these changes.")
 
 
 def _record_of(clone: Files) -> bytes:
