@@ -32,6 +32,8 @@ class Outcome:
     # Those of them whose stand-in is a right function. That of a search only imitates one.
     replaceable: tuple[Piece, ...] = ()
     doubted: tuple[Piece, ...] = ()  # Its pass may be luck, which the stand-ins for these can tell.
+    needed: tuple[Piece, ...] = ()  # It was carried forward because of these.
+    # The rest only explains.
     mended_by: tuple[Piece, ...] = ()  # It passes with stand-ins for these.
     makes_up_for: tuple[Piece, ...] = ()  # It passes, but fails with stand-ins for these.
     roots: tuple[str, ...] = ()  # The ids of the tests that those pieces fail.

@@ -13,7 +13,6 @@ from autograder.assignment import Assignment
 from autograder.judging.failure import Failure
 from autograder.judging.outcome import Outcome, Rerun
 from autograder.pieces import Piece
-from autograder.report.text import listed
 from autograder.results import total
 from autograder.rubric import RubricItem, share_out, tests_of
 
@@ -64,25 +63,32 @@ class Scoring:
             if counts(retried) and submitted.status == "passed":
                 return submitted
             if counts(retried):
-                mended_by = self._at_fault(pieces, submitted, rerun, charged)
+                needed = self._at_fault(test, pieces, submitted, rerun, charged)
                 failure = submitted.failure or Failure("This test could not judge your answer.")
-                return replace(
-                    submitted, status="carried", failure=failure, credit=None, mended_by=mended_by
-                )
+                carried = replace(submitted, status="carried", failure=failure, credit=None)
+                return replace(carried, needed=needed, mended_by=needed)
             attempts.append(retried)
         # Being slow is no mistake, so a stand-in that ran out of time takes back no pass.
         failed = [a for a in attempts if a.failure and (a is submitted or not a.ran_out_of_time)]
         return max(failed, key=lambda attempt: attempt.credit or 0, default=submitted)
 
     def _at_fault(
-        self, pieces: tuple[Piece, ...], submitted: Outcome, rerun: Rerun, charged: Collection[str]
+        self,
+        test: RubricItem,
+        pieces: tuple[Piece, ...],
+        submitted: Outcome,
+        rerun: Rerun,
+        charged: Collection[str],
     ) -> tuple[Piece, ...]:
         """The stand-in for a search can overlook a fault of the states. Then blame the states."""
-        is_charged = any(self.holders[piece] in charged for piece in pieces)
-        if is_charged or submitted.ran_out_of_time or {*pieces} <= {*submitted.replaceable}:
+        imitated = [piece for piece in pieces if piece not in submitted.replaceable]
+        if submitted.ran_out_of_time or all(self.holders[piece] in charged for piece in imitated):
             return pieces
-        states = submitted.replaceable
-        return states if states and rerun(states).status == "passed" else pieces
+        borrowed = tuple(piece for piece in submitted.replaceable if piece in self.forgiven(test))
+        for states in filter(None, [borrowed, submitted.replaceable]):
+            if rerun(states).status == "passed":
+                return tuple(piece for piece in states if piece not in borrowed) or borrowed
+        return pieces
 
     def settle(
         self, tests: Sequence[RubricItem], ended: Outcomes
@@ -91,42 +97,40 @@ class Scoring:
         tests = _without_skipped_points(tests, ended)
         outcomes = {test.id: ended.get(test.id, Outcome("not_run")) for test in tests}
         for test in sorted(tests, key=lambda test: test.hidden):
-            if outcomes[test.id].status == "carried" and test.id not in self.awarded:
-                outcomes |= self._backstop(test, tests, outcomes)
+            # Being slow is no mistake, and a test that staff have awarded proves none.
+            if not outcomes[test.id].ran_out_of_time and test.id not in self.awarded:
+                for piece in outcomes[test.id].needed:
+                    outcomes |= self._backstop(piece, test, tests, outcomes)
         for id, outcome in outcomes.items():
             if id in self.awarded and outcome.status not in ("passed", "skipped"):
                 outcomes[id] = replace(outcome, status="awarded")
         return tests, outcomes
 
     def _backstop(
-        self, carried: RubricItem, tests: Sequence[RubricItem], outcomes: Outcomes
+        self, piece: Piece, carried: RubricItem, tests: Sequence[RubricItem], outcomes: Outcomes
     ) -> dict[str, Outcome]:
         """A piece that needed its stand-in, though its part lost nothing, costs one small test.
 
         That is never more than the part's smallest test, so another mistake there cannot gain.
         """
-        need = outcomes[carried.id]
-        parts = [self.holders[piece] for piece in need.mended_by if piece in self.holders]
+        own = [test for test in tests if test.points and test.part.id == self.holders.get(piece)]
         # No visible result may depend on a hidden test.
-        known = [t for t in tests if t.points and t.part.id in parts and t.hidden <= carried.hidden]
-        if need.ran_out_of_time or any(outcomes[test.id].is_loss for test in known):
-            return {}  # Being slow is no mistake.
-        own = [test for test in known if test.part.id == parts[0]]
-        if not own:  # This run has only some of the tests.
+        own = [test for test in own if carried.hidden or not test.hidden]
+        if not own or any(outcomes[test.id].is_loss for test in own):
             return {}
         payers = [test for test in own if test.hidden == carried.hidden] or [carried]
         payer = min(reversed(payers), key=lambda test: test.points)
         price = min(test.points for test in [*own, payer])
-        names = listed([str(piece) for piece in need.mended_by])
+        need = outcomes[carried.id]
         failure = Failure(
-            f"{carried.id} fails with your {names}, and passes with a right one. No test of this "
+            f"{carried.id} fails with your {piece}, and passes with a right one. No test of this "
             "part shows that mistake, so it costs this small test.",
             stands_alone=True,
         )
         if need.failure:
             failure.details += [f"In {carried.id}: {need.failure.reason}", *need.failure.details]
         credit = 1 - price / payer.points if payer.points else 0
-        changed = {carried.id: replace(need, roots=(payer.id,))}
+        changed = {carried.id: replace(need, roots=(*need.roots, payer.id))}
         return changed | {payer.id: Outcome("failed", failure, job=need.job, credit=credit)}
 
 

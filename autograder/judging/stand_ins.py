@@ -40,10 +40,10 @@ class Experiments:
     ) -> Outcome:
         """Scoring found stand-ins that are enough, but a smaller piece may be all that is wrong."""
         states = [piece for piece in suspects if piece in outcome.replaceable]
-        if states and {*states} != {*outcome.mended_by} and rerun(states).status == "passed":
+        if states and {*states} != {*outcome.needed} and rerun(states).status == "passed":
             return self._follows_from(_fewest(states, rerun), test, outcome)
         # It may have been given right states as a whole, and not all of their methods have failed.
-        failed = [piece for piece in outcome.mended_by if piece in suspects]
+        failed = [piece for piece in outcome.needed if piece in suspects]
         return replace(outcome, roots=self._roots(failed, test))
 
     def _examine_failure(

@@ -168,6 +168,11 @@ def new_term(assignment: Assignment, seed: str | None) -> int:
         return 1
     refuse_if_edited(root, old)
 
+    if awarded := assignment.settings.grading.award:  # Or the new class would get those points too.
+        settings = tomlkit.parse(new[SETTINGS_FILE].decode())
+        settings["grading"]["award"] = []  # type: ignore[index]
+        new[SETTINGS_FILE] = settings.as_string().encode()
+        print(f"No longer awarded to everyone: {', '.join(awarded)}.")
     folder = _next_archive(root)
     archive = {**old, **_kit(), "term.json": _record(load_assignment(root))}
     changed = {name: new.get(name) for name in {**old, **new} if new.get(name) != old.get(name)}

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from autograder.assignment import load_assignment
+from tests.support import ROOT
 from tests.support.courses import (
     REFERENCE,
     as_private,
@@ -129,6 +131,14 @@ def test_each_trial_upload_gets_its_expected_score(course, site, name, score, di
     assert "Visible tests:" in results["output"]
     for private in "source", "results", "submission", "submission_metadata.json":
         assert (site.root / private).stat().st_mode & 0o077 == 0
+
+
+def test_every_right_style_has_full_marks(site):
+    assignment = load_assignment(ROOT)
+    for part in assignment.parts:
+        for entry in part.module("staff.catalogue").ENTRIES:
+            if entry.is_right:
+                assert site.submit(entry.sources(REFERENCE))["score"] == 100, entry.name
 
 
 def test_a_messy_upload_grades_like_a_clean_one(site):

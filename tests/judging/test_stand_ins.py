@@ -14,7 +14,7 @@ from autograder.sandbox.job import Fault, Job, Reply
 from autograder.sandbox.session import Sandbox
 from autograder.staff.catalogue import append, body, swap
 from tests.support import ROOT
-from tests.support.courses import Graded, copy_course, edit_settings, run, submission
+from tests.support.courses import Graded, copy_course, edit_settings, run, submission, write_files
 
 ASTAR = "search.py best_first_search"
 STACK = swap(ASTAR, "heapq.heappop(frontier)", "frontier.pop()")
@@ -66,19 +66,129 @@ def test_a_hang_does_not_hide_a_second_mistake(tmp_path):
             swap(ASTAR, "(visited_states, state)", "(visited_states, state)[:-1]"),
             ["III.1", "III.11"],
         ),
+        (body("search.py backtrack", "return 1 / 0"), ["II.1", "II.7", "III.1", "III.11"]),
+        (body("search.py backtrack", "return []"), ["II.1", "II.7", "III.1", "III.11"]),
+        (
+            swap(ASTAR, "backtrack(visited_states, state)", "[s.state for s in visited_states]"),
+            ["III.1", "III.11"],
+        ),
     ],
 )
-def test_a_misshapen_path_costs_the_tests_of_its_shape(tmp_path, edit, lost):
+def test_a_wrong_path_costs_only_the_tests_of_the_path(tmp_path, edit, lost):
     assert outcomes(Graded(submission(tmp_path / "work", edit)), "failed") == lost
 
 
 @slow
-@pytest.mark.parametrize("code", ["return []", "raise NotImplementedError('TODO(III): it')"])
-def test_no_real_attempt_earns_nothing_carried(tmp_path, code):
+@pytest.mark.parametrize(
+    "code", ["raise NotImplementedError('TODO(III): it')", "starting_state.get_neighbors()"]
+)
+def test_right_states_with_no_search_lose_its_part_and_nothing_else(tmp_path, code):
+    graded = Graded(submission(tmp_path / "work", body(ASTAR, code)))
+    assert charged(graded) == {"best_first"} and graded.score == 77
+
+
+@slow
+def test_a_void_takes_no_point_from_another_part(tmp_path):
+    course = copy_course(tmp_path / "course", "eight_puzzle", "grid_single", weights={"IV.1": 0})
+    assert charged(Graded(submission(tmp_path / "work", ONE_ABS), cwd=course)) == {"eight_puzzle"}
+
+
+@slow
+def test_an_awarded_test_earns_its_points_and_the_report_says_so(tmp_path):
+    course = copy_course(tmp_path / "course", "bfs", grading__award=["II.4"])
+    none = swap("search.py breadth_first_search", "return []", "return None")
+    graded = Graded(submission(tmp_path / "work", none), cwd=course)
+    assert (graded.failed, outcomes(graded, "awarded"), graded.score) == (["II.7"], ["II.4"], 8)
+    assert "Awarded to everyone by the course staff: II.4" in graded.results["output"]
+    assert "returned None" in graded.tests["II.4"]["output"]
+
+
+@slow
+def test_a_mistake_that_only_a_later_part_shows_costs_one_small_test(tmp_path):
+    hates_mazes = swap(ASTAR, "while frontier:", "while frontier and not MAZE(starting_state):")
+    maze = append("search.py", "MAZE = lambda state: hasattr(state, 'maze_neighbors')")
+    work = submission(tmp_path / "work", hates_mazes, maze)
+    graded = Graded(work, "--parts", "best_first,grid_single")
+    assert graded.failed == ["III.10"] and graded.score == 39
+    assert "V.5 fails with your best_first_search" in graded.tests["III.10"]["output"]
+    assert graded.tests["V.5"]["extra_data"]["follows"] == "III.10"
+
+
+@slow
+def test_a_forged_count_earns_what_the_honest_one_does(tmp_path):
+    forged = [
+        append("state.py", "GridState.moves = GridState.get_neighbors"),
+        append("state.py", "GridState.moves = FunctionType(GridState.moves.__code__, globals())"),
+        swap("state.py", "import count", "import count\nfrom types import FunctionType"),
+        swap(ASTAR, "state.get_neighbors()", "getattr(state, 'moves', state.get_neighbors)()"),
+        swap(
+            ASTAR, "return backtrack(visited_states, state)", "return walked(visited_states, state)"
+        ),
+        append(
+            "search.py",
+            """
+            def walked(visited_states, goal):
+                path = backtrack(visited_states, goal)
+                for state in path if hasattr(goal, "moves") else []:
+                    state.get_neighbors()
+                return path
+            """,
+        ),
+    ]
     graded = Graded(
-        submission(tmp_path / "work", body(ASTAR, code)), "--parts", "best_first,grid_single"
+        submission(tmp_path / "work", NO_MST, *forged), "--parts", "best_first,grid_multi"
     )
-    assert outcomes(graded, "carried") == [] and graded.tests["V.5"]["score"] == 0
+    assert graded.failed == ["VI.5", "VI.9", "VI.10", "VI.11"]
+
+
+@slow
+@pytest.mark.parametrize("search", [[], [body(ASTAR, "return []")]])
+def test_wrong_states_score_alike_whatever_the_search(tmp_path, search):
+    """With a right A*, this h finds cheapest paths by luck."""
+    blank = swap("state.py EightPuzzleState.compute_heuristic", "tile != 0", "True")
+    graded = Graded(
+        submission(tmp_path / "work", blank, *search), "--parts", "best_first,eight_puzzle"
+    )
+    lost = [id for id in graded.failed if id.startswith("IV.")]
+    assert lost == ["IV.4", "IV.6", "IV.7", "IV.8", "IV.9", "IV.10", "IV.11"]
+
+
+OWN_TESTS = """
+import unittest
+
+from autograder.api import SingleGoalMaze, find_path, graded
+
+MAZE = ["P%.", "   "]
+
+
+@graded("V.9", 2)
+def test_detour(student):
+    assert find_path(student, SingleGoalMaze(MAZE))[4] == "(0, 2)"
+
+
+class TestInAClass(unittest.TestCase):
+    @graded("V.10", 2)
+    def test_detour(self):
+        self.assertEqual(len(find_path(self.student, SingleGoalMaze(MAZE))), 5)
+"""
+
+
+@slow
+@pytest.mark.parametrize(
+    ("edit", "outcome"),
+    [
+        (swap("search.py backtrack", "[::-1]", "[-2::-1]"), "carried"),
+        (body(ASTAR, "return []"), "carried"),
+        (body("state.py SingleGoalGridState.get_neighbors", "return []"), None),
+    ],
+)
+def test_a_courses_own_test_is_judged_on_its_own_part(tmp_path, edit, outcome):
+    course = copy_course(tmp_path / "course", "best_first", "grid_single")
+    write_files(course, {"parts/grid_single/test_ours.py": OWN_TESTS})
+    graded = Graded(submission(tmp_path / "work", edit), cwd=course)
+    for id in "V.9", "V.10":
+        assert (graded.tests[id]["score"] > 0) == bool(outcome)
+        assert id in outcomes(graded, outcome) if outcome else id in graded.failed
 
 
 @slow

@@ -40,6 +40,14 @@ def without_time(results):
 
 
 @pytest.mark.slow
+def test_last_terms_awards_are_not_given_again(course):
+    edit_settings(course, grading__award=["XX.1"])
+    assert "No longer awarded to everyone: XX.1" in searchlab(course, "new-term")
+    assert settings_of(course)["grading"]["award"] == []
+    assert settings_of(course / "archive/term-1")["grading"]["award"] == ["XX.1"]
+
+
+@pytest.mark.slow
 def test_an_appeal_is_regraded_as_it_was(course, tmp_path):
     numbers = [
         json.loads(path.read_text())["groups"]["numbers"][0]["problem"]["number"]

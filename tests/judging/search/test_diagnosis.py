@@ -23,7 +23,7 @@ def causes(graded):
 @pytest.mark.slow
 def test_a_limit_that_no_tiny_graph_reaches_is_named(tmp_path, loop):
     graded = Graded(submission(tmp_path / "work", swap(ASTAR, "while frontier:", loop)))
-    assert "IV.6" in graded.failed
+    assert graded.failed == ["III.6", "III.11"]
     assert causes(graded) == {"gives_up_at_a_limit"}
 
 
