@@ -34,7 +34,8 @@ def observe(
 
     def note_goal_test(state: Any) -> None:
         count("tests", _MOST_LOOKUPS)
-        seen["at_goal"] = state.state in state.graph.goals
+        is_goal = state.state in state.graph.goals
+        seen["goal_cost"] = read_number(state.dist_from_start) if is_goal else None
 
     state_class: Any = graph_state_class(graphs[0], note_goal_test)
     expand, hashed = state_class.get_neighbors, state_class.__hash__

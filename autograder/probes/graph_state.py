@@ -4,7 +4,7 @@ import abc
 import importlib
 import sys
 from collections.abc import Callable
-from functools import total_ordering
+from functools import cache, total_ordering
 from itertools import count
 from typing import Any
 
@@ -26,6 +26,7 @@ class GraphState:
         self.dist_from_start, self.use_heuristic = dist_from_start, use_heuristic
         self.tiebreak_idx = next(self._serial_numbers)
         self.h = self.compute_heuristic()
+        self._turn = current_rules().rank(0, self.h, self.tiebreak_idx)  # Among those of one f.
 
     def get_neighbors(self) -> list["GraphState"]:
         new_state, kind = self.graph.new_state, type(self)
@@ -42,9 +43,8 @@ class GraphState:
         return self.graph.h.get(self._node, 0)
 
     def __lt__(self, other: "GraphState") -> bool:
-        rank = current_rules().rank
-        mine = rank(self.dist_from_start + self.h, self.h, self.tiebreak_idx)
-        return mine < rank(other.dist_from_start + other.h, other.h, other.tiebreak_idx)
+        mine = self.dist_from_start + self.h, self._turn
+        return mine < (other.dist_from_start + other.h, other._turn)
 
     def __hash__(self) -> int:
         return hash(("node", self._node))
@@ -77,11 +77,18 @@ def graph_state_class(graph: Graph, on_goal_test: Callable[[GraphState], None]) 
 def _twin_of(state: GraphState) -> Any:
     """The same state built by the student's AbstractState; None if that cannot be done."""
     try:
-        base = importlib.import_module("state").AbstractState
-        twin_class: Any = type("Twin", (base,), {"compute_heuristic": lambda _twin: state.h})
-        twin_class.__abstractmethods__ = frozenset()
-        twin = twin_class(state.state, state.goal, state.dist_from_start, state.use_heuristic)
+        twin_class = _twin_class(importlib.import_module("state").AbstractState)
+        twin = object.__new__(twin_class)
+        twin.given_h = state.h
+        twin.__init__(state.state, state.goal, state.dist_from_start, state.use_heuristic)
         twin.tiebreak_idx = state.tiebreak_idx
     except Exception:
         return None
     return twin
+
+
+@cache
+def _twin_class(base: type) -> Any:
+    twin_class: Any = type("Twin", (base,), {"compute_heuristic": lambda twin: twin.given_h})
+    twin_class.__abstractmethods__ = frozenset()
+    return twin_class

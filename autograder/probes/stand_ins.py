@@ -83,8 +83,10 @@ def follow_recording(
     if cost is None:
         return [start] if start.is_goal() else []
     routes, taken, offered = [[start]], {start}, list[dict[str, Any]]()
+    f_when_taken: dict[int, float] = {}  # By id. Expanding a state may change it, harmlessly.
     for step in steps.split():
         state = routes[-1][-1]
+        f_when_taken[id(state)] = _rank(state)[0]
         if state.is_goal():
             break
         offered.append(_neighbors_by_tag(problem, state))
@@ -105,7 +107,8 @@ def follow_recording(
         taken.add(following)
     if not routes[-1][-1].is_goal():
         raise Derailed(f"is_goal is false at {_place(problem, routes[-1][-1])}, where it ends")
-    if too_high := [state for state in routes[-1] if _rank(state)[0] >= cost + 1]:
+    f_when_taken[id(routes[-1][-1])] = _rank(routes[-1][-1])[0]
+    if too_high := [state for state in routes[-1] if f_when_taken[id(state)] >= cost + 1]:
         raise Derailed(f"g + h at {_place(problem, too_high[0])} is more than the cheapest cost")
     for state in {state for states in offered for state in states.values() if is_whole} - taken:
         # A step seldom raises f by more than 2, so the search would go this much further.

@@ -5,6 +5,7 @@ battery.json holds the graphs, a best path for each, and the fingerprints of the
 """
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -47,7 +48,7 @@ class Battery(msgspec.Struct):
 class Observation(msgspec.Struct):
     expanded: list[tuple[str, float]] = msgspec.field(default_factory=list)
     tests: int = 0  # Calls of is_goal.
-    at_goal: bool = False  # Was the last of them on a goal?
+    goal_cost: float | str | None = None  # That of the last of them, if it was on a goal.
     lookups: int = 0  # Calls of __hash__.
     returned: ReturnedPath = msgspec.field(default_factory=ReturnedPath)
     error: str = ""  # The type of an exception, or "endless".
@@ -98,7 +99,12 @@ class Trial:
     def is_path_alone_wrong(self) -> bool:
         """Did it take right steps to a goal, and then fail to return the way there?"""
         # To return [] is to say that there is no way, which is no fault in building a path.
-        if not self.topic or not self.seen.at_goal or self.seen.returned.path == []:
+        cost = self.seen.goal_cost
+        if not self.topic or not isinstance(cost, float) or self.seen.returned.path == []:
+            return False
+        if self.wrong_step and self.wrong_step.rule != "parents":
+            return False
+        if not self.by_steps and not math.isclose(cost, self.paths.cost(self.best)):
             return False
         steps = steps_on(self.graph, self.seen.expanded)
         return TraceJudge(self.graph, self.by_steps).judge(steps, self.best) is None
