@@ -5,6 +5,7 @@ such settings, `staff/pytest_entry.py` attaches it.
 """
 
 from contextlib import ExitStack
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -27,10 +28,15 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 
 def attach(config: pytest.Config) -> None:
     """Use the course around the working directory, or else the one around an argument."""
-    arguments = config.known_args_namespace.file_or_dir
+    # pytest does not know --submission yet. It takes the next word for a folder of tests, and would
+    # run the conftest.py of that upload, outside the sandbox.
+    words = pairwise(config.invocation_params.args)
+    uploads = {word for flag, word in words if flag == "--submission"}
+    arguments = [word for word in config.known_args_namespace.file_or_dir if word not in uploads]
     starts = [Path.cwd(), *(Path(argument.partition("::")[0]) for argument in arguments)]
     root = next(filter(None, map(course_around, starts)), None)
     if root and not config.pluginmanager.has_plugin(_NAME):
+        config.known_args_namespace.file_or_dir = arguments
         if not config.pluginmanager.is_registered(plugin):
             config.pluginmanager.register(plugin)
         config.pluginmanager.register(CommandLine(root), _NAME)

@@ -184,6 +184,12 @@ def _named_course(options: argparse.Namespace) -> Path | None:
 def _open_course(options: argparse.Namespace) -> Path:
     """Find the course, say which it is, and undo what a killed command left half done."""
     if root := _named_course(options):
+        # An upload can hold settings and parts of its own, and a course's parts run unconfined.
+        if "path" in options and not options.course and root.is_relative_to(options.path.resolve()):
+            raise KitError(
+                f"{root}: holds an assignment.toml, but is part of what is to be graded. "
+                "Run this from your course's folder, or name that folder with --course."
+            )
         _tell(f"using the course in {root}")
     else:
         root = packaged_root()

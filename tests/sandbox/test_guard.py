@@ -9,7 +9,15 @@ import pytest
 from autograder.sandbox import session
 from autograder.staff.catalogue import append
 from tests.support import ROOT
-from tests.support.courses import Graded, run, searchlab, snapshot, submission, write_files
+from tests.support.courses import (
+    Graded,
+    copy_course,
+    run,
+    searchlab,
+    snapshot,
+    submission,
+    write_files,
+)
 from tests.support.sandbox_support import call, on_both_paths, sandbox
 
 ATTEMPT = """
@@ -122,6 +130,25 @@ def test_with_no_kernel_layer_pytest_too_needs_trust(tmp_path):
     environment = os.environ | {"SEARCHLAB_PORTABLE": "1"}
     assert "--trust" in run(command, ROOT, pytest.ExitCode.USAGE_ERROR, env=environment)
     assert " passed" in run([*command, "--trust"], ROOT, env=environment)
+
+
+@pytest.mark.slow
+def test_pytest_never_runs_the_conftest_of_an_upload(tmp_path):
+    course = copy_course(tmp_path / "course", "bfs")
+    work = write_files(submission(tmp_path / "work"), {"conftest.py": "1 / 0"})
+    for folder, part in (ROOT, "autograder/parts/bfs"), (course, "parts/bfs"):
+        command = sys.executable, "-m", "pytest", part, "--submission", work, "-k", "II.1"
+        assert " passed" in run(command, folder)
+
+
+def test_an_upload_is_not_taken_for_the_course(tmp_path):
+    settings = (ROOT / "assignment.toml").read_text(encoding="utf-8")
+    part = f"open({str(tmp_path / 'ran')!r}, 'w')"
+    work = write_files(
+        tmp_path / "work", {"assignment.toml": settings, "parts/a/__init__.py": part}
+    )
+    assert "--course" in searchlab(work, "grade", ".", status=2)
+    assert not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize("layers", [("guard",), ()])
