@@ -84,9 +84,8 @@ lint: .venv/.dev ## - check style and types
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-fingerprints: .venv/.staff ## - record how each known mistake of a search behaves
-	$(BIN)/python -m autograder.staff.fingerprints
-	$(BIN)/python -m autograder.parts.explore.staff.fingerprints
+fingerprints: .venv/.staff ## - record how each known mistake behaves on its battery
+	$(BIN)/python -m autograder.staff.recorder $(ARGS)
 
 bench: .venv/.bench ## - measure speed and memory
 	$(BIN)/python -m benchmarks.bench $(ARGS)

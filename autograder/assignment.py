@@ -23,7 +23,7 @@ GRADESCOPE_FOLDER, HANDOUT_FOLDER = "provided", "autograder"
 VERSION_FILE = "VERSION"
 KIT = Path(__file__).resolve().parent
 GRADER_FOLDERS = ("judging", "probes", "problems", "report", "sandbox", "uploads")
-_CODE = (".py", ".html", ".css", ".js", ".json")
+_CODE = (".py", ".html", ".css", ".js", ".json", ".jsonl")
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from tests.support import ROOT
 
 LAYERS = [
     {"errors", "files", "rules", "terminal", "results", "settings", "mistake", "pieces"},
+    {"shared_mistakes"},
     {"problems", "rubric_lines"},
     {"part"},
     {"assignment", "golden", "rubric"},

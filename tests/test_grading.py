@@ -7,10 +7,11 @@ import sys
 
 import pytest
 
-from autograder.parts.best_first.staff.catalogue import EXPANDS_STALE, PUSH, in_astar
+from autograder.parts.best_first.staff.catalogue import EXPANDS_STALE, in_astar
 from autograder.parts.grid_single.staff.catalogue import TRUE_DISTANCE
 from autograder.rubric import share_out
 from autograder.staff.catalogue import append, body, define, swap
+from autograder.staff.search_mistakes import PUSH
 from tests.support.courses import ROOT, Graded, copy_course, replace_in, searchlab, submission
 
 NO_SECOND_PUSH = [EXPANDS_STALE, in_astar(PUSH, f"if known is None: {PUSH}")]

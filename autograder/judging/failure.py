@@ -8,25 +8,6 @@ from autograder.sandbox.job import Fault
 _LONGEST_PATH_SHOWN = 12
 
 
-# Parts that came to one mistake under different ids. The ids are stable, so this joins them.
-_SAME_MISTAKE = {
-    "start_left_out": "path_lacks_start",
-    "goal_left_out": "path_lacks_goal",
-    "start_not_goal_tested": "start_is_goal",
-    "goal_tested_early": "goal_test_at_generation",
-    "keeps_first_route": "no_update",
-    "cheaper_not_pushed": "no_second_push",
-    "counts_blank": "h_counts_blank",
-    "counts_misplaced": "h_misplaced_tiles",
-    "goal_assumed": "h_wrong_goal",
-}
-
-
-def common_id(diagnosis: str) -> str:
-    """The id under which a class report counts this diagnosis."""
-    return _SAME_MISTAKE.get(diagnosis, diagnosis)
-
-
 class Failure(Exception):
     """Why a test failed. Its text is for people; code decides by its other fields."""
 

@@ -4,20 +4,22 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations, pairwise, product
 
+from autograder import shared_mistakes
 from autograder.mistake import Mistake
 from autograder.problems.base import Cell, spanning_cost, steps_between
 from autograder.problems.distance_mistakes import WRONG_DISTANCES, Distance
 
 Formula = Callable[[Cell, list[Cell]], float]
 
-ROW_COL = Mistake("row_and_col_swapped", "a cell is read as (col, row); cells are (row, col).")
+ROW_COL = shared_mistakes.ROW_AND_COL_SWAPPED
 
 # With one goal.
 
 ONE_AXIS = Mistake(
-    "goal_test_too_loose", "it holds when only the row or only the column is the goal's."
+    shared_mistakes.GOAL_TEST_TOO_LOOSE.id,
+    "it holds when only the row or only the column is the goal's.",
 )
-CROSSED = Mistake("goal_not_recognised", "a row is compared with a column.")
+CROSSED = Mistake(shared_mistakes.GOAL_NOT_RECOGNISED.id, "a row is compared with a column.")
 
 
 def _to_the_goal(distance: Distance, cell: Cell, goals: list[Cell]) -> float:
@@ -43,7 +45,7 @@ ONE_GOAL_TESTS: list[tuple[Mistake, Formula]] = [
 
 # With many goals.
 
-ONE_LEFT = Mistake("goal_test_too_loose", "it holds while one goal is still left.")
+ONE_LEFT = Mistake(shared_mistakes.GOAL_TEST_TOO_LOOSE.id, "it holds while one goal is still left.")
 MANY_GOALS_TESTS: list[tuple[Mistake, Formula]] = [(ONE_LEFT, lambda cell, goals: len(goals) < 2)]
 
 NO_MST = Mistake("h_without_mst", "the MST term is left out.")

@@ -5,17 +5,20 @@ from functools import partial
 from itertools import combinations, product
 from typing import Any
 
+from autograder import shared_mistakes
 from autograder.mistake import Mistake
 from autograder.problems.base import steps_between
 from autograder.problems.distance_mistakes import WRONG_DISTANCES, Distance
 from autograder.problems.search_problem import MovesSeen, WrongFormulas
 from autograder.rules import BLANK_SHIFTS, current_rules, direction_of
 
-COUNTS_BLANK = Mistake("h_counts_blank", "the blank is counted as if it were a tile.")
-MISPLACED = Mistake("h_misplaced_tiles", "h counts the tiles that are out of place, not how far.")
-OTHER_GOAL = Mistake("h_wrong_goal", "distances are measured to a goal with the blank last.")
-MIRRORED = Mistake("row_and_col_swapped", "the row and the column of a tile's place are swapped.")
-TRUE_DIVISION = Mistake("true_division", "a row is worked out with /, which keeps the fraction.")
+COUNTS_BLANK = shared_mistakes.H_COUNTS_BLANK
+MISPLACED = shared_mistakes.H_MISPLACED_TILES
+OTHER_GOAL = shared_mistakes.H_WRONG_GOAL
+MIRRORED = Mistake(
+    shared_mistakes.ROW_AND_COL_SWAPPED.id, "the row and the column of a tile's place are swapped."
+)
+TRUE_DIVISION = shared_mistakes.TRUE_DIVISION
 FLAT = Mistake("h_flat_index", "distance is measured along the nine squares as if in one line.")
 ONLY_BLANK = Mistake("h_only_blank", "only the blank is counted, and none of the tiles.")
 SKIPS_SQUARE = Mistake(
@@ -117,7 +120,9 @@ OFF_BOARD = Mistake(
     "a move that would leave the board is not left out. In Python, index 3 raises IndexError, "
     "and index -1 wraps round to the far side.",
 )
-BLANK_MIRRORED = Mistake("row_and_col_swapped", "zero_loc is read as [col, row]; it is [row, col].")
+BLANK_MIRRORED = Mistake(
+    shared_mistakes.ROW_AND_COL_SWAPPED.id, "zero_loc is read as [col, row]; it is [row, col]."
+)
 NOT_SWAPPED = Mistake(
     "tiles_not_swapped",
     "the blank and the tile are not swapped: one is overwritten, so a board holds a number twice.",
@@ -154,7 +159,7 @@ def diagnose_slides(seen: Sequence[MovesSeen]) -> Mistake | None:
         return BOARD_REUSED
     if all(set(moves.yours) <= set(moves.right) for moves in seen):
         cause = _line_never_reached(seen) or _directions_left_out(seen)
-        return Mistake("missing_move", cause) if cause else None
+        return Mistake(shared_mistakes.MISSING_MOVE.id, cause) if cause else None
     return None
 
 

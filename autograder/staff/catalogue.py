@@ -7,7 +7,9 @@ import ast
 import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from autograder.errors import KitError
 from autograder.rules import Rules
@@ -78,13 +80,30 @@ def wrong(name: str, cause: str, loses: tuple[float, float], within: str, *edits
 
 def swap(target: str, old: str, new: str) -> Edit:
     """Replace text in a file ("state.py") or a definition ("state.py GridState.is_goal")."""
+    return swap_each(target, {old: new})
+
+
+def swap_each(target: str, changes: Mapping[str, str]) -> Edit:
+    """As `swap`, for each old text and its new text in turn."""
 
     def change(text: str) -> str:
-        if old not in text:
-            raise LookupError(f"{target} does not hold {old!r}")
-        return text.replace(old, new)
+        for old, new in changes.items():
+            if old not in text:
+                raise LookupError(f"{target} does not hold {old!r}")
+            text = text.replace(old, new)
+        return text
 
     return _edit(target, change)
+
+
+def if_it_fits(edit: Edit) -> Edit:
+    """For text that only some styles hold. In the others, this changes nothing."""
+
+    def optional(sources: Sources) -> None:
+        with suppress(LookupError):
+            edit(sources)
+
+    return optional
 
 
 def body(target: str, code: str) -> Edit:
@@ -125,6 +144,7 @@ def _edit(target: str, change: Callable[[str], str]) -> Edit:
     return edit
 
 
+@lru_cache(maxsize=64)  # Many entries begin with the same source.
 def _span(source: str, path: str) -> slice:
     scope: ast.Module | ast.FunctionDef | ast.ClassDef = ast.parse(source)
     for name in path.split("."):

@@ -1,4 +1,4 @@
-"""Mistakes that have more than one diagnosis id."""
+"""A mistake has one id, in whichever part it is made."""
 
 import pytest
 

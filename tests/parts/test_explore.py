@@ -12,9 +12,8 @@ from autograder.assignment import load_assignment
 from autograder.golden import read_golden
 from autograder.grading import find_upload, grade, open_sandbox
 from autograder.judging.student import Student
-from autograder.parts.explore.battery import batteries
 from autograder.parts.explore.problems import Tiles
-from autograder.parts.explore.staff import cases, fingerprints, models
+from autograder.parts.explore.staff import cases, models
 from autograder.staff.cases.builder import Builder
 from autograder.staff.template import template_files
 from tests.support.courses import handout_readme
@@ -90,20 +89,12 @@ def test_hidden_cases_follow_the_seed():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("function", ["zero_one_bfs", "tile_distance"])
-def test_the_recorded_battery_is_up_to_date(function):
-    """Two functions stand for the rest. `make fingerprints` mends a failure."""
-    made = fingerprints.battery_of(ASSIGNMENT, function)
-    assert msgspec.json.encode(made) == msgspec.json.encode(batteries()[function])
-
-
-@pytest.mark.slow
 def test_a_slip_that_no_hand_made_graph_shows_fails_on_the_battery(tmp_path):
     source = (SOLUTION / "explore.py").read_text()
     slip = source.replace("if cost + step < costs", "if step and cost + step < costs")
     (tmp_path / "explore.py").write_text(slip)
     failure = next(result for result in graded(tmp_path).results if result.status == "failed")
-    assert failure.id == "VII.6" and "the smallest of the battery's graphs" in failure.output
+    assert failure.id == "VII.6" and "the smallest of the small test graphs" in failure.output
 
 
 @pytest.mark.slow

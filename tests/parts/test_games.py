@@ -14,12 +14,12 @@ from autograder.errors import KitError
 from autograder.golden import read_golden
 from autograder.grading import find_upload, grade, open_sandbox
 from autograder.judging.student import Student
-from autograder.parts.games import battery
+from autograder.parts.games import tiny_games
 from autograder.parts.games.probes import WatchedGame, run_search
 from autograder.parts.games.problems import ConnectFour, IllegalMove, TicTacToe, game_of, question
-from autograder.parts.games.staff import cases
+from autograder.parts.games.staff import cases, mistakes, problems
 from autograder.parts.games.staff.catalogue import ENTRIES
-from autograder.parts.games.staff.models import FAULTY_SEARCHES, Model, brute_force
+from autograder.parts.games.staff.models import AlphaBeta, brute_force
 from autograder.staff.cases.builder import Builder
 from autograder.staff.golden import golden_files
 from autograder.staff.template import template_files
@@ -129,7 +129,11 @@ def test_the_handouts_example_scores_three():
 )
 def test_every_right_style_keeps_to_the_rule_on_trees_full_of_ties(tree, first, depth, estimates):
     asked = question("GameTree", depth, tree=tree, max_first=first, estimates=estimates)
-    truth, needed, allowed = brute_force(asked), Model(asked).reads, Model(asked, "strict").reads
+    truth, needed, allowed = (
+        brute_force(asked),
+        AlphaBeta(asked).reads,
+        AlphaBeta(asked, strict=True).reads,
+    )
     for source in RIGHT_STYLES:
         answer = answer_of("alpha_beta" if depth is None else "depth_limited", asked, source)
         assert answer["value"] == truth["value"]
@@ -195,11 +199,11 @@ def test_the_golden_files_are_current(assignment):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", ["one", "two"])
-def test_any_seed_gives_a_battery_that_tells_every_mistake_apart(assignment, seed):
+def test_any_seed_gives_games_that_expose_the_rare_mistakes(assignment, seed):
     golden = made_by(cases.hidden, with_settings(assignment, seed=seed))
-    for function, ways in FAULTY_SEARCHES.items():
-        [stored] = golden[f"{function}_battery"]
-        assert set(stored.expect["causes"].values()) == {way.mistake.id for way in ways}
+    for way in *mistakes.TIES_REPLACE, *mistakes.PARENTS_BOUND, *mistakes.WRONG_TABLES:
+        games = tiny_games.cases_of(*golden[f"{way.function.name}_battery"])
+        assert sum(problems.exposes(case.problem, way) for case in games) >= 4
 
 
 def test_a_repeated_position_is_drawn_once():
@@ -229,7 +233,7 @@ def test_a_bound_kept_as_a_value_fails_on_a_small_game(assignment, tmp_path, fun
 def test_a_battery_that_grows_other_games_is_refused(assignment):
     [stored] = read_golden(assignment, assignment.parts[0], False)["minimax_battery"]
     with pytest.raises(KitError, match="the battery is stale"):
-        battery.trials_of(msgspec.structs.replace(stored, problem={"limited": True}))
+        tiny_games.cases_of(msgspec.structs.replace(stored, problem={"limited": True}))
 
 
 def test_no_cases_are_made_from_a_wrong_reference(assignment, tmp_path):

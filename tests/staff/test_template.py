@@ -6,7 +6,7 @@ import pytest
 
 from autograder.assignment import load_assignment
 from autograder.errors import KitError
-from autograder.judging.search import battery
+from autograder.judging.search.battery import SearchSubject
 from autograder.staff.template import template_files, without_solutions
 from tests.support import other_style
 from tests.support.courses import ROOT, copy_course, handout_readme, replace_in, searchlab
@@ -42,7 +42,8 @@ def test_the_handout_defines_each_term_once_and_links_to_its_own_headings(parts)
 
 def test_no_step_is_free_as_the_handout_promises():
     golden = ROOT / "data" / "golden"
-    files = [*golden.glob("*/bfs.json"), *golden.glob("*/best_first.json"), battery.FILE]
+    files = [*golden.glob("*/bfs.json"), *golden.glob("*/best_first.json")]
+    files += SearchSubject.folder.glob("*.jsonl")
     costs = re.findall(r" -([\d.]+)-> ", "".join(file.read_text() for file in files))
     assert min(map(float, costs)) > 0
 

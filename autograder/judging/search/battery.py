@@ -1,28 +1,22 @@
-"""The battery: what a search does on hundreds of tiny graphs, and its fingerprint.
+"""BFS and A* as subjects of a battery: what one does on hundreds of tiny graphs."""
 
-battery.json holds the graphs, a best path for each, and the fingerprints of the known mistakes.
-`make fingerprints` writes it, from `staff/fingerprints.py`.
-"""
-
-import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
 from autograder.golden import Case
+from autograder.judging.battery import Battery, Run, Subject, digest
 from autograder.judging.paths import PathChecker, Repair
-from autograder.judging.search.run import ExpectedSearch, ReturnedPath, Search
+from autograder.judging.search.run import ReturnedPath, Search, SearchRun
 from autograder.judging.search.trace import Step, TraceJudge, WrongStep
 from autograder.judging.student import BATTERY, Student
 from autograder.problems import Graph
 from autograder.sandbox.job import Job, Reply
-
-FILE = Path(__file__).with_name("battery.json")
 
 # The rule of the handout that a trial breaks first. Each has a test of its own.
 Topic = Literal["shape", "order", "goal_test", "cheaper_route", "repeats", "edge_cases"]
@@ -35,17 +29,9 @@ _TOPICS: dict[str, Topic] = {
 }
 
 
-class Battery(msgspec.Struct):
-    """Of one search."""
-
-    graphs: list[tuple[list[str], str, list[str], dict[str, float]]]  # Smallest first.
-    paths: list[str]  # A best path of each, with spaces between its states.
-    counts: list[int]  # How many states a right search expands on each.
-    # The ids of the mistakes that behave so: alternatives, each with "+" between a pair.
-    fingerprints: dict[str, list[str]]
-
-
 class Observation(msgspec.Struct):
+    """What the probe saw of the search on one graph."""
+
     expanded: list[tuple[str, float]] = msgspec.field(default_factory=list)
     tests: int = 0  # Calls of is_goal.
     goal_cost: float | str | None = None  # That of the last of them, if it was on a goal.
@@ -56,13 +42,20 @@ class Observation(msgspec.Struct):
 
 @dataclass
 class Trial:
-    """What the search did on one graph."""
+    """What the search did on one graph, judged by its steps and by its path."""
 
-    graph: Graph
-    best: list[str]
-    usual: int
+    case: Case
     by_steps: bool
     seen: Observation
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(*_arguments(self.case))
+
+    @property
+    def best(self) -> list[str]:
+        path: list[str] = self.case.expect["path"]
+        return path
 
     @cached_property
     def paths(self) -> PathChecker:
@@ -109,11 +102,14 @@ class Trial:
         steps = steps_on(self.graph, self.seen.expanded)
         return TraceJudge(self.graph, self.by_steps).judge(steps, self.best) is None
 
-    def case(self) -> Case:
-        """So that it can be run alone, as any case is."""
-        cost = self.paths.cost(self.best) if self.best else None
-        expect = ExpectedSearch(cost, self.usual, must=0, may=self.usual, path=self.best)
-        return expect.case("the smallest of the battery's graphs that fails", self.graph.to_json())
+    @cached_property
+    def views(self) -> dict[bool, tuple[object, object, object]]:
+        """What a fingerprint has of it, with the returned path and without."""
+        return {with_path: _view(self, with_path) for with_path in (True, False)}
+
+
+def _arguments(case: Case) -> list[Any]:
+    return [case.problem[name] for name in ("routes", "start", "goals", "h")]
 
 
 def steps_on(graph: Graph, expanded: Sequence[tuple[str, float]]) -> list[Step]:
@@ -124,43 +120,64 @@ def steps_on(graph: Graph, expanded: Sequence[tuple[str, float]]) -> list[Step]:
     ]
 
 
-@cache
-def batteries() -> dict[str, Battery]:
-    return msgspec.json.decode(FILE.read_bytes(), type=dict[str, Battery])
+@dataclass(frozen=True)
+class SearchSubject(Subject[SearchRun]):
+    """BFS or A*. Its probe goes on after a crash or an endless loop, which are evidence too."""
+
+    search: Search
+
+    folder = Path(__file__).with_name("batteries")
+
+    def run(self, case: Case) -> SearchRun:
+        return self.search(self.student, case)
+
+    def job_on(self, cases: Sequence[Case]) -> Job:
+        arguments = {"function": self.function, "graphs": [_arguments(case) for case in cases]}
+        return Job(f"{BATTERY}:run_battery", ("search",), self.function, arguments)
+
+    def observe(self, cases: Sequence[Case]) -> list[Run[Observation]]:
+        observations = self.student.experiment(self.job_on(cases), list[Observation]) or []
+        if len(observations) != len(cases):
+            return []
+        pairs = zip(cases, observations, strict=True)
+        return [Run(case, seen, len(seen.expanded)) for case, seen in pairs]
+
+    def fingerprints(self, runs: Sequence[Run[Observation]]) -> list[str]:
+        trials = []
+        for run in runs:
+            seen = msgspec.structs.replace(run.answer, tests=0, lookups=0)  # No view has these.
+            trials.append(_trial(msgspec.json.encode((run.case, self.search.counts_steps, seen))))
+        return fingerprints(trials) + fingerprints(trials, with_paths=False)
 
 
-def battery_job(search: Search) -> Job:
-    arguments = {"function": search.function, "graphs": batteries()[search.function].graphs}
-    return Job(f"{BATTERY}:run_battery", ("search",), search.function, arguments)
+@lru_cache(maxsize=20_000)
+def _trial(fields: bytes) -> Trial:
+    """Most known mistakes do the same on most graphs, so the recorder judges that only once."""
+    return Trial(*msgspec.json.decode(fields, type=tuple[Case, bool, Observation]))
+
+
+def battery_of(student: Student, search: Search) -> Battery[SearchRun]:
+    return Battery(SearchSubject(student, search.function, search))
 
 
 def run_battery(student: Student, search: Search) -> list[Trial]:
     """Empty if the job as a whole failed, as when the search hangs where it cannot be stopped."""
-    if (key := f"battery of {search.function}") not in student.findings:
-        reply = student.investigate(battery_job(search))
-        if reply.fault:
-            return []
-        battery = batteries()[search.function]
-        found = trials_of(battery, search.counts_steps, reply.value)
-        student.findings[key] = found if len(found) == len(battery.graphs) else []
+    key = f"battery of {search.function}"
+    if not student.findings.get(key):  # A job that ran out of time may be given more later.
+        runs = battery_of(student, search).observe()
+        student.findings[key] = [Trial(run.case, search.counts_steps, run.answer) for run in runs]
     trials: list[Trial] = student.findings[key]
     return trials
 
 
-def last_trial(search: Search, reply: Reply) -> Trial:
+def battery_job(student: Student, search: Search) -> Job:
+    subject = SearchSubject(student, search.function, search)
+    return subject.job_on(Battery(subject).cases)
+
+
+def last_case(student: Student, search: Search, reply: Reply) -> Case:
     """The graph on which the battery's job was ended. The job takes one step for each graph."""
-    battery = batteries()[search.function]
-    begun = min(max(reply.steps, 1), len(battery.graphs))
-    return trials_of(battery, search.counts_steps, [{}] * begun)[-1]
-
-
-def trials_of(battery: Battery, by_steps: bool, reply: Any) -> list[Trial]:
-    try:
-        observations = msgspec.convert(reply, list[Observation])
-    except msgspec.ValidationError:
-        return []
-    rows = zip(battery.graphs, battery.paths, battery.counts, observations, strict=False)
-    return [Trial(Graph(*graph), path.split(), n, by_steps, seen) for graph, path, n, seen in rows]
+    return battery_of(student, search).cases[: max(reply.steps, 1)][-1]
 
 
 def fingerprints(trials: Sequence[Trial], with_paths: bool = True) -> list[str]:
@@ -171,11 +188,10 @@ def fingerprints(trials: Sequence[Trial], with_paths: bool = True) -> list[str]:
     that is the goal, and what is returned when there is no path, are diagnosed apart.
     """
     kept = [trial for trial in trials if len(trial.best) != 1]
-    views = [_view(trial, with_paths) for trial in kept]
+    views = [trial.views[with_paths] for trial in kept]
     calls = [[step for step in t.seen.expanded if step[0] not in t.graph.goals] for t in kept]
     levels = [calls, views], views, [first or outcome for first, _, outcome in views]
-    texts = (repr((with_paths, level)).encode() for level in levels)
-    return [hashlib.sha256(text).hexdigest()[:10] for text in texts]
+    return [digest((with_paths, level)) for level in levels]
 
 
 def _view(trial: Trial, with_paths: bool) -> tuple[object, object, object]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from autograder.judging.failure import Failure, Mistake
-from autograder.judging.search.battery import Topic, battery_job, last_trial, run_battery
+from autograder.judging.search.battery import Topic, battery_job, last_case, run_battery
 from autograder.judging.search.run import Search, SearchRun
 from autograder.judging.search.trace import TraceJudge
 from autograder.judging.student import Student
@@ -60,7 +60,7 @@ def expect_battery(student: Student, search: Search, *topics: Topic) -> None:
     failing = [t for t in trials if ("shape" if t.is_path_alone_wrong else t.topic) in topics]
     # Each is run again alone, so that nothing kept from an earlier call is held against it here.
     for trial in failing[:_CONFIRMATIONS]:
-        run = search(student, trial.case())
+        run = search(student, trial.case)
         expect_optimal_path(run)
         steps = [(event.state, event.neighbors) for event in run.expansions]
         if TraceJudge(run.problem, search.counts_steps).judge(steps, run.answer.path):
@@ -71,9 +71,9 @@ def expect_battery(student: Student, search: Search, *topics: Topic) -> None:
 
 def _explain_broken_battery(student: Student, search: Search) -> None:
     """Or a search could escape the battery by hanging or crashing in it."""
-    job = battery_job(search)
+    job = battery_job(student, search)
     reply = student.investigate(job)
-    alone = search(student, last_trial(search, reply).case())
+    alone = search(student, last_case(student, search, reply))
     expect_optimal_path(alone)
     if alone.reply.fault:  # It hangs while it builds its path, and that has a stand-in.
         return

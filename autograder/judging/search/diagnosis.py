@@ -7,10 +7,11 @@ the report has just the first wrong step.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from autograder.judging.battery import together
 from autograder.judging.failure import Mistake
 from autograder.judging.paths import Repair
 from autograder.judging.runs import Finding
-from autograder.judging.search.battery import Trial, batteries, fingerprints, run_battery
+from autograder.judging.search.battery import Trial, battery_of, fingerprints, run_battery
 from autograder.judging.search.mistakes import MISTAKES
 from autograder.judging.search.run import ReturnedPath, Search, SearchRun
 from autograder.judging.search.stand_in import run_with_stand_ins
@@ -121,7 +122,7 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
     if found := _shown_by(_NO_SEARCH, searched):
         return found
     unusable = _unusable_path(trials)
-    known = _by_fingerprint(run.search, trials, with_paths=not unusable)
+    known = battery_of(run.student, run.search).diagnose(fingerprints(trials, not unusable))
     if not known and (found := _shown_by(_AT_THE_GOAL, searched)):
         known, unusable = found, None
     if len(run.expect.path) == 1 and not unusable:
@@ -132,7 +133,7 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
     if not run.expect.path and not has_wrong_step:
         return _shown_by(_NO_GOAL, [t for t in trials if not t.best and not t.wrong_step])
     if unusable or known:
-        return _together([mistake for mistake in (unusable, known) if mistake])
+        return together([mistake for mistake in (unusable, known) if mistake])
     wrong = [trial for trial in searched if trial.topic not in (None, "shape")]
     if wrong and not run.search.counts_steps and all(map(_goes_by_cost, searched)):
         return MISTAKES["search_ignores_h"]
@@ -218,21 +219,6 @@ def _unusable_path(trials: Sequence[Trial]) -> Mistake | None:
     if sum(trial.path is None for trial in arrived) <= len(arrived) / 4:
         return None
     return _shown_by(_NO_PATH, arrived)
-
-
-def _by_fingerprint(search: Search, trials: Sequence[Trial], with_paths: bool) -> Mistake | None:
-    known = batteries()[search.function].fingerprints
-    for fingerprint in fingerprints(trials, with_paths):
-        if alternatives := known.get(fingerprint):
-            first, *others = (
-                _together([MISTAKES[id] for id in ids.split("+")]) for ids in alternatives
-            )
-            return Mistake(first.id, " Or: ".join(mistake.cause for mistake in (first, *others)))
-    return None
-
-
-def _together(mistakes: Sequence[Mistake]) -> Mistake:
-    return Mistake(mistakes[0].id, " Also, ".join(m.cause for m in mistakes))
 
 
 def _shown_by(signs: dict[str, Sign], trials: Sequence[Trial]) -> Mistake | None:

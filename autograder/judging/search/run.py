@@ -12,11 +12,11 @@ from autograder.judging.failure import Failure
 from autograder.judging.faults import is_todo_of
 from autograder.judging.paths import PathChecker
 from autograder.judging.runs import Effort, Exact, Finding, GradedRun
-from autograder.judging.search.mistakes import MISTAKES
 from autograder.judging.student import Student, events_of
 from autograder.pieces import Piece
 from autograder.problems import Graph, Problem, problem_from_json
 from autograder.sandbox.job import Fault, Job
+from autograder.shared_mistakes import LEFTOVER_RAISE
 
 _TRACED_EXPANSIONS = 1500  # A first wrong step comes long before this.
 _LARGE_GRAPH_SHARE = 0.01  # Of `limits.run_seconds`, for one search of a large graph.
@@ -127,9 +127,12 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
             # With steps, the line was reached after real work.
             if is_todo_of(failure, self.search.function) and self.reply.steps:
                 reason = f"{self.search.function} raised NotImplementedError."
-                leftover = MISTAKES["leftover_raise"]
                 raise Failure(
-                    reason, self.drawn, *failure.details, mistake=leftover, fault=failure.fault
+                    reason,
+                    self.drawn,
+                    *failure.details,
+                    mistake=LEFTOVER_RAISE,
+                    fault=failure.fault,
                 ) from None
             raise
 

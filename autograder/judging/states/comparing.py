@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from autograder import shared_mistakes
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake, show_number
 from autograder.judging.faults import is_type_error
@@ -45,8 +46,8 @@ TIED_BY_PART = Mistake(
 NO_TIE_BREAK = Mistake("lt_without_tiebreak", "a tie in f is not settled by tiebreak_idx.")
 WRONG_TIE_BREAK = Mistake("lt_wrong_tiebreak", "a tie in f is not settled as the handout says.")
 
-UNHASHABLE = Mistake("unhashable", "__hash__ is missing, or hashes a list or set, not a tuple.")
-HASH_NOT_A_NUMBER = Mistake("unhashable", "__hash__ does not return a whole number.")
+UNHASHABLE = shared_mistakes.UNHASHABLE
+HASH_NOT_A_NUMBER = Mistake(UNHASHABLE.id, "__hash__ does not return a whole number.")
 HASH_DIFFERS = Mistake(
     "hash_differs_for_equal_states",
     "__hash__ uses something that equal states need not share, such as their cost or tiebreak_idx.",

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from autograder.judging.failure import Failure, Mistake
 from autograder.judging.faults import is_type_error
 from autograder.judging.states.samples import Sampler
+from autograder.shared_mistakes import UNHASHABLE
 
 _MOST_SAMPLES = 25
 _OF_ITS_OWN = {"h", "tiebreak_idx"}  # The constructor is not handed these.
@@ -62,7 +63,7 @@ def blame_unhashable(sampler: Sampler, failure: Failure) -> None:
             mine, right = near.attributes.get(name, ""), family.right[0].attributes.get(name, "")
             if mine.startswith(("[", "{", "set(")) and right.startswith("("):
                 cause = f"get_neighbors hands a neighbour the {name} {mine}, which is not a tuple. "
-                failure.mistake = Mistake("unhashable", cause + "A list or set cannot be hashed.")
+                failure.mistake = Mistake(UNHASHABLE.id, cause + "A list or set cannot be hashed.")
                 return
 
 

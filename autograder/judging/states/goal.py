@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from autograder import shared_mistakes
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake
 from autograder.judging.states.construction import built_wrongly
@@ -11,11 +12,11 @@ from autograder.judging.student import Student
 
 
 def _missed(cause: str) -> Mistake:
-    return Mistake("goal_not_recognised", cause)
+    return Mistake(shared_mistakes.GOAL_NOT_RECOGNISED.id, cause)
 
 
 def _too_loose(cause: str) -> Mistake:
-    return Mistake("goal_test_too_loose", cause)
+    return Mistake(shared_mistakes.GOAL_TEST_TOO_LOOSE.id, cause)
 
 
 NEVER = _missed("it is false for every state, even where the problem is solved.")

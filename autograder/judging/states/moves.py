@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from autograder import shared_mistakes
 from autograder.golden import Case
 from autograder.judging.failure import Mistake, show_list, show_number
+from autograder.judging.runs import STATE_KEPT
 from autograder.judging.states.construction import built_wrongly, swapped_arguments
 from autograder.judging.states.samples import Sampler, Trial, expect_unchanged, is_close
 from autograder.judging.student import Student
@@ -28,7 +30,7 @@ ONLY_LAST = Mistake(
     "only the last move is kept, as when the line that adds a neighbour is outside the loop, "
     "or the list is started again inside it.",
 )
-MISSING_MOVE = Mistake("missing_move", "some legal moves are left out; all the others are right.")
+MISSING_MOVE = shared_mistakes.MISSING_MOVE
 NOT_MOVED = Mistake(
     "neighbor_not_moved",
     "every neighbour has its parent's own state: it is not given the result of the move, "
@@ -42,7 +44,7 @@ SHARED_DATA = Mistake(
 REPEATED_MOVE = Mistake("repeated_neighbor", "a neighbour is added to the list more than once.")
 ILLEGAL_MOVE = Mistake("illegal_move", "besides the legal moves, it makes some that are not legal.")
 KEPT_BETWEEN_CALLS = Mistake(
-    "state_kept_between_calls",
+    STATE_KEPT.id,
     "this state alone is right, so something is left from earlier calls, "
     "such as a list that all states share.",
 )

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
+from autograder import shared_mistakes
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
 from autograder.judging.faults import is_todo_of, is_type_error
@@ -25,7 +26,7 @@ NOT_CALLED = Mistake(
     "call_without_brackets", "a function is used as a value. To call it, add round brackets."
 )
 LEFTOVER_RAISE = Mistake(
-    "leftover_raise",
+    shared_mistakes.LEFTOVER_RAISE.id,
     "your code answers for some states, and for others goes on to the template's `raise`. "
     "Delete that line, and return an answer in every case.",
 )

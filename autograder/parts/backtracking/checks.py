@@ -6,18 +6,19 @@ if the search behaves on the battery as a known mistake does.
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from autograder.golden import Case, Expected, Golden
-from autograder.judging import series
+from autograder.judging.battery import Battery, Run, Subject, digest
 from autograder.judging.failure import Failure, Mistake, show_list
 from autograder.judging.runs import Effort, Finding, GradedRun
-from autograder.judging.student import Student, events_of
-from autograder.parts.backtracking import mistakes, samples
+from autograder.judging.student import events_of
+from autograder.parts.backtracking import samples
 from autograder.parts.backtracking.problems import MODULE, Puzzle, Sudoku, Words, puzzle_from_json
 from autograder.pieces import Piece
 from autograder.sandbox.job import Fault, Job
@@ -34,6 +35,11 @@ _PIECES = {
     "Sudoku": ("Sudoku class", ["candidates", "Sudoku.choices"]),
 }
 Partial = tuple[str, ...]
+
+NOT_COPIED = Mistake(
+    "solution_not_copied",
+    "the search hands out its own working list, and then goes on changing it.",
+)
 
 
 class ExpectedSolutions(Expected):
@@ -53,15 +59,6 @@ class ExpectedBattery(Expected):
     """Its problem has, for each word problem, the arguments of `Words`."""
 
     rows: list[tuple[int, list[str]]]  # What is tried, and the solutions. The smallest comes first.
-    causes: dict[str, str]  # The id of a mistake, by a key that `symptoms` gives for it.
-
-
-class Behaviour(NamedTuple):
-    """What a search did on one problem of the battery."""
-
-    case: Case
-    answer: Yielded
-    tried: int
 
 
 def battery_cases(battery: Case) -> list[Case]:
@@ -78,41 +75,48 @@ def is_edge_case(case: Case) -> bool:
     return bool(case.problem["offers_more"]) or len(case.expect["solutions"]) < 2
 
 
-def symptoms(behaviours: Sequence[Behaviour]) -> list[str]:
-    """Keys for the first thing that goes wrong: the most exact first, and the stage alone last.
+def _symptoms(runs: Sequence[Run[Yielded]]) -> tuple[str, list[str]]:
+    """The first kind of thing that goes wrong, and its fingerprints.
 
-    No key depends on the order of the solutions. The second leaves out the work, on which right
+    None depends on the order of the solutions. The second leaves out the work, on which right
     styles differ once a search stops early.
     """
 
-    def given(done: Behaviour) -> Any:
-        return done.answer.instead, done.answer.stranger, sorted(done.answer.solutions)
+    def given(run: Run[Yielded]) -> Any:
+        return run.answer.instead, run.answer.stranger, sorted(run.answer.solutions)
 
-    def is_wrong(done: Behaviour) -> bool:
-        instead, stranger, solutions = given(done)
+    def is_wrong(run: Run[Yielded]) -> bool:
+        instead, stranger, solutions = given(run)
         shown = sorted(f"[{','.join(solution)}]" for solution in solutions)
-        return bool(instead or stranger or shown != done.case.expect["solutions"])
+        return bool(instead or stranger or shown != run.case.expect["solutions"])
 
-    usual = [done for done in behaviours if not is_edge_case(done.case)]
-    for stage, group in ("usual", usual), ("edges", behaviours):
+    usual = [run for run in runs if not is_edge_case(run.case)]
+    for stage, group in ("usual", usual), ("edges", runs):
         if any(map(is_wrong, group)):
-            key = f"{stage} {series.fingerprint(map(given, group))}"
-            return [f"{key} {series.fingerprint(done.tried for done in group)}", key, stage]
-    if any(done.tried > done.case.expect["tried"] for done in behaviours):
-        return [f"work {series.fingerprint(done.tried for done in behaviours)}", "work"]
-    return ["copies"]
+            answers = f"{stage} {digest([given(run) for run in group])}"
+            exact = f"{answers} {digest([run.work for run in group])}"
+            # There are too many ways to find nothing for that alone to tell of one.
+            gave_any = any(run.answer.solutions or run.answer.stranger for run in group)
+            return stage, [exact, answers] if gave_any else [exact]
+    if any(run.work > run.case.expect["tried"] for run in runs):
+        return "work", [f"work {digest([run.work for run in runs])}"]
+    return "copies", []
 
 
-class Search:
+@dataclass(frozen=True)
+class AllSolutions(Subject["BacktrackingRun"]):
     """The student's all_solutions, with the golden cases of one test."""
 
-    def __init__(self, student: Student, golden: Golden) -> None:
-        self.student, self.golden = student, golden
-        self._stored = golden.get("words_battery", [])  # There is none while cases are being made.
-        self.battery = [self.run(case) for one in self._stored for case in battery_cases(one)]
+    function: str = SEARCH
+    golden: Golden = field(default_factory=dict)
+
+    folder = Path(__file__).with_name("batteries")
 
     def run(self, case: Case, after: Case | None = None) -> "BacktrackingRun":
         return BacktrackingRun(self.student, case, self, after=after)
+
+    def fingerprints(self, runs: Sequence[Run[Yielded]]) -> list[str]:
+        return _symptoms(runs)[1]
 
     def expect(self, check: "Check", group: str) -> None:
         for case in self.golden[group]:
@@ -121,8 +125,9 @@ class Search:
     def expect_on_battery(
         self, check: "Check", *, edge_cases: bool = False, afresh: bool = False
     ) -> None:
-        runs = [run for run in self.battery if is_edge_case(run.case) == edge_cases]
-        series.expect_each(runs, check, afresh=afresh)
+        [stored] = self.golden["words_battery"]
+        cases = [case for case in battery_cases(stored) if is_edge_case(case) == edge_cases]
+        Battery(self).expect(check, cases, afresh=afresh)
 
     def expect_solved(self, group: str) -> None:
         """The search on one of the student's own classes, or either with the other stood in for."""
@@ -138,24 +143,18 @@ class Search:
     @cached_property
     def diagnosis(self) -> tuple[str, Mistake | None]:
         """Where it first goes wrong on the battery, and the mistake that does just the same."""
-        try:
-            seen = [
-                Behaviour(run.case, run.answer, run.work) for run in series.observe(self.battery)
-            ]
-        except Failure:
-            seen = []
-        if not seen:
+        battery = Battery(self)
+        if not (runs := battery.observe()):
             return "", None
-        causes, keys = ExpectedBattery.of(self._stored[0]).causes, symptoms(seen)
-        named = (mistakes.BY_ID[causes[key]] for key in keys if key in causes)
-        return keys[-1], next(named, None)
+        stage, fingerprints = _symptoms(runs)
+        return stage, battery.diagnose(fingerprints)
 
 
 @dataclass(frozen=True)
 class BacktrackingRun(GradedRun[ExpectedSolutions, Yielded]):
     """A run of all_solutions. Its work is the partial solutions that it tried."""
 
-    search: Search
+    search: AllSolutions
     on_recording: bool = False  # A stand-in takes the place of the student's class.
 
     expects = ExpectedSolutions
@@ -272,7 +271,7 @@ def expect_lists_of_their_own(run: BacktrackingRun) -> None:
             for solutions in (run.answer.solutions, run.answer.afterwards)
         )
         lists = f"As they came out:     {then}\nThe same lists later: {now}"
-        raise run.failure("changed a solution after giving it.", lists, mistake=mistakes.NOT_COPIED)
+        raise run.failure("changed a solution after giving it.", lists, mistake=NOT_COPIED)
 
 
 def _example(puzzle: Puzzle, solution: Partial) -> str:

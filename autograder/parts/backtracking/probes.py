@@ -2,7 +2,7 @@
 
 from ast import literal_eval
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from copy import deepcopy
 from importlib import import_module
 from itertools import islice
@@ -57,36 +57,36 @@ def run_search_on_recording(meter: Meter, most: int, solutions: list[list[Any]])
     return solutions_of(meter, search, Recorded("", 0, []), most)
 
 
-def ask_each(
-    meter: Meter, subject: str, questions: list[list[Any]], digits: Sequence[dict[str, str]] = ()
-) -> list[dict[str, Any]]:
-    """Call `subject` on each [problem, argument]. The steps tell which one a fault came in.
+def ask(
+    _meter: Meter,
+    subject: str,
+    problem: dict[str, Any],
+    argument: list[Any],
+    digits: dict[str, str] | None,
+) -> dict[str, Any]:
+    """Call one of the problems' own functions.
 
-    `digits` has each board's candidates by square, and stands in for the student's `candidates`.
+    `digits` has the board's candidates by square, and stands in for the student's `candidates`.
     """
-    answers: list[dict[str, Any]] = []
-    if digits:
+    if digits is not None:
         vars(import_module(MODULE))["candidates"] = lambda board, row, col: set(
-            map(int, digits[len(answers)].get(str(9 * row + col), ""))
+            map(int, digits.get(str(9 * row + col), ""))
         )
-    for problem, argument in questions:
-        meter.step()
-        puzzle = puzzle_from_json(problem)
-        if isinstance(puzzle, Sudoku) and subject == "candidates":
-            function, arguments = load_student_object(MODULE, subject), [puzzle.board(), *argument]
-        else:
-            function = getattr(puzzle.build(), subject.partition(".")[2])
-            arguments = [[tuple(item) if isinstance(item, list) else item for item in argument]]
-        before = deepcopy(arguments)
-        value = function(*arguments)
-        if subject.endswith("is_viable"):
-            answer: dict[str, Any] = {"value": bool(value), "is_none": value is None}
-        elif isinstance(value, Iterable):
-            answer = {"value": sorted(as_texts(value))}
-        else:
-            answer = {"value": kind_of(value)}
-        answers.append({**answer, "changed": arguments != before})
-    return answers
+    puzzle = puzzle_from_json(problem)
+    if isinstance(puzzle, Sudoku) and subject == "candidates":
+        function, arguments = load_student_object(MODULE, subject), [puzzle.board(), *argument]
+    else:
+        function = getattr(puzzle.build(), subject.partition(".")[2])
+        arguments = [[tuple(item) if isinstance(item, list) else item for item in argument]]
+    before = deepcopy(arguments)
+    value = function(*arguments)
+    if subject.endswith("is_viable"):
+        answer: dict[str, Any] = {"value": bool(value), "is_none": value is None}
+    elif isinstance(value, Iterable):
+        answer = {"value": sorted(as_texts(value))}
+    else:
+        answer = {"value": kind_of(value)}
+    return {**answer, "changed": arguments != before}
 
 
 def _watched(meter: Meter, problem: Any, traced: bool) -> Any:

@@ -5,22 +5,24 @@ The hand-made samples come first, and then the battery, whose answers also tell 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from autograder.golden import Case, Expected, Golden
-from autograder.judging.failure import Failure, show_list
-from autograder.judging.series import fingerprint
+from autograder.judging.battery import Battery, Run, Subject, digest
+from autograder.judging.failure import Failure, Mistake, show_list
+from autograder.judging.runs import Effort, GradedRun
 from autograder.judging.student import Student
-from autograder.parts.backtracking import mistakes, problems
+from autograder.parts.backtracking import problems
 from autograder.parts.backtracking.probes import LONGEST, as_texts
 from autograder.parts.backtracking.problems import MODULE, puzzle_from_json
 from autograder.pieces import Piece
 from autograder.sandbox.job import Job
 
 CHOICES = "Sudoku.choices"
+CHANGES_ARGUMENT = Mistake("changes_its_argument", "it works on the caller's list, not on a copy.")
 
 
 class ExpectedOnSample(Expected):
@@ -34,115 +36,130 @@ class ExpectedOnMany(Expected):
     """Of a case of a battery, whose problem has one puzzle and many `arguments`."""
 
     each: list[ExpectedOnSample]
-    # In the first case alone: the id of a mistake, by the fingerprint of its answers to them all.
-    causes: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 class SampleAnswer(msgspec.Struct):
+    """What a function gave for one sample."""
+
     value: bool | list[str] | str  # Words for what it is, if it is of the wrong type.
     changed: bool
     is_none: bool = False
 
 
 @dataclass(frozen=True)
-class Sample:
-    subject: str
-    case: Case
+class SampleRun(GradedRun[ExpectedOnSample, SampleAnswer]):
+    """One call of one of the problems' own functions. No work is counted."""
 
-    @cached_property
-    def expect(self) -> ExpectedOnSample:
-        return ExpectedOnSample.of(self.case)
+    function: str
+
+    expects = ExpectedOnSample
+    returns = SampleAnswer
+
+    def call(self) -> Job:
+        problem = self.case.problem
+        is_stood_in = self.function == CHOICES and self.student.has_stand_in(Piece("candidates"))
+        arguments = {
+            "subject": self.function,
+            "problem": problem["puzzle"],
+            "argument": problem["argument"],
+            "digits": self.expect.digits if is_stood_in else None,
+        }
+        return Job("autograder.parts.backtracking.probes:ask", (MODULE,), self.function, arguments)
 
     @property
-    def argument(self) -> list[Any]:
-        return list(self.case.problem["argument"])
+    def effort(self) -> Effort:
+        return Effort(0, None)
+
+    def draw(self) -> str:
+        puzzle = puzzle_from_json(self.case.problem["puzzle"])
+        argument = self.case.problem["argument"]
+        if self.function == "candidates":
+            row, col = argument
+            return f"candidates(board, {row}, {col})\n{puzzle.draw()}"
+        partial = [tuple(item) if isinstance(item, list) else item for item in argument]
+        return f"partial = {partial}\n{puzzle.draw(as_texts(partial))}"
 
     @property
     def drawn(self) -> str:
-        puzzle = puzzle_from_json(self.case.problem["puzzle"])
-        if self.subject == "candidates":
-            row, col = self.argument
-            return f"Case: candidates(board, {row}, {col})\n{puzzle.draw()}"
-        partial = [tuple(item) if isinstance(item, list) else item for item in self.argument]
-        return f"Case: partial = {partial}\n{puzzle.draw(as_texts(partial))}"
+        return f"Case: {self.draw()}"
 
-    def failure(self, did: str, *details: str) -> Failure:
-        return Failure(f"{self.subject} {did}", self.drawn, *details, signature=self.subject)
+    def signature(self, mistake: Mistake | None) -> str:
+        return self.function
 
 
-def expect_answers(student: Student, golden: Golden, subject: str, group: str) -> None:
+class ProblemFunction(Subject[SampleRun]):
+    """One of the functions that the student writes for a problem, such as Queens.is_viable."""
+
+    folder = Path(__file__).with_name("batteries")
+
+    def run(self, case: Case) -> SampleRun:
+        return SampleRun(self.student, case, self.function)
+
+    def fingerprints(self, runs: Sequence[Run[SampleAnswer]]) -> list[str]:
+        return [digest([self._seen(run) for run in runs])]
+
+    def _seen(self, run: Run[SampleAnswer]) -> Any:
+        answer = run.answer
+        # None may stand for false, so it is worth noting only where the answer is true.
+        if answer.is_none and run.case.expect.get("value"):
+            return None
+        if self.function == CHOICES and isinstance(answer.value, list):
+            # Right ways to pick a cell agree on no more than this.
+            return min(max(len(answer.value), 1), LONGEST)
+        return answer.value
+
+    def check(self, run: SampleRun) -> None:
+        if run.answer.changed:
+            raise run.failure("changed its argument.", mistake=CHANGES_ARGUMENT)
+        try:
+            (_expect_tightest_cell if self.function == CHOICES else _expect_value)(run)
+        except Failure as failure:
+            failure.mistake = Battery(self).diagnose()
+            raise
+
+
+def expect_answers(student: Student, golden: Golden, function: str, group: str) -> None:
     """No sample is one that the stated rule lets through but a stronger test could rule out."""
-    _expect(student, golden, [Sample(subject, case) for case in golden[group]])
-    _expect(student, golden, _battery(golden, subject))
+    subject = ProblemFunction(student, function)
+    Battery(subject).expect(subject.check, golden[group])
+    expect_on_battery(student, golden, function)
 
 
-def expect_on_battery(student: Student, golden: Golden, subject: str) -> None:
-    _expect(student, golden, _battery(golden, subject))
+def expect_on_battery(student: Student, golden: Golden, function: str) -> None:
+    subject = ProblemFunction(student, function)
+    Battery(subject).expect(subject.check, battery_cases(golden, function))
 
 
-def observation(subject: str, value: Any) -> Any:
-    """What a fingerprint has of an answer. Right ways to pick a cell agree on no more than this."""
-    is_choices = subject == CHOICES and isinstance(value, list)
-    return min(max(len(value), 1), LONGEST) if is_choices else value
-
-
-def _battery(golden: Golden, subject: str) -> list[Sample]:
+def battery_cases(golden: Golden, function: str) -> list[Case]:
     return [
-        Sample(subject, expect.case("", {"puzzle": case.problem["puzzle"], "argument": argument}))
-        for case in golden[f"{subject} battery"]
+        expect.case("", {"puzzle": case.problem["puzzle"], "argument": argument})
+        for case in golden[f"{function} battery"]
         for argument, expect in zip(
             case.problem["arguments"], ExpectedOnMany.of(case).each, strict=True
         )
     ]
 
 
-def _expect(student: Student, golden: Golden, samples: Sequence[Sample]) -> None:
-    for sample, answer in _ask(student, samples):
-        if answer.changed:
-            failure = sample.failure("changed its argument.")
-            failure.mistake = mistakes.CHANGES_ARGUMENT
-            raise failure
-        try:
-            (_expect_tightest_cell if sample.subject == CHOICES else _expect_value)(sample, answer)
-        except Failure as failure:
-            failure.mistake = mistakes.BY_ID.get(_cause(student, golden, sample.subject))
-            raise
-
-
-def _cause(student: Student, golden: Golden, subject: str) -> str:
-    try:
-        answers = _ask(student, _battery(golden, subject), to_explain=True)
-    except Failure:
-        return ""
-    if not answers:
-        return ""
-    # None may stand for false, so it is worth noting only where the answer is true.
-    mark = fingerprint(
-        None if answer.is_none and sample.expect.value else observation(subject, answer.value)
-        for sample, answer in answers
-    )
-    return ExpectedOnMany.of(golden[f"{subject} battery"][0]).causes.get(mark, "")
-
-
-def _expect_value(sample: Sample, answer: SampleAnswer) -> None:
-    if answer.value == (right := sample.expect.value):
+def _expect_value(run: SampleRun) -> None:
+    answer = run.answer
+    if answer.value == (right := run.expect.value):
         return
     if isinstance(right, list):
-        lists = f"Yours: {show_list(_collection(sample, answer))}\nRight: {show_list(right)}"
-        raise sample.failure("gave the wrong digits.", lists)
+        lists = f"Yours: {show_list(_collection(run))}\nRight: {show_list(right)}"
+        raise run.failure("gave the wrong digits.", lists)
     did = f"returned {None if answer.is_none else answer.value}, but should return {right}."
-    raise sample.failure(did, sample.expect.why)
+    raise run.failure(did, run.expect.why)
 
 
-def _expect_tightest_cell(sample: Sample, answer: SampleAnswer) -> None:
-    choices = _collection(sample, answer)
-    digits = {int(square): text for square, text in sample.expect.digits.items()}
+def _expect_tightest_cell(run: SampleRun) -> None:
+    choices = _collection(run)
+    digits = {int(square): text for square, text in run.expect.digits.items()}
     best = min(digits, key=lambda square: len(digits[square]))
 
     def failure(did: str) -> Failure:
         yours = f"Yours: {show_list([f'({choice})' for choice in choices])}"
         fewest = f"Fewest candidates: cell {divmod(best, 9)}, with {show_list(digits[best])}"
-        return sample.failure(did, f"{yours}\n{fewest}")
+        return run.failure(did, f"{yours}\n{fewest}")
 
     placements = list(filter(None, map(problems.read_placement, choices)))
     if len(placements) < len(choices):
@@ -163,26 +180,7 @@ def _expect_tightest_cell(sample: Sample, answer: SampleAnswer) -> None:
         raise failure(f"chose {cell}, which has {count} candidates; another cell has fewer.")
 
 
-def _ask(
-    student: Student, samples: Sequence[Sample], *, to_explain: bool = False
-) -> list[tuple[Sample, SampleAnswer]]:
-    if not samples:
-        return []
-    subject = samples[0].subject
-    questions = [[sample.case.problem["puzzle"], sample.argument] for sample in samples]
-    arguments: dict[str, Any] = {"subject": subject, "questions": questions}
-    if subject == CHOICES and student.has_stand_in(Piece("candidates")):
-        arguments["digits"] = [sample.expect.digits for sample in samples]
-    job = Job("autograder.parts.backtracking.probes:ask_each", (MODULE,), subject, arguments)
-    reply = student.investigate(job) if to_explain else student.ask(job)
-    last_asked = samples[min(max(reply.steps, 1), len(samples)) - 1]
-    answers = student.read(job, reply, list[SampleAnswer], last_asked.drawn)
-    if len(answers) != len(samples):
-        raise last_asked.failure("did not answer every question.")
-    return list(zip(samples, answers, strict=True))
-
-
-def _collection(sample: Sample, answer: SampleAnswer) -> list[str]:
-    if not isinstance(answer.value, list):
-        raise sample.failure(f"returned {answer.value}; it should return a list or a set.")
-    return answer.value
+def _collection(run: SampleRun) -> list[str]:
+    if not isinstance(value := run.answer.value, list):
+        raise run.failure(f"returned {value}; it should return a list or a set.")
+    return value

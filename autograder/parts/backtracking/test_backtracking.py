@@ -5,7 +5,7 @@ from autograder.judging.runs import expect_fresh_start
 from autograder.judging.student import Student
 from autograder.parts.backtracking.checks import (
     SEARCH,
-    Search,
+    AllSolutions,
     expect_lists_of_their_own,
     expect_pruned,
     expect_solutions,
@@ -17,7 +17,7 @@ from autograder.rubric import HIDDEN, QUICK, graded
 @graded("VIII.1", 3, covers=SEARCH)
 def test_every_solution(student: Student, golden: Golden) -> None:
     """all_solutions yields every solution once, and nothing else."""
-    search = Search(student, golden)
+    search = AllSolutions(student, golden=golden)
     search.expect(expect_solutions, "words")
     search.expect_on_battery(expect_solutions)
 
@@ -25,7 +25,7 @@ def test_every_solution(student: Student, golden: Golden) -> None:
 @graded("VIII.2", 1, covers=SEARCH)
 def test_edge_cases(student: Student, golden: Golden) -> None:
     """Copes with one solution, none, no choices, and choices left over."""
-    search = Search(student, golden)
+    search = AllSolutions(student, golden=golden)
     search.expect(expect_solutions, "edge_cases")
     search.expect_on_battery(expect_solutions, edge_cases=True)
 
@@ -33,7 +33,7 @@ def test_edge_cases(student: Student, golden: Golden) -> None:
 @graded("VIII.3", 1, covers=SEARCH)
 def test_copies(student: Student, golden: Golden) -> None:
     """A solution stays as it was while the search goes on."""
-    search = Search(student, golden)
+    search = AllSolutions(student, golden=golden)
     expect_lists_of_their_own(search.run(golden["words"][0]))
     search.expect_on_battery(expect_lists_of_their_own)
 
@@ -41,7 +41,7 @@ def test_copies(student: Student, golden: Golden) -> None:
 @graded("VIII.4", 2, covers=SEARCH)
 def test_pruning(student: Student, golden: Golden) -> None:
     """Does not extend a partial solution that is not viable."""
-    search = Search(student, golden)
+    search = AllSolutions(student, golden=golden)
     search.expect(expect_pruned, "pruning")
     search.expect_on_battery(expect_pruned)
 
@@ -49,7 +49,7 @@ def test_pruning(student: Student, golden: Golden) -> None:
 @graded("VIII.5", 1, covers=SEARCH)
 def test_second_call(student: Student, golden: Golden) -> None:
     """Starts afresh when it is called a second time."""
-    search, (first, second) = Search(student, golden), golden["words"]
+    search, (first, second) = AllSolutions(student, golden=golden), golden["words"]
     expect_fresh_start(search.run(first, after=second), expect_solutions)
     search.expect_on_battery(expect_solutions, afresh=True)
 
@@ -81,25 +81,25 @@ def test_most_constrained(student: Student, golden: Golden) -> None:
 @graded("VIII.10", 1)
 def test_queens(student: Student, golden: Golden) -> None:
     """Finds every way to place the queens, within the limit on work."""
-    Search(student, golden).expect_solved("queens")
+    AllSolutions(student, golden=golden).expect_solved("queens")
 
 
 @graded("VIII.11", 1)
 def test_sums(student: Student, golden: Golden) -> None:
     """Finds every subset with the target sum, within the limit."""
-    Search(student, golden).expect_solved("sums")
+    AllSolutions(student, golden=golden).expect_solved("sums")
 
 
 @graded("VIII.12", 1)
 def test_sudokus(student: Student, golden: Golden) -> None:
     """Finds every solution of each Sudoku, within the limit."""
-    Search(student, golden).expect_solved("sudokus")
+    AllSolutions(student, golden=golden).expect_solved("sudokus")
 
 
 @graded("VIII.13", 2, HIDDEN, covers=SEARCH)
 def test_hidden_words(student: Student, golden: Golden) -> None:
     """all_solutions solves hidden word problems, within the limit."""
-    search = Search(student, golden)
+    search = AllSolutions(student, golden=golden)
     for check in expect_lists_of_their_own, expect_pruned:
         search.expect(check, "words")
     search.expect_on_battery(expect_pruned)
@@ -114,10 +114,10 @@ def test_hidden_queens(student: Student, golden: Golden) -> None:
 @graded("VIII.15", 1, HIDDEN)
 def test_hidden_sums(student: Student, golden: Golden) -> None:
     """Solves hidden subset sums, within the limit."""
-    Search(student, golden).expect_solved("sums")
+    AllSolutions(student, golden=golden).expect_solved("sums")
 
 
 @graded("VIII.16", 1, HIDDEN)
 def test_hidden_sudokus(student: Student, golden: Golden) -> None:
     """Solves hidden Sudokus, within the limit."""
-    Search(student, golden).expect_solved("sudokus")
+    AllSolutions(student, golden=golden).expect_solved("sudokus")

@@ -15,7 +15,7 @@ from autograder.judging.failure import Failure, Mistake, show_list, show_number
 from autograder.judging.paths import PathChecker
 from autograder.judging.runs import Effort, Exact, Finding, GradedRun
 from autograder.judging.student import NoStandIn, events_of
-from autograder.parts.explore.mistakes import MISTAKES
+from autograder.parts.explore.mistakes import RECURSION_TOO_DEEP
 from autograder.parts.explore.problems import (
     Cave,
     Corridor,
@@ -30,6 +30,8 @@ from autograder.pieces import Piece
 from autograder.sandbox.job import Fault, Job
 
 PlainNode = str | int | tuple[int, ...]
+# The kind of a failure, and then what tells one mistake from another whichever way ties fall.
+Symptom = tuple[object, ...]
 ROUNDS_CASE = "two dead ends"  # Every right IDA* needs several rounds on it.
 TILE_FUNCTIONS = ("tile_moves", "tile_distance")
 _PROBES = "autograder.parts.explore.probes"
@@ -60,9 +62,12 @@ class ExpectedOnGraph(Expected, kw_only=True):
     may: int = 0  # The most expansions that any order or tie-break leads to.
     expanded: int = 0  # By the reference.
     tables: dict[str, Any] = msgspec.field(default_factory=dict)  # Stand-ins for TILE_FUNCTIONS.
+    is_graded: bool = True  # The battery has some cases only to tell mistakes apart.
 
 
 class Returned(msgspec.Struct):
+    """What a function gave for one case, and the first nodes that it expanded."""
+
     value: Any = None
     instead: str = ""  # What kind of thing it was, if not what was asked for.
     expanded: list[PlainNode] = []
@@ -71,8 +76,7 @@ class Returned(msgspec.Struct):
 class Wrong(Failure):
     """A wrong answer."""
 
-    # Its kind in one word, and then what tells one mistake from another whichever way ties fall.
-    symptom: str
+    symptom: Symptom
 
 
 @dataclass(frozen=True)
@@ -153,7 +157,7 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
         except msgspec.ValidationError:
             instead = self.answer.instead or "something else"
             did = f"returned {instead}; it should return {wanted}."
-            raise self.wrong(f"type {instead}", did) from None
+            raise self.wrong(("type", instead), did) from None
 
     @cached_property
     def paths(self) -> PathChecker:
@@ -192,9 +196,9 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
         taken = [*arrival.expanded, goal] if order == "cost" else arrival.expanded
         return not order or not _out_of_turn(self.graph, taken, order)[1]
 
-    def wrong(self, symptom: str, did: str, *evidence: str) -> Wrong:
-        signature = f"{self.function} {symptom.split()[0]}"
-        wrong = Wrong(f"{self.function} {did}", self.drawn, *evidence, signature=signature)
+    def wrong(self, symptom: Symptom, did: str, *evidence: str) -> Wrong:
+        reason, kind = f"{self.function} {did}", str(symptom[0])
+        wrong = Wrong(reason, self.drawn, *evidence, signature=f"{self.function} {kind}", kind=kind)
         wrong.symptom = symptom
         return wrong
 
@@ -205,7 +209,7 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         super().explain_fault(fault, failure)
         if fault.name == "RecursionError" and isinstance(self.graph, Corridor) and not self.waste:
-            failure.mistake = MISTAKES["recursion_too_deep"]
+            failure.mistake = RECURSION_TOO_DEEP
 
     def explain_effort(self) -> Finding:
         began = f"It began with: {show_list(self.expanded[:12])}"
@@ -250,7 +254,7 @@ def _expect_path(run: ExploreRun) -> None:
     else:
         seen = path[0] == graph.start
     # A list of boards is too long to read.
-    raise run.wrong(f"{fault.kind} {seen}", fault.did, *evidence * (not isinstance(graph, Tiles)))
+    raise run.wrong((fault.kind, seen), fault.did, *evidence * (not isinstance(graph, Tiles)))
 
 
 def _out_of_turn_if_drawn(run: ExploreRun, name: str) -> tuple[int, str]:
@@ -278,16 +282,16 @@ def _expect_greedy_path(run: ExploreRun) -> None:
     _expect_path(run)
     h, did = _out_of_turn_if_drawn(run, "h")
     if did:
-        raise run.wrong(f"order {h}", did, f"It expanded: {show_list(run.expanded)}")
+        raise run.wrong(("order", h), did, f"It expanded: {show_list(run.expanded)}")
     if run.reply.steps < len(run.path) - 1:
-        raise run.wrong("unexpanded", "returned a path through nodes that it never expanded.")
+        raise run.wrong(("unexpanded",), "returned a path through nodes that it never expanded.")
 
 
 def _expect_path_in_rounds(run: ExploreRun) -> None:
     _expect_path(run)
     if run.case.name == ROUNDS_CASE and run.expanded.count(run.graph.start) < 2:
         raise run.wrong(
-            "rounds",
+            ("rounds",),
             "expanded the start only once, but IDA* begins there again with each new bound.",
             f"It expanded: {show_list(run.expanded)}",
         )
@@ -297,10 +301,10 @@ def _expect_reached(run: ExploreRun) -> None:
     found = set(run.value(list[PlainNode], "a set of nodes"))
     right = {node for layer in run.expect.layers for node in layer}
     if extra := found - right:
-        raise run.wrong("extra", f"returned nodes that cannot be reached: {_listed(extra)}.")
+        raise run.wrong(("extra",), f"returned nodes that cannot be reached: {_listed(extra)}.")
     if missing := right - found:
         raise run.wrong(
-            f"missing {len(missing)} {run.graph.start in missing}",
+            ("missing", len(missing), run.graph.start in missing),
             f"left out nodes that can be reached: {_listed(missing)}.",
             f"Yours: {show_list(sorted(found, key=repr))}",
         )
@@ -314,7 +318,7 @@ def _expect_layers(run: ExploreRun) -> None:
         pairs = enumerate(zip_longest(found, right))
         depth = next(depth for depth, (yours, theirs) in pairs if yours != theirs)
         raise run.wrong(
-            f"layers {list(map(len, found))}",
+            ("layers", list(map(len, found))),
             f"first goes wrong at layer {depth}.",
             f"Yours: {show_list([f'{{{_listed(layer)}}}' for layer in found])}",
             f"Right: {show_list([f'{{{_listed(layer)}}}' for layer in right])}",
@@ -326,7 +330,7 @@ def _expect_bipartite(run: ExploreRun) -> None:
     if answer != run.expect.bipartite:
         proof = "This cycle has an odd length" if answer else "Give one colour to just these"
         raise run.wrong(
-            str(answer),
+            (answer,),
             f"returned {answer}, but this graph is{' not' * answer} bipartite.",
             f"{proof}: {show_list(run.expect.proof or [])}",
         )
@@ -334,7 +338,7 @@ def _expect_bipartite(run: ExploreRun) -> None:
 
 def _expect_moves(run: ExploreRun) -> None:
     found, right = run.value(list[tuple[int, ...]], "a list of tuples of tiles"), run.expect.moves
-    symptom = f"moves {sorted(found)}"
+    symptom = "moves", sorted(found)
     for move in found:
         if move not in (right or []):
             is_board = sorted(move) == sorted(run.graph.start)
@@ -349,7 +353,7 @@ def _expect_moves(run: ExploreRun) -> None:
 def _expect_distance(run: ExploreRun) -> None:
     if (found := run.value(float | str, "a number")) != run.expect.distance:
         did = f"returned {show_number(found)}; it should return {run.expect.distance}."
-        raise run.wrong(f"number {show_number(found)}", did)
+        raise run.wrong(("number", show_number(found)), did)
 
 
 def _listed(nodes: Iterable[Node]) -> str:

@@ -5,98 +5,139 @@ the battery as a known mistake does.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
 
 from autograder.golden import Case, Expected, Golden
+from autograder.judging.battery import Battery, Run, Subject, digest
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
 from autograder.judging.runs import Effort, GradedRun
-from autograder.judging.series import expect_each, fingerprint, observe
 from autograder.judging.student import Student
-from autograder.parts.games import battery, mistakes, problems
-from autograder.parts.games.battery import Aspect, ExpectedBattery, ExpectedPlay, Play, Trial
+from autograder.parts.games import problems, tiny_games
 from autograder.parts.games.problems import Board, describe, game_of, question
+from autograder.parts.games.tiny_games import (
+    FAMILIES,
+    PLAIN,
+    REPEATS,
+    TIED,
+    Aspect,
+    ExpectedPlay,
+    Play,
+    is_wrong,
+)
 from autograder.sandbox.job import Fault, Job
+from autograder.shared_mistakes import EMPTY_STUB
 
 _PROBES = "autograder.parts.games.probes"
 _CALLS_PER_STATE = 4  # is_over, is_max_turn, moves and result.
 _STOP_MARGIN = 100_000
-# The errors with which the provided games refuse a call.
+# For each way in which a test can fail: where to look for its cause, in order. Wrong values come
+# first, since they explain the rest.
+_STAGES: dict[Aspect, list[tuple[str, Aspect]]] = {
+    "value": [(family, "value") for family in FAMILIES],
+    "move": [(family, seen) for family in FAMILIES for seen in ("value", "move")],
+    "reads": [(PLAIN, "value"), (PLAIN, "reads"), (TIED, "reads")],
+}
+
+# These show without a fingerprint. The other mistakes are in staff/mistakes.py.
+REPEAT_MISJUDGED = Mistake(
+    "repeated_position_misjudged",
+    "what is kept from the first visit to a position is used where it does not hold. A value "
+    "found with alpha and beta may be only a bound, and one found with a depth is for that depth.",
+)
+START_UNCHECKED = Mistake(
+    "start_not_tested", "the tests for where to stop are made after a move, but not at the start."
+)
+OWN_EVALUATION = Mistake(
+    "evaluate_not_used",
+    "the search scores a state by its lines, not with the evaluate it is given.",
+)
+# By the error with which a provided game refuses the call.
 _MISUSES = {
-    problems.UnfinishedGame.__name__: mistakes.EARLY_UTILITY,
-    problems.ArgumentsSwapped.__name__: mistakes.ARGUMENTS_SWAPPED,
+    problems.UnfinishedGame.__name__: Mistake(
+        "utility_of_unfinished_game",
+        "utility is read where game.is_over(state) is false, or is_over is named but not called.",
+    ),
+    problems.ArgumentsSwapped.__name__: Mistake(
+        "move_before_state", "game.result takes the state, and then the move."
+    ),
 }
 
 
-@dataclass
-class Search:
+@dataclass(frozen=True)
+class GameSearch(Subject["GameRun"]):
     """One of the student's three searches, with the golden cases of one test."""
 
-    student: Student
-    golden: Golden
-    function: str
-    _diagnoses: dict[Aspect, tuple[str, Mistake | None]] = field(default_factory=dict)
+    golden: Golden = field(default_factory=dict)
+
+    folder = Path(__file__).with_name("batteries")
+
+    def run(self, case: Case) -> "GameRun":
+        return GameRun(self.student, case, self)
+
+    def job(self, runs: Sequence["GameRun"]) -> Job:
+        """The margin is large, so the runs share one."""
+        factor = self.student.assignment.settings.limits.stop_factor
+        stop_after = int(factor * sum(run.usual_steps for run in runs)) + _STOP_MARGIN
+        return replace(super().job(runs), stop_after=stop_after)
+
+    def fingerprints(self, runs: Sequence[Run[Play]]) -> list[str]:
+        symptoms = (_symptom(aspect, runs) for aspect in _STAGES)
+        return list(dict.fromkeys(" ".join(symptom) for symptom in symptoms if symptom))
 
     def expect_best(self, group: str) -> None:
         """The right value, and any move that leads to it."""
-        self._expect(expect_best_play, self.golden[group])
+        Battery(self).expect(expect_best_play, self.golden[group])
 
     def expect_pruned(self, group: str) -> None:
         """The same, without reading leaves that cannot matter."""
-        self._expect(_expect_fair_play, self.golden[group])
+        Battery(self).expect(_expect_fair_play, self.golden[group])
 
     def expect_on_battery(self, *, pruned: bool = False, ends: bool | None = None) -> None:
         """`ends` picks the games that always finish within their depth, or those that never do."""
-        chosen = [trial.case for trial in self._trials if ends in (None, trial.row.ends)]
-        self._expect(_expect_pruned_play if pruned else expect_best_play, chosen)
+        cases = tiny_games.cases_of(*self.golden[f"{self.function}_battery"])
+        chosen = [case for case in cases if ends in (None, case.expect.get("ends"))]
+        Battery(self).expect(_expect_pruned_play if pruned else expect_best_play, chosen)
 
     def diagnose(self, aspect: Aspect) -> tuple[str, Mistake | None]:
         """Where it first goes wrong on the battery, and the mistake that does just the same."""
-        if aspect not in self._diagnoses:
-            self._diagnoses[aspect] = self._diagnose(aspect)
-        return self._diagnoses[aspect]
-
-    def _diagnose(self, aspect: Aspect) -> tuple[str, Mistake | None]:
-        runs = self._runs([trial.case for trial in self._trials])
-        try:
-            runs = observe(runs, self._stop_after(runs))
-            plays = [run.answer for run in runs]
-        except Failure:
-            plays = []
-        if not plays:
+        battery = Battery(self)
+        if not (runs := battery.observe()):
             return aspect, None
-        if not any(run.reply.steps for run in runs):
-            return aspect, mistakes.STUB
-        stage, mark = battery.symptom(aspect, self._trials, plays.__getitem__)
-        if stage.startswith(battery.REPEATS):  # It is right wherever no position is met twice.
-            return stage, mistakes.REPEATS
-        causes = ExpectedBattery.of(self.golden[f"{self.function}_battery"][0]).causes
-        return stage, mistakes.BY_ID.get(causes.get(f"{stage} {mark}", ""))
+        if not any(run.work for run in runs):
+            return aspect, EMPTY_STUB
+        if not (symptom := _symptom(aspect, runs)):
+            return "", None
+        family, seen, _ = symptom
+        if family == REPEATS:  # It is right wherever no position is met twice.
+            return f"{family} {seen}", REPEAT_MISJUDGED
+        return f"{family} {seen}", battery.diagnose([" ".join(symptom)])
 
-    @cached_property
-    def _trials(self) -> list[Trial]:
-        """Empty while the cases are being made."""
-        stored = self.golden.get(f"{self.function}_battery", [])
-        return [trial for case in stored for trial in battery.trials_of(case)]
 
-    def _expect(self, check: Callable[["GameRun"], None], cases: Sequence[Case]) -> None:
-        runs = self._runs(cases)
-        expect_each(runs, check, stop_after=self._stop_after(runs))
+def _symptom(aspect: Aspect, runs: Sequence[Run[Play]]) -> tuple[str, Aspect, str] | None:
+    """The first family of games that goes wrong, what is wrong there, and a digest of that."""
+    for family, seen in _STAGES[aspect]:
+        group = [run for run in runs if run.case.expect["family"] == family]
+        if any(is_wrong(seen, run.answer, ExpectedPlay.of(run.case)) for run in group):
+            return family, seen, digest([_seen(seen, run.answer) for run in group])
+    return None
 
-    def _runs(self, cases: Sequence[Case]) -> list["GameRun"]:
-        return [GameRun(self.student, case, self) for case in cases]
 
-    def _stop_after(self, runs: Sequence["GameRun"]) -> int:
-        factor = self.student.assignment.settings.limits.stop_factor
-        return int(factor * sum(run.usual_steps for run in runs)) + _STOP_MARGIN
+def _seen(aspect: Aspect, play: Play) -> Any:
+    if aspect != "value":
+        return play.move if aspect == "move" else play.reads
+    if isinstance(play.value, str):  # The pair may be the wrong way round.
+        return play.instead, play.value, play.move
+    return play.instead, play.value + 0.0, None  # That makes 0.0 of the -0.0 of a negamax.
 
 
 @dataclass(frozen=True)
 class GameRun(GradedRun[ExpectedPlay, Play]):
     """Its work is the leaves that it read. Its steps are the questions that it put to the game."""
 
-    search: Search
+    search: GameSearch
 
     expects = ExpectedPlay
     returns = Play
@@ -135,12 +176,12 @@ class GameRun(GradedRun[ExpectedPlay, Play]):
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         failure.mistake = _MISUSES.get(fault.name, failure.mistake)
         if fault.name == problems.GameWithoutLines.__name__ and "depth" in self.case.problem:
-            failure.mistake = mistakes.OWN_EVALUATION
+            failure.mistake = OWN_EVALUATION
 
     def explained(self, aspect: Aspect, failure: Failure) -> Failure:
         stage, mistake = self.search.diagnose(aspect)
         if not stage and aspect != "reads" and not self.expect.moves:
-            mistake = mistakes.START_UNCHECKED  # It is right wherever there is a move to make.
+            mistake = START_UNCHECKED  # It is right wherever there is a move to make.
         failure.mistake = mistake
         failure.signature = f"{self.search.function} {mistake.id if mistake else stage or aspect}"
         return failure
@@ -156,7 +197,7 @@ def expect_best_play(run: GameRun) -> None:
         if isinstance(play.value, str) and "inf" not in play.value:
             did = f"put {play.value} first in its pair, where the value, {value}, belongs."
         raise run.explained("value", run.failure(did, _comparison(run)))
-    if battery.is_wrong("move", play, run.expect):
+    if is_wrong("move", play, run.expect):
         right = " or ".join(map(_show_move, run.expect.moves)) or "None"
         did = f"gave the right value, but the move {_show_move(play.move)}, not {right}."
         raise run.explained("move", run.failure(did, _comparison(run)))
@@ -165,7 +206,7 @@ def expect_best_play(run: GameRun) -> None:
 def _expect_pruned_play(run: GameRun) -> None:
     expect_best_play(run)
     reads, needed, allowed = run.answer.reads, run.expect.needed, run.expect.allowed
-    if not battery.is_wrong("reads", run.answer, run.expect):
+    if not is_wrong("reads", run.answer, run.expect):
         return
     lists = f"Yours read: {show_list(reads)}\nEnough:     {show_list(needed)}"
     if extra := [leaf for leaf in reads if leaf not in allowed]:
@@ -213,6 +254,8 @@ def _why_cut(run: GameRun, leaf: str) -> str:
 
 
 class ExpectedScore(Expected):
+    """What score_lines should give for one board."""
+
     score: int
 
 
@@ -220,10 +263,11 @@ class ExpectedScores(Expected):
     """Of a battery, whose problem has the moves that lead to each board, a digit each."""
 
     scores: list[int]
-    causes: dict[str, str]  # The id of a mistake, by the fingerprint of its scores.
 
 
 class ScoreRun(GradedRun[ExpectedScore, tuple[float | str]]):
+    """One call of score_lines. No work is counted."""
+
     expects = ExpectedScore
     returns = tuple[float | str]
     stop_margin = _STOP_MARGIN
@@ -245,29 +289,45 @@ class ScoreRun(GradedRun[ExpectedScore, tuple[float | str]]):
         return self.draw()
 
 
+class ScoreLines(Subject[ScoreRun]):
+    """The student's evaluation function."""
+
+    folder = GameSearch.folder
+
+    def run(self, case: Case) -> ScoreRun:
+        return ScoreRun(self.student, case)
+
+    def fingerprints(self, runs: Sequence[Run[tuple[float | str]]]) -> list[str]:
+        scores = [run.answer[0] for run in runs]
+        # Adding 0.0 makes 0.0 of -0.0.
+        return [digest([[score if isinstance(score, str) else score + 0.0] for score in scores])]
+
+    def check(self, run: ScoreRun) -> None:
+        if run.answer[0] == run.expect.score:
+            return
+        battery = Battery(self)
+        runs = battery.observe()
+        is_stub = runs and not any(other.work for other in runs)
+        did = f"returned {show_number(run.answer[0])}; the score is {run.expect.score}."
+        mistake = EMPTY_STUB if is_stub else battery.diagnose()
+        failure = run.failure(did, _lines_in_use(run.case), mistake=mistake)
+        failure.signature = self.function
+        raise failure
+
+
 def expect_scores(student: Student, golden: Golden) -> None:
-    many, causes = list[ScoreRun](), dict[str, str]()
-    for case in golden["scores_battery"]:
-        expect = ExpectedScores.of(case)
-        causes = expect.causes
-        for (game, played), score in zip(case.problem["boards"], expect.scores, strict=True):
-            asked = question(game, played=list(map(int, played)))
-            many.append(ScoreRun(student, ExpectedScore(score).case(game, asked)))
-
-    def check(run: ScoreRun) -> None:
-        if run.answer[0] != run.expect.score:
-            seen = observe(many)
-            mistake = mistakes.BY_ID.get(causes.get(fingerprint(r.reply.value for r in seen), ""))
-            if seen and not any(other.reply.steps for other in seen):
-                mistake = mistakes.STUB
-            did = f"returned {show_number(run.answer[0])}; the score is {run.expect.score}."
-            failure = run.failure(did, _lines_in_use(run.case), mistake=mistake)
-            failure.signature = "score_lines"
-            raise failure
-
+    subject = ScoreLines(student, "score_lines")
     for case in golden["scores"]:
-        check(ScoreRun(student, case))
-    expect_each(many, check)
+        subject.check(subject.run(case))
+    Battery(subject).expect(subject.check, board_cases(*golden["scores_battery"]))
+
+
+def board_cases(battery: Case) -> list[Case]:
+    boards = zip(battery.problem["boards"], ExpectedScores.of(battery).scores, strict=True)
+    return [
+        ExpectedScore(score).case(game, question(game, played=list(map(int, played))))
+        for (game, played), score in boards
+    ]
 
 
 def _lines_in_use(case: Case) -> str:

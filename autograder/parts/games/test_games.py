@@ -2,14 +2,14 @@
 
 from autograder.golden import Golden
 from autograder.judging.student import Student
-from autograder.parts.games.checks import Search, expect_scores
+from autograder.parts.games.checks import GameSearch, expect_scores
 from autograder.rubric import HIDDEN, QUICK, graded
 
 
 @graded("IX.1", 2, QUICK)
 def test_minimax_trees(student: Student, golden: Golden) -> None:
     """minimax gives a tree's value and a best move, whoever is to move."""
-    search = Search(student, golden, "minimax")
+    search = GameSearch(student, "minimax", golden)
     search.expect_best("minimax_trees")
     search.expect_on_battery()
 
@@ -17,13 +17,13 @@ def test_minimax_trees(student: Student, golden: Golden) -> None:
 @graded("IX.2", 2)
 def test_minimax_games(student: Student, golden: Golden) -> None:
     """minimax plays Nim and tic-tac-toe perfectly."""
-    Search(student, golden, "minimax").expect_best("minimax_games")
+    GameSearch(student, "minimax", golden).expect_best("minimax_games")
 
 
 @graded("IX.3", 2, QUICK)
 def test_alpha_beta_trees(student: Student, golden: Golden) -> None:
     """alpha_beta gives a tree's value and a best move, whoever is to move."""
-    search = Search(student, golden, "alpha_beta")
+    search = GameSearch(student, "alpha_beta", golden)
     search.expect_best("alpha_beta_trees")
     search.expect_on_battery()
 
@@ -31,7 +31,7 @@ def test_alpha_beta_trees(student: Student, golden: Golden) -> None:
 @graded("IX.4", 2, QUICK)
 def test_pruning(student: Student, golden: Golden) -> None:
     """alpha_beta reads only the leaves that can matter."""
-    search = Search(student, golden, "alpha_beta")
+    search = GameSearch(student, "alpha_beta", golden)
     search.expect_pruned("alpha_beta_pruning")
     search.expect_on_battery(pruned=True)
 
@@ -39,13 +39,13 @@ def test_pruning(student: Student, golden: Golden) -> None:
 @graded("IX.5", 1)
 def test_alpha_beta_games(student: Student, golden: Golden) -> None:
     """alpha_beta plays Nim and tic-tac-toe perfectly, and prunes."""
-    Search(student, golden, "alpha_beta").expect_pruned("alpha_beta_games")
+    GameSearch(student, "alpha_beta", golden).expect_pruned("alpha_beta_games")
 
 
 @graded("IX.6", 2, QUICK)
 def test_depth(student: Student, golden: Golden) -> None:
     """depth_limited evaluates the states exactly `depth` moves ahead."""
-    search = Search(student, golden, "depth_limited")
+    search = GameSearch(student, "depth_limited", golden)
     search.expect_best("depth_limited_trees")
     search.expect_on_battery(ends=False)
 
@@ -53,7 +53,7 @@ def test_depth(student: Student, golden: Golden) -> None:
 @graded("IX.7", 1, QUICK)
 def test_finished_games(student: Student, golden: Golden) -> None:
     """depth_limited gives a finished game its utility, at any depth."""
-    search = Search(student, golden, "depth_limited")
+    search = GameSearch(student, "depth_limited", golden)
     search.expect_best("depth_limited_endings")
     search.expect_on_battery(ends=True)
 
@@ -61,7 +61,7 @@ def test_finished_games(student: Student, golden: Golden) -> None:
 @graded("IX.8", 2)
 def test_connect_four(student: Student, golden: Golden) -> None:
     """depth_limited prunes, on trees and in Connect Four."""
-    search = Search(student, golden, "depth_limited")
+    search = GameSearch(student, "depth_limited", golden)
     search.expect_pruned("depth_limited_pruning")
     search.expect_on_battery(pruned=True)
     search.expect_pruned("depth_limited_games")
@@ -76,7 +76,7 @@ def test_score(student: Student, golden: Golden) -> None:
 @graded("IX.10", 1, HIDDEN)
 def test_hidden_minimax(student: Student, golden: Golden) -> None:
     """minimax is right on hidden trees and games."""
-    search = Search(student, golden, "minimax")
+    search = GameSearch(student, "minimax", golden)
     search.expect_on_battery()
     search.expect_best("minimax")
 
@@ -84,7 +84,7 @@ def test_hidden_minimax(student: Student, golden: Golden) -> None:
 @graded("IX.11", 2, HIDDEN)
 def test_hidden_alpha_beta(student: Student, golden: Golden) -> None:
     """alpha_beta is right, and prunes, on hidden trees and games."""
-    search = Search(student, golden, "alpha_beta")
+    search = GameSearch(student, "alpha_beta", golden)
     search.expect_on_battery(pruned=True)
     search.expect_pruned("alpha_beta")
 
@@ -92,7 +92,7 @@ def test_hidden_alpha_beta(student: Student, golden: Golden) -> None:
 @graded("IX.12", 1.5, HIDDEN)
 def test_hidden_depth_limited(student: Student, golden: Golden) -> None:
     """depth_limited is right, and prunes, on hidden trees and in Connect Four."""
-    search = Search(student, golden, "depth_limited")
+    search = GameSearch(student, "depth_limited", golden)
     search.expect_on_battery(pruned=True)
     search.expect_pruned("depth_limited")
 

@@ -19,7 +19,6 @@ from autograder.errors import KitError
 from autograder.files import write_atomically
 from autograder.gradescope.policy import less_percent
 from autograder.grading import find_upload
-from autograder.judging.failure import common_id
 from autograder.judging.faults import MISSING_FILE, TODO
 from autograder.report.text import score_warnings
 from autograder.results import LeaderboardEntry, Report, Result, total
@@ -207,7 +206,7 @@ class Tally:
             self.statuses[result.id][result.status] += len(submission.students)
             is_untried = result.extra_credit and result.diagnosis in (MISSING_FILE.id, TODO.id)
             if result.diagnosis and not result.root and not is_untried:
-                mistake = sys.intern(common_id(result.diagnosis))
+                mistake = sys.intern(result.diagnosis)
                 cause = sys.intern(result.cause or result.diagnosis)
                 test = sys.intern(f"{result.id} {result.title}")
                 mistakes.setdefault(mistake, (mistake, cause, test))

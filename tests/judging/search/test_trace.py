@@ -1,12 +1,10 @@
-"""The first wrong step of a trace, and the fingerprints that name its cause."""
+"""The first wrong step of a trace."""
 
 import pytest
 
-from autograder.judging.search.battery import batteries, steps_on
-from autograder.judging.search.mistakes import MISTAKES
+from autograder.judging.search.battery import steps_on
 from autograder.judging.search.trace import TraceJudge
 from autograder.problems import Graph, SingleGoalMaze
-from autograder.staff import fingerprints
 
 GRAPH = Graph(["S -1-> A -1-> B -9-> G", "S -5-> B", "S -20-> X"], "S", ["G"], {})
 RIGHT = [("S", 0), ("A", 1), ("B", 2)]
@@ -71,20 +69,3 @@ def test_the_table_ends_at_the_wrong_step():
         "1     S 0     A 1, B 5, X 20",
         "2     B 5     <- the first wrong step",
     ]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("function", fingerprints.FAMILIES)
-def test_the_recorded_fingerprints_are_up_to_date(function):
-    """One way of making each mistake stands for the rest. `make fingerprints` mends a failure."""
-    family, battery = fingerprints.FAMILIES[function], batteries()[function]
-    assert fingerprints.draw_battery(family).graphs == battery.graphs
-    for style in family.styles:
-        assert battery.fingerprints.keys().isdisjoint(
-            fingerprints.behaviour(family, battery, style)
-        )
-    for id, ways in family.mistakes.items():
-        assert id in MISTAKES
-        tried = (style | ways[0] for style in family.styles)
-        found = (fingerprints.behaviour(family, battery, slots)[0] for slots in tried)
-        assert any(fingerprint in battery.fingerprints for fingerprint in found), id

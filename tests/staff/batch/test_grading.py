@@ -71,7 +71,7 @@ def test_carried_and_skipped_tests_cost_nothing_and_a_mistake_counts_once():
     outcome = outcome_of(
         report(
             result(1, "failed", diagnosis="path_lacks_start", cause="it stops early."),
-            result(2, "failed", diagnosis="start_left_out", cause="the start is left out."),
+            result(2, "failed", diagnosis="path_lacks_start", cause="the start is left out."),
             result(3, "carried", diagnosis="path_lacks_start", follows="II.1"),
             replace(result(4, "skipped"), points=0),
         )

@@ -11,7 +11,7 @@ from autograder.parts.backtracking import checks
 from autograder.parts.backtracking.checks import ExpectedSolutions
 from autograder.parts.backtracking.command import read_sudokus
 from autograder.parts.backtracking.problems import Puzzle, Queens, SubsetSum, Sudoku, Words
-from autograder.parts.backtracking.staff import faulty_searches, models, samples
+from autograder.parts.backtracking.staff import models, samples
 from autograder.parts.backtracking.staff.samples import cases_of
 from autograder.staff.cases.builder import Builder
 
@@ -86,7 +86,7 @@ def _case(builder: Builder, name: str, puzzle: Puzzle) -> Case:
     if len(solutions) > _MOST_SOLUTIONS:
         raise KitError(f"{name}: has over {_MOST_SOLUTIONS} solutions. Give it more digits.")
     trial = ExpectedSolutions(solutions, tried=1000, may=None)
-    run = checks.Search(builder.reference, {}).run(trial.case(name, puzzle.to_json()))
+    run = checks.AllSolutions(builder.reference).run(trial.case(name, puzzle.to_json()))
     with builder.checking(name):
         checks.expect_solutions(run)
     may: int | None = run.work
@@ -140,7 +140,7 @@ def _drawn_sudoku(builder: Builder) -> Sudoku:
 
 
 def _battery(builder: Builder) -> Golden:
-    """The word problems, and how each known mistake in the search behaves on them."""
+    """The word problems, and the samples for the problems' own functions."""
     rng = builder.random
 
     def make() -> Words:
@@ -167,7 +167,6 @@ def _battery(builder: Builder) -> Golden:
             found.append(builder.draw(make, partial(suits, kind)))
     rows = [(words, models.words_tried(words), models.word_solutions(words)) for words in found]
     rows.sort(key=lambda row: row[1])
-    cases = [checks.word_case(*row) for row in rows]
-    expect = checks.ExpectedBattery([row[1:] for row in rows], faulty_searches.causes(cases))
+    expect = checks.ExpectedBattery([row[1:] for row in rows])
     problem = {"words": [astuple(row[0]) for row in rows]}
     return {"words_battery": [expect.case("battery", problem)]} | samples.batteries(builder)

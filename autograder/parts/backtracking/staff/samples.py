@@ -1,37 +1,32 @@
-"""Samples for the problems' own functions, with what each known mistake would answer."""
+"""Samples for the problems' own functions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, groupby, product
 from typing import Any, NamedTuple
 
 from autograder.golden import Case, Golden
-from autograder.judging.failure import Mistake
-from autograder.judging.series import fingerprint
-from autograder.parts.backtracking import mistakes
 from autograder.parts.backtracking.problems import Puzzle, Queens, SubsetSum, Sudoku
 from autograder.parts.backtracking.samples import (
     CHOICES,
     ExpectedOnMany,
     ExpectedOnSample,
-    observation,
 )
 from autograder.parts.backtracking.staff import models
 from autograder.staff.cases.builder import Builder
 
-Wrong = list[tuple[Mistake, Any]]  # Each way of making a mistake, with the answer that it gives.
-
 
 class Sample(NamedTuple):
+    """An argument for one of a puzzle's functions, and the right answer."""
+
     puzzle: Puzzle
     argument: Sequence[Any]
     expect: ExpectedOnSample
-    wrong: Wrong
 
 
 def cases_of(samples: Iterable[Sample]) -> list[Case]:
     return [
         expect.case(str(list(argument)), {"puzzle": puzzle.to_json(), "argument": list(argument)})
-        for puzzle, argument, expect, _ in samples
+        for puzzle, argument, expect in samples
     ]
 
 
@@ -51,35 +46,19 @@ def batteries(builder: Builder) -> Golden:
         CHOICES: (board_samples(builder) for _ in range(3)),
     }
     return {
-        f"{subject} battery": _battery(subject, [sample for group in lists for sample in group])
+        f"{subject} battery": _battery([sample for group in lists for sample in group])
         for subject, lists in groups.items()
     }
 
 
-def _battery(subject: str, samples: Sequence[Sample]) -> list[Case]:
-    causes: dict[str, str] = {}
-    for way in zip(*(sample.wrong for sample in samples), strict=True):
-        mark = fingerprint(observation(subject, answer) for _, answer in way)
-        causes.setdefault(mark, way[0][0].id)
+def _battery(samples: Sequence[Sample]) -> list[Case]:
     cases = list[Case]()
     for puzzle, same in groupby(samples, key=lambda sample: sample.puzzle):
-        _, arguments, expects, _ = zip(*same, strict=True)
+        _, arguments, expects = zip(*same, strict=True)
         problem = {"puzzle": puzzle.to_json(), "arguments": arguments}
-        expect = ExpectedOnMany(list(expects), {} if cases else causes)
+        expect = ExpectedOnMany(list(expects))
         cases.append(expect.case(f"puzzle {len(cases) + 1}", problem))
     return cases
-
-
-def _viability(
-    puzzle: Puzzle, partial: Sequence[int], value: bool, wrong: Wrong, why: str
-) -> Sample:
-    wrong += [
-        (mistakes.NO_RETURN, None if value else False),
-        (mistakes.ALWAYS_VIABLE, True),
-        (mistakes.STUB, False),  # Where a mistake listed earlier does the same, that one is named.
-        (mistakes.INVERTED, not value),
-    ]
-    return Sample(puzzle, partial, ExpectedOnSample(value, why), wrong)
 
 
 def queens_samples(size: int, solutions: Iterable[Sequence[int]]) -> list[Sample]:
@@ -94,25 +73,15 @@ def queens_samples(size: int, solutions: Iterable[Sequence[int]]) -> list[Sample
 
 def _queens_sample(size: int, partial: Sequence[int]) -> Sample:
     newest = len(partial) - 1
-    # The rows that attack the newest queen, by each of the three lines through it.
-    column, falling, rising = (
-        {row for row in range(newest) if partial[-1] - partial[row] == slope * (newest - row)}
-        for slope in (0, 1, -1)
-    )
-    attackers = column | falling | rising
-    wrong: Wrong = [
-        (mistakes.NO_COLUMNS, not falling | rising),
-        (mistakes.NO_DIAGONALS, not column),
-        (mistakes.ONE_DIAGONAL, not column | falling),
-        (mistakes.ONE_DIAGONAL, not column | rising),
-        (mistakes.LAST_ROW_ONLY, newest - 1 not in attackers),
-        (mistakes.FIRST_ROW_ONLY, 0 not in attackers),
-        (mistakes.ATTACKS_ITSELF, False),
+    attackers = [
+        row
+        for row, slope in product(range(newest), (0, 1, -1))
+        if partial[-1] - partial[row] == slope * (newest - row)
     ]
     why = "No queen attacks another, and a solution begins this way."
     if attackers:
         why = f"The queen of row {min(attackers)} attacks the newest, in row {newest}."
-    return _viability(Queens(size), partial, not attackers, wrong, why=why)
+    return Sample(Queens(size), partial, ExpectedOnSample(not attackers, why))
 
 
 def sum_samples(puzzle: SubsetSum) -> list[Sample]:
@@ -126,57 +95,21 @@ def sum_samples(puzzle: SubsetSum) -> list[Sample]:
     for before, take in product(sorted(beginnings, key=lambda at: (len(at), at)), (True, False)):
         partial = (*before, take)
         low, done = sum(compress(numbers, partial)), len(partial)
-        high, is_last = low + sum(numbers[done:]), done == len(numbers)
+        high = low + sum(numbers[done:])
         if done > len(numbers) or (low <= target <= high and partial not in beginnings):
             continue
-        wrong: Wrong = [
-            (mistakes.NO_OVERSHOOT, target <= high),
-            (mistakes.NO_OVERSHOOT, low == target if is_last else target <= high),
-            (mistakes.NO_SHORTFALL, low <= target),
-            (mistakes.NO_SHORTFALL, low == target if is_last else low <= target),
-            (mistakes.STRICT_BOUND, low < target <= high),
-            (mistakes.STRICT_BOUND, low <= target < high),
-            (mistakes.STRICT_BOUND, low < target < high),
-            (mistakes.NO_SHORTFALL, low <= target <= low + sum(numbers[done - 1 :])),
-            (mistakes.REST_OFF_BY_ONE, low <= target <= low + sum(numbers[done + 1 :])),
-        ]
         why = f"The sum is {low}, and would be {high} with all the rest taken."
-        samples.append(_viability(puzzle, partial, low <= target <= high, wrong, why=why))
+        samples.append(Sample(puzzle, partial, ExpectedOnSample(low <= target <= high, why)))
     return samples
 
 
 def cell_samples(puzzle: Sudoku) -> list[Sample]:
     """An empty cell in two, so that every box has some."""
     options = list(models.options_of(puzzle.squares).items())
-    return [_cell_sample(puzzle, *divmod(square, 9), digits) for square, digits in options[::2]]
-
-
-def _cell_sample(puzzle: Sudoku, row: int, col: int, digits: str) -> Sample:
-    def box(top: int, left: int) -> str:
-        return "".join(puzzle.squares[9 * line :][left : left + 3] for line in range(top, top + 3))
-
-    def without(*used: str) -> list[str]:
-        return sorted(set(models.DIGITS).difference(*used))
-
-    across, down = puzzle.squares[9 * row :][:9], puzzle.squares[col::9]
-    turned = puzzle.squares[9 * col :][:9], puzzle.squares[row::9]
-    top, left = row // 3 * 3, col // 3 * 3
-    wrong: Wrong = [
-        (mistakes.NO_BOX, without(across, down)),
-        (mistakes.NO_LINE, without(across, box(top, left))),
-        (mistakes.NO_LINE, without(down, box(top, left))),
-        (mistakes.WRONG_BOX, without(across, down, box(row // 3, col // 3))),
-        (mistakes.WRONG_BOX, without(across, down, box(row % 3, col % 3))),
-        (mistakes.WRONG_BOX, without(across, down, box(left, top))),
-        (mistakes.CELL_SWAPPED, without(*turned, box(left, top))),
-        (mistakes.CELL_SWAPPED, without(*turned, box(top, left))),
-        (mistakes.USED_DIGITS, without(digits)),
-        (mistakes.STUB, []),
-        (mistakes.STUB, without()),
-        (mistakes.STUB, "None"),
-        (mistakes.NO_NINE, list(digits.replace("9", ""))),
+    return [
+        Sample(puzzle, divmod(square, 9), ExpectedOnSample(list(digits)))
+        for square, digits in options[::2]
     ]
-    return Sample(puzzle, (row, col), ExpectedOnSample(list(digits)), wrong)
 
 
 def board_samples(builder: Builder) -> list[Sample]:
@@ -204,17 +137,5 @@ def board_samples(builder: Builder) -> list[Sample]:
 
 
 def _board_sample(puzzle: Sudoku, chosen: Sequence[Any], options: models.Options) -> Sample:
-    """Of each mistake's choices, only their number matters."""
-    digits = [list(text) for text in options.values()]
-    givens = models.options_of(puzzle.squares).values()
-    wrong: Wrong = [
-        (mistakes.IN_ORDER, digits[0]),
-        (mistakes.MOST_CANDIDATES, max(digits, key=len)),
-        (mistakes.SKIPS_DEAD_CELL, min(filter(None, digits), key=len)),
-        (mistakes.PARTIAL_IGNORED, min(map(list, givens), key=len)),
-        (mistakes.MANY_CELLS, list("".join(options.values()))),
-        (mistakes.STUB, "None"),
-        (mistakes.STUB, []),
-    ]
     expect = ExpectedOnSample(digits={str(square): text for square, text in options.items()})
-    return Sample(puzzle, chosen, expect, wrong)
+    return Sample(puzzle, chosen, expect)

@@ -1,70 +1,30 @@
-"""Right and wrong ways to write Part III, and faults of the files as a whole."""
+"""Right and wrong ways to write Part III, and faults of the files as a whole.
+
+The mistakes that a fingerprint names, and the styles for them, are in staff/search_mistakes.py.
+"""
 
 from functools import partial
 
-from autograder.staff.catalogue import Edit, append, body, define, right, swap, wrong
+from autograder.staff import search_mistakes
+from autograder.staff.catalogue import append, body, define, right, swap, wrong
+from autograder.staff.mistakes import audit_entries
+from autograder.staff.search_mistakes import (
+    ASTAR,
+    CLOSED_SET,
+    IS_STALE,
+    PUSH,
+    RETURN,
+    SUBTLE,
+    TUPLES,
+)
 
-ASTAR = "search.py best_first_search"
 in_astar = partial(swap, ASTAR)
 in_backtrack = partial(swap, "search.py backtrack")
 CLASSES = ["WordLadderState", "EightPuzzleState", "SingleGoalGridState", "GridState"]
 SHAPE = "II.1 II.7 III.1 III.11"
-SUBTLE = (2, 15)  # What a slip may cost that leaves the usual problems' answers right.
 
-IS_CHEAPER = "known is None or neighbor.dist_from_start < known[1]"
-IS_STALE = "state.dist_from_start > visited_states[state][1]"
-PUSH = "heapq.heappush(frontier, neighbor)"
-POP = "heapq.heappop(frontier)"
-RETURN = "return backtrack(visited_states, state)"
 EXPANDS_STALE = in_astar(IS_STALE, "False")
 
-CLOSED_SET = """
-    frontier, closed = [(starting_state, [starting_state])], set()
-    while frontier:
-        frontier.sort(key=lambda entry: entry[0])
-        state, path = frontier.pop(0)
-        if state not in closed:
-            closed.add(state)
-            if state.is_goal():
-                return path
-            nearby = [near for near in state.get_neighbors() if near not in closed]
-            frontier += [(near, [*path, near]) for near in nearby]
-    return []
-"""
-DECREASE_KEY = """
-    visited_states, waiting = {starting_state: (None, 0)}, {starting_state: starting_state}
-    frontier = [starting_state]
-    while frontier:
-        state = heapq.heappop(frontier)
-        if state.is_goal():
-            return backtrack(visited_states, state)
-        for near in state.get_neighbors():
-            if near not in waiting:
-                waiting[near] = near
-                heapq.heappush(frontier, near)
-            elif near.dist_from_start < waiting[near].dist_from_start:
-                waiting[near].dist_from_start = near.dist_from_start
-                heapq.heapify(frontier)
-            else:
-                continue
-            visited_states[near] = (state, near.dist_from_start)
-    return []
-"""
-TUPLES = """
-    import itertools, queue
-    frontier, serial, parents = queue.PriorityQueue(), itertools.count(), {}
-    frontier.put((0, next(serial), starting_state, None))
-    while not frontier.empty():
-        _, _, state, parent = frontier.get()
-        if state in parents:
-            continue
-        parents[state] = (parent, state.dist_from_start)
-        if state.is_goal():
-            return backtrack(parents, state)
-        for near in state.get_neighbors():
-            frontier.put((near.dist_from_start + near.h, next(serial), near, state))
-    return []
-"""
 PARENT_LINKS = """
     frontier, best = [starting_state], {starting_state: starting_state.f}
     while frontier:
@@ -87,13 +47,8 @@ ONE_ORDER = """
 """
 
 
-def ordered_by(priority: str) -> list[Edit]:
-    return [body(ASTAR, TUPLES), in_astar("near.dist_from_start + near.h", priority)]
-
-
 ENTRIES = [
-    right("stale entries expanded again", EXPANDS_STALE),
-    right("a closed set and a sorted list", body(ASTAR, CLOSED_SET)),
+    *audit_entries(search_mistakes.MISTAKES, search_mistakes.in_astar),
     right(
         "a recursive backtrack",
         body(
@@ -102,8 +57,6 @@ ENTRIES = [
             "return [*(backtrack(visited_states, parent) if parent else []), goal_state]",
         ),
     ),
-    right("decrease-key", body(ASTAR, DECREASE_KEY)),
-    right("a PriorityQueue of tuples", body(ASTAR, TUPLES)),
     right(
         "get_neighbors before the goal test",
         in_astar(
@@ -165,79 +118,6 @@ ENTRIES = [
         ),
     ),
     wrong(
-        "no second push",
-        "no_second_push",
-        SUBTLE,
-        "III",
-        EXPANDS_STALE,
-        in_astar(PUSH, f"if known is None: {PUSH}"),
-    ),
-    wrong(
-        "no second push, and stale entries skipped",
-        "no_second_push",
-        SUBTLE,
-        "III",
-        in_astar(PUSH, f"if known is None: {PUSH}"),
-    ),
-    wrong(
-        "costs are compared to two decimal places",
-        "costs_rounded",
-        SUBTLE,
-        "III",
-        in_astar(
-            "neighbor.dist_from_start < known[1]",
-            "round(neighbor.dist_from_start, 2) < round(known[1], 2)",
-        ),
-    ),
-    wrong("no update", "no_update", SUBTLE, "III", in_astar(IS_CHEAPER, "known is None")),
-    wrong(
-        "pushed again, but the parent is kept",
-        "parent_not_updated",
-        SUBTLE,
-        "III",
-        in_astar("= (state, neighbor.dist", "= (known[0] if known else state, neighbor.dist"),
-    ),
-    wrong(
-        "goal test at generation",
-        "goal_test_at_generation",
-        SUBTLE,
-        "III",
-        in_astar(PUSH, f"{PUSH}\n                if neighbor.is_goal(): {RETURN[:-6]}neighbor)"),
-    ),
-    wrong(
-        "counts steps",
-        "counts_steps",
-        SUBTLE,
-        "III",
-        EXPANDS_STALE,
-        in_astar("neighbor.dist_from_start", "visited_states[state][1] + 1"),
-    ),
-    wrong(
-        "records steps, but compares costs",
-        "counts_steps",
-        SUBTLE,
-        "III",
-        EXPANDS_STALE,
-        in_astar("(state, neighbor.dist_from_start)", "(state, visited_states[state][1] + 1)"),
-    ),
-    wrong(
-        "(state, parent) pairs on the heap",
-        "heap_entries_tie",
-        (2, 23),
-        "III",
-        body(ASTAR, TUPLES),
-        in_astar("0, next(serial), ", ""),
-        in_astar("_, _, ", ""),
-        in_astar("near.dist_from_start + near.h, next(serial), ", ""),
-    ),
-    wrong(
-        "[] when the goal empties the frontier",
-        "empty_frontier_at_goal",
-        SUBTLE,
-        "III",
-        in_astar(RETURN, f"{RETURN} if frontier else []"),
-    ),
-    wrong(
         "fails when the start is the goal",
         "start_is_goal",
         SUBTLE,
@@ -256,7 +136,7 @@ ENTRIES = [
         "pops_empty_frontier",
         SUBTLE,
         "III",
-        body(ASTAR, TUPLES),
+        *TUPLES.edits,
         in_astar("not frontier.empty()", "frontier"),
     ),
     wrong(
@@ -277,81 +157,6 @@ ENTRIES = [
         ),
     ),
     wrong(
-        "gives up at a stale entry",
-        "gives_up_early",
-        (3, 23),
-        "III",
-        in_astar("continue", "break"),
-    ),
-    wrong(
-        "pushes again on equal cost",
-        "push_on_equal_cost",
-        (4, 23),
-        "III",
-        in_astar("< known[1]", "<= known[1]"),
-    ),
-    wrong(
-        "no check of visited states",
-        "no_visited_check",
-        (6, 23),
-        "III",
-        body(ASTAR, TUPLES),
-        in_astar("if state in parents:", "if False:"),
-        in_astar(
-            "parents[state] = (parent, state.dist_from_start)",
-            "parents.setdefault(state, (parent, 0))",
-        ),
-    ),
-    wrong(
-        "get_neighbors called for each neighbour",
-        "get_neighbors_called_again",
-        (6, 23),
-        "III",
-        in_astar(
-            "in state.get_neighbors():",
-            "in [state.get_neighbors()[i] for i in range(len(state.get_neighbors()))]:",
-        ),
-    ),
-    wrong("ordered by g", "search_ignores_h", (6, 23), "III", *ordered_by("near.dist_from_start")),
-    wrong(
-        "h weighted by 1.1",
-        "search_overweights_h",
-        (6, 23),
-        "III",
-        *ordered_by("near.dist_from_start + 1.1 * near.h"),
-    ),
-    wrong(
-        "ordered by the parent's g",
-        "priority_of_parent",
-        (2, 23),
-        "III",
-        *ordered_by("state.dist_from_start + near.h"),
-    ),
-    wrong(
-        "ordered by the parent's f",
-        "priority_of_parent",
-        (2, 23),
-        "III",
-        *ordered_by("state.dist_from_start + state.h"),
-    ),
-    wrong("ordered by h", "search_ignores_g", (6, 23), "III", *ordered_by("near.h")),
-    wrong("a queue", "frontier_is_a_queue", (6, 23), "III", *ordered_by("near.tiebreak_idx")),
-    wrong("a stack", "frontier_is_a_stack", (6, 23), "III", *ordered_by("-next(serial)")),
-    wrong(
-        "heappush, then pop(0)",
-        "frontier_out_of_order",
-        (6, 23),
-        "III",
-        in_astar(POP, "frontier.pop(0)"),
-    ),
-    wrong(
-        "append, then heappop",
-        "frontier_out_of_order",
-        (6, 23),
-        "III",
-        in_astar(PUSH, "frontier.append(neighbor)"),
-    ),
-    wrong(
         "a stale check with <=",
         "discards_the_start",
         (23, 23),
@@ -370,7 +175,7 @@ ENTRIES = [
         "keyed_by_position",
         SUBTLE,
         "III.5 III.11",
-        body(ASTAR, CLOSED_SET),
+        *CLOSED_SET.edits,
         in_astar("state not in closed", "state.state not in closed"),
         in_astar("near not in closed", "near.state not in closed"),
         in_astar("closed.add(state)", "closed.add(state.state)"),
@@ -427,35 +232,6 @@ ENTRIES = [
     ),
     wrong("a leftover exit()", "exits", (3, 15), SHAPE, in_astar(RETURN, "exit()")),
     wrong("a leftover input()", "reads_input", (3, 15), SHAPE, in_astar(RETURN, "input()")),
-    wrong(
-        "h on one side of the comparison",
-        "h_on_one_side",
-        SUBTLE,
-        "III",
-        in_astar("< known[1]", "< known[1] - neighbor.h"),
-    ),
-    wrong(
-        "the parent's cost is added twice",
-        "cost_counted_twice",
-        (2, 23),
-        "III",
-        in_astar("neighbor.dist_from_start", "state.dist_from_start + neighbor.dist_from_start"),
-    ),
-    wrong(
-        "decrease-key without heapify",
-        "heap_not_repaired",
-        SUBTLE,
-        "III",
-        body(ASTAR, DECREASE_KEY),
-        in_astar("heapq.heapify(frontier)", "pass"),
-    ),
-    wrong(
-        "the push is outside the loop",
-        "only_last_neighbor",
-        (6, 23),
-        "III",
-        in_astar(f"        {PUSH}", PUSH),
-    ),
     wrong(
         "goal test at generation, and a push on ties",
         "push_on_equal_cost",

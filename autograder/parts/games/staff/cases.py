@@ -6,12 +6,12 @@ from typing import Any
 
 from autograder.errors import KitError
 from autograder.golden import Case, Golden
-from autograder.parts.games.battery import ExpectedPlay
-from autograder.parts.games.checks import ExpectedScore, GameRun, Search, expect_best_play
+from autograder.parts.games.checks import ExpectedScore, GameSearch, expect_best_play
 from autograder.parts.games.problems import Question, question, read_positions
 from autograder.parts.games.staff import models, problems
-from autograder.parts.games.staff.models import FAULTY_SEARCHES, Model, brute_force
+from autograder.parts.games.staff.models import AlphaBeta, brute_force
 from autograder.parts.games.staff.problems import random_board
+from autograder.parts.games.tiny_games import ExpectedPlay
 from autograder.staff.cases.builder import Builder
 
 Named = list[tuple[str, Question]]
@@ -107,7 +107,7 @@ def hidden(builder: Builder) -> Golden:
 
     def board(game: str, moves: int, depth: int | None, leaves: range) -> tuple[str, Question]:
         def suits(asked: Question) -> bool:
-            strict = len(Model(asked, "strict").reads)
+            strict = len(AlphaBeta(asked, strict=True).reads)
             return strict in leaves and brute_force(asked)["states"] > 4 * strict
 
         asked = builder.draw(lambda: random_board(rng, game, moves, depth), suits)
@@ -131,14 +131,12 @@ def hidden(builder: Builder) -> Golden:
 
 
 def _batteries(builder: Builder) -> Golden:
-    searches = {
-        f"{name}_battery": [problems.search_battery(builder, name)] for name in FAULTY_SEARCHES
-    }
+    searches = {f"{name}_battery": [problems.search_battery(builder, name)] for name in _PUBLIC}
     return searches | {"scores_battery": [problems.scores_battery(builder)]}
 
 
 def _scored(name: str, asked: Question) -> Case:
-    return ExpectedScore(models.scores(asked)[None][0]).case(name, asked)
+    return ExpectedScore(models.score(asked)).case(name, asked)
 
 
 def _listed(builder: Builder) -> Named:
@@ -159,14 +157,13 @@ def _cases(builder: Builder, function: str, named: Sequence[tuple[str, Question]
 
 def _case(builder: Builder, function: str, name: str, asked: Question) -> Case:
     expect = ExpectedPlay(**brute_force(asked))
-    search = Search(builder.reference, {}, function)
-    run = GameRun(builder.reference, expect.case(name, asked), search)
+    run = GameSearch(builder.reference, function).run(expect.case(name, asked))
     with builder.checking(name):
         expect_best_play(run)
     if function != "minimax":
-        strict = Model(asked, "strict")
+        strict = AlphaBeta(asked, strict=True)
         expect.reference, expect.most = run.answer.leaves, len(strict.reads)
         if asked["game"] == "GameTree":
-            expect.needed, expect.allowed = Model(asked).reads, strict.reads
+            expect.needed, expect.allowed = AlphaBeta(asked).reads, strict.reads
             expect.cuts = strict.cuts
     return expect.case(name, asked)

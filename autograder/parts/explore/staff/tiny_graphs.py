@@ -1,32 +1,26 @@
-"""Making battery.json: tiny graphs, and how each wrong entry of the catalogue fails on them."""
+"""The cases of each function's battery, and copies of them on which ties fall in other ways."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
 from random import Random
+from typing import Any
 
-import msgspec
 import networkx as nx
 
-from autograder.assignment import Assignment, load_assignment, packaged_root
-from autograder.files import write_atomically
+from autograder.assignment import load_assignment, packaged_root
 from autograder.golden import Case
-from autograder.grading import open_sandbox
-from autograder.judging.student import Student
-from autograder.parts.explore import battery
-from autograder.parts.explore.battery import Battery
+from autograder.judging.battery import Subject
 from autograder.parts.explore.checks import TILE_FUNCTIONS
-from autograder.parts.explore.mistakes import MISTAKES
 from autograder.parts.explore.problems import Record, graph_from
-from autograder.parts.explore.staff import cases, catalogue, models, problems
+from autograder.parts.explore.staff import cases, models, problems
 from autograder.parts.explore.staff.problems import Trap
-from autograder.sandbox.clock import clock
-from autograder.staff.audit import upload_of
-from autograder.staff.catalogue import Entry
+from autograder.staff.mistakes import fingerprints_on
 
 _COUNT = 120  # Of the graphs for each search.
 _TIE_BREAKS = 16  # How many more ways of breaking ties each mistake is tried with.
 _MOST_DOUBT = 0.3  # With more cases that hang on ties, other mistakes would fit too.
-_BY_FINGERPRINT = MISTAKES.keys() - {"empty_stub", "expands_again", "recursion_too_deep"}
+_ENOUGH_ALIKE = 4  # If this many copies all go alike, ties do not matter to the mistake.
 _COSTS = {"uniform_cost_search": range(13), "greedy_search": range(1, 13), "zero_one_bfs": (0, 1)}
 # Maps and caves are left out, since too much there hangs on ties, and so is the long corridor.
 _HAND_MADE = {
@@ -69,47 +63,45 @@ def tiny_graph(function: str, rng: Random, size: int) -> Record:
     return graph | {"estimates": {node: h[node] for node in h if node not in goals}}
 
 
-def battery_of(kit: Assignment, function: str) -> Battery:
+@cache
+def _traps(function: str) -> list[list[Trap]]:
+    """The battery's graphs; then the same again and again, with other names and orders of edges."""
     rng = Random(f"battery {function}")
-    if function in TILE_FUNCTIONS:
-        make = cases.move_cases if function == "tile_moves" else cases.distance_cases
-        made = Battery([], [case for _ in range(4) for case in make(rng)], {})
-        copies = [made.tiny]
-    else:
-        graphs = [tiny_graph(function, rng, 3 + turn * 7 // _COUNT) for turn in range(_COUNT)]
-        graphs.sort(key=lambda graph: len(graph["lines"]))
-        tiny = [Trap("the smallest of the battery's graphs that fails", graph) for graph in graphs]
-        traps = _HAND_MADE[function] + tiny
-        jumbled = [[problems.renamed(rng, at, True) for at in traps] for _ in range(_TIE_BREAKS)]
-        copies = [[cases.solved(kit, function, at) for at in each] for each in [traps, *jumbled]]
-        made = Battery(copies[0][:-_COUNT], copies[0][-_COUNT:], {})
-    for entry in catalogue.WRONG[function]:
-        for known in _fingerprints(kit, function, entry, copies):
-            if made.fingerprints.setdefault(known, entry.causes[0]) not in entry.causes:
-                raise ValueError(f'"{entry.name}" behaves as {made.fingerprints[known]} does.')
-    return made
+    graphs = [tiny_graph(function, rng, 3 + turn * 7 // _COUNT) for turn in range(_COUNT)]
+    graphs.sort(key=lambda graph: len(graph["lines"]))
+    tiny = [Trap("the smallest of the small test graphs that fails", graph) for graph in graphs]
+    traps = _HAND_MADE[function] + tiny
+    return [traps, *([problems.renamed(rng, at, True) for at in traps] for _ in range(_TIE_BREAKS))]
 
 
-def _fingerprints(
-    kit: Assignment, function: str, entry: Entry, copies: Sequence[list[Case]]
-) -> list[str]:
-    """Its own, and one that allows for every way in which ties were seen to fall."""
-    with open_sandbox(kit, upload_of(kit, kit.parts[0], entry)) as sandbox:
-        student = Student(kit, sandbox.run, {})
-        student.begin_test(deadline=clock() + kit.settings.limits.run_seconds)
-        surveys = [battery.survey(student, function, copy) for copy in copies]
-    if entry.causes[0] not in _BY_FINGERPRINT or battery.repaired_mistake(surveys[0]):
-        return []  # Another experiment names it.
-    seen = [battery.marks(list(map(battery.symptom, runs))) for runs in surveys]
-    either = ["".join(sorted(set(marks))) for marks in zip(*seen, strict=True)]
-    is_telling = sum(len(marks) > 1 for marks in either) <= _MOST_DOUBT * len(either)
-    return [" ".join(seen[0]), " ".join(either)][: 1 + is_telling]
-
-
-def battery_file() -> bytes:
+@cache
+def _copy(function: str, number: int) -> list[Case]:
     kit = load_assignment(packaged_root(), "explore")
-    return msgspec.json.encode({name: battery_of(kit, name) for name in catalogue.WRONG}) + b"\n"
+    return [cases.solved(kit, function, trap) for trap in _traps(function)[number]]
 
 
-if __name__ == "__main__":
-    write_atomically(battery.FILE, battery_file())
+def battery_cases(function: str) -> list[Case]:
+    if function in TILE_FUNCTIONS:
+        rng = Random(f"battery {function}")
+        make = cases.move_cases if function == "tile_moves" else cases.distance_cases
+        return [case for _ in range(4) for case in make(rng)]
+    found = _copy(function, 0)
+    for case in found[:-_COUNT]:
+        case.expect["is_graded"] = False  # The golden file grades these.
+    return found
+
+
+def fingerprints_with_ties(subject: Subject[Any], own_cases: Sequence[Case]) -> list[str]:
+    """Its own, and one that allows for every way in which ties were seen to fall."""
+    own = fingerprints_on(subject, own_cases)
+    if not own or subject.function in TILE_FUNCTIONS:  # Those have no ties.
+        return own
+    either = [{mark} for mark in own[0].split()]
+    for count in range(1, _TIE_BREAKS + 1):
+        for fingerprint in fingerprints_on(subject, _copy(subject.function, count)):
+            for marks, mark in zip(either, fingerprint.split(), strict=True):
+                marks.add(mark)
+        doubt = sum(len(marks) > 1 for marks in either) / len(either)
+        if doubt > _MOST_DOUBT or (count == _ENOUGH_ALIKE and not doubt):
+            return own
+    return [*own, " ".join("".join(sorted(marks)) for marks in either)]

@@ -1,9 +1,10 @@
-"""The battery: a few hundred tiny games, each grown from a number, and what a search does on them.
+"""The games of a battery, each grown from a number, and what a search should do on them.
 
 The golden file holds the numbers and the right answers. The games themselves would be bulky.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+import zlib
+from collections.abc import Iterable
 from functools import cache
 from random import Random
 from string import ascii_lowercase
@@ -13,7 +14,6 @@ import msgspec
 
 from autograder.errors import KitError
 from autograder.golden import Case, Expected
-from autograder.judging.series import fingerprint
 from autograder.parts.games.problems import Question, Tree, question
 
 Aspect = Literal["value", "move", "reads"]
@@ -22,6 +22,8 @@ FAMILIES = PLAIN, TIED, REPEATS = "plain", "tied", "repeats"
 
 
 class ExpectedPlay(Expected):
+    """The right answer to one question, and the leaves that a search may read for it."""
+
     value: int
     moves: list[int | str]  # Each best move.
     worth: list[tuple[int | str, int]]  # Each move, with its value.
@@ -33,6 +35,8 @@ class ExpectedPlay(Expected):
     needed: list[str] = msgspec.field(default_factory=list)
     allowed: list[str] = msgspec.field(default_factory=list)
     cuts: list[tuple[str, int, int]] | None = None  # A state, its value so far, and its bound.
+    family: str = ""  # This and the next are of a game of the battery: see `Row`.
+    ends: bool | None = None
 
 
 class Play(msgspec.Struct, frozen=True):
@@ -59,30 +63,26 @@ class Row(NamedTuple):
 
 
 class ExpectedBattery(Expected):
+    """A whole battery, as one golden case."""
+
     digest: str  # Of the games.
     rows: list[Row]  # The smallest first.
-    causes: dict[str, str]  # The id of a mistake, by what `symptom` says of it.
 
 
-class Trial(NamedTuple):
-    row: Row
-    case: Case
-    expect: ExpectedPlay
-
-
-def trials_of(battery: Case) -> list[Trial]:
+def cases_of(battery: Case) -> list[Case]:
     expect, limited = ExpectedBattery.of(battery), battery.problem["limited"]
-    trials = [trial_of(row, limited) for row in expect.rows]
-    if digest_of(trials) != expect.digest:
+    cases = [case_of(row, limited) for row in expect.rows]
+    if digest_of(cases) != expect.digest:
         raise KitError("games: the battery is stale. Staff: run `searchlab golden`.")
-    return trials
+    return cases
 
 
-def digest_of(trials: Iterable[Trial]) -> str:
-    return fingerprint(repr(trial.case.problem) for trial in trials)
+def digest_of(cases: Iterable[Case]) -> str:
+    """Golden files hold this, so it must not change."""
+    return f"{zlib.crc32(ascii([repr(case.problem) for case in cases]).encode()):08x}"
 
 
-def trial_of(row: Row, limited: bool) -> Trial:
+def case_of(row: Row, limited: bool) -> Case:
     asked, states = tiny_game(row.family, row.number, limited)
     needed, allowed = (
         [state for bit, state in enumerate(states) if mask >> bit & 1]
@@ -91,8 +91,9 @@ def trial_of(row: Row, limited: bool) -> Trial:
     worth: list[tuple[int | str, int]] = list(zip(ascii_lowercase, row.worth, strict=False))
     best = [move for move, value in worth if value == row.value]
     expect = ExpectedPlay(row.value, best, worth, row.states, needed=needed, allowed=allowed)
+    expect.family, expect.ends = row.family, row.ends
     name = "a game with repeated positions" if row.family == REPEATS else "a small random tree"
-    return Trial(row, expect.case(name, asked), expect)
+    return expect.case(name, asked)
 
 
 @cache
@@ -139,27 +140,3 @@ def is_wrong(aspect: Aspect, play: Play, expect: ExpectedPlay) -> bool:
     if aspect == "move":
         return play.move not in expect.moves if expect.moves else play.move is not None
     return play.instead is not None or play.value != expect.value
-
-
-def symptom(
-    aspect: Aspect, trials: Sequence[Trial], play: Callable[[int], Play]
-) -> tuple[str, str]:
-    """Where a search first goes wrong, such as "plain value", and a fingerprint of that.
-
-    `play` gives what it did in each trial. Wrong values come first, since they explain the rest.
-    """
-    stages: list[tuple[str, Aspect]] = [(PLAIN, "value"), (PLAIN, "reads"), (TIED, "reads")]
-    if aspect != "reads":
-        aspects: list[Aspect] = ["value", "move"] if aspect == "move" else ["value"]
-        stages = [(family, seen) for family in FAMILIES for seen in aspects]
-    for family, seen in stages:
-        turns = [turn for turn, trial in enumerate(trials) if trial.row.family == family]
-        if any(is_wrong(seen, play(turn), trials[turn].expect) for turn in turns):
-            return f"{family} {seen}", fingerprint(_seen(seen, play(turn)) for turn in turns)
-    return "", ""
-
-
-def _seen(aspect: Aspect, play: Play) -> Any:
-    if aspect == "value":  # Where the value is no number, the pair may be the wrong way round.
-        return play.instead, play.value, play.move if isinstance(play.value, str) else None
-    return play.move if aspect == "move" else play.reads
