@@ -20,7 +20,7 @@ class Piece:
         return Piece(self.name, is_path=True)
 
     def includes(self, other: "Piece") -> bool:
-        return other in (self, self.path)
+        return other.name == self.name and (other.is_path or not self.is_path)
 
     def __str__(self) -> str:
         return "path" if self.is_path else self.name

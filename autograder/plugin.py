@@ -110,6 +110,10 @@ class Grader:
         self._phases: list[Outcome] = []  # Of the case that is running.
         self._experiments = Experiments(grading.tests, grading.outcomes)
         self._deadline = 0.0
+        # Until a test fails, a part's visible tests share a process, and so do its hidden ones.
+        self._all_have_passed = True
+        self._last_group: tuple[str, bool] | None = None
+        self._shares_process = False  # Does the running test have the process of an earlier one?
 
     def arrange(self, items: list[pytest.Item]) -> list[pytest.Item]:
         """Those that are still to be graded, in their turn."""
@@ -144,7 +148,10 @@ class Grader:
             return (yield)
         began, allowance = clock(), self._shares.allowance(test, self._seconds_left())
         self._deadline, explaining = began + allowance, self._shares.explaining
-        self._begin_attempt(test, ())
+        group = test.part.id, test.hidden
+        self._shares_process = self._all_have_passed and group == self._last_group
+        self._last_group = group
+        self._begin_attempt(test, (), self._shares_process)
         self._phases = []
         with self.student.time_limit(_take_over_timeout(item, allowance + max(explaining, 0))):
             result = yield
@@ -184,14 +191,26 @@ class Grader:
             return report
         outcome = self._judge(item, test, call.excinfo and call.excinfo.value, report.skipped)
         if call.when == "call":
-            outcome = self._with_stand_ins(item, test, outcome)
-        self.grading.end_child()  # The next one is made ready while pytest moves on.
+            outcome = self._with_stand_ins(item, test, self._on_its_own(item, test, outcome))
+        self._all_have_passed &= outcome.status in ("passed", "skipped")
+        if not self._all_have_passed:
+            self.grading.end_child()  # The next one is made ready while pytest moves on.
         self._phases.append(outcome)
-        if test.id in self.grading.scoring.awarded and outcome.status != "skipped":
+        is_awarded = test.id in self.grading.scoring.awarded and outcome.status != "skipped"
+        if is_awarded or outcome.status == "passed":
             report.outcome, report.longrepr = "passed", None
-        elif outcome.status not in ("passed", "skipped"):
+        elif outcome.status != "skipped":
             report.outcome, report.longrepr = "failed", text.printable(explain(test, outcome))
         return report
+
+    def _on_its_own(self, item: pytest.Item, test: RubricItem, outcome: Outcome) -> Outcome:
+        """Run a failed test again in a fresh process, if an earlier test had used its own."""
+        if outcome.status != "failed" or outcome.ran_out_of_time or not self._shares_process:
+            return outcome
+        self._all_have_passed = False
+        self.student.forget_replies()
+        self._begin_attempt(test, ())
+        return self._rerun(item, test)
 
     def _with_stand_ins(self, item: pytest.Item, test: RubricItem, submitted: Outcome) -> Outcome:
         """Score the test, and only then explain how it went."""
@@ -212,8 +231,10 @@ class Grader:
         outcome = self.grading.scoring.judge(test, submitted, to_score, {t.part.id for t in lost})
         return self._experiments.examine(test, outcome, to_explain)
 
-    def _begin_attempt(self, test: RubricItem, stand_ins: Collection[Piece]) -> None:
-        self.student.begin_test(self._deadline, stand_ins)
+    def _begin_attempt(
+        self, test: RubricItem, stand_ins: Collection[Piece], same_process: bool = False
+    ) -> None:
+        self.student.begin_test(self._deadline, stand_ins, same_process)
         # Code from another part may be slow, and must leave the time to try its stand-in.
         forgiven = self.grading.scoring.forgiven(test)
         borrowed = [p for p in forgiven if p.name in test.part.needs and p not in stand_ins]

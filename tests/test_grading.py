@@ -12,7 +12,15 @@ from autograder.parts.grid_single.staff.catalogue import TRUE_DISTANCE
 from autograder.rubric import share_out
 from autograder.staff.catalogue import append, body, define, swap
 from autograder.staff.search_mistakes import PUSH
-from tests.support.courses import ROOT, Graded, copy_course, replace_in, searchlab, submission
+from tests.support.courses import (
+    ROOT,
+    Graded,
+    copy_course,
+    replace_in,
+    searchlab,
+    submission,
+    write_files,
+)
 
 NO_SECOND_PUSH = [EXPANDS_STALE, in_astar(PUSH, f"if known is None: {PUSH}")]
 
@@ -184,3 +192,38 @@ def test_pytest_timeout_ends_a_test_in_which_the_grader_itself_is_stuck(tmp_path
     assert finished.returncode == 1
     assert "The grader failed on V.4" in finished.stderr
     assert "from pytest-timeout" in finished.stderr
+
+
+def pids_of(tmp_path, spoiler):
+    """Grades three tests of one part and a hidden one. Each remarks on the id of its process."""
+    course = copy_course(tmp_path / "course", "bfs", weights={f"II.{n}": 0 for n in range(1, 9)})
+    tests = "from autograder.api import HIDDEN, graded\n"
+    for number, tags in (9, ""), (10, ""), (11, ""), (12, ", HIDDEN"):
+        tests += (
+            f'@graded("II.{number}", 1{tags})\n'
+            f"def test_{number}(student):\n"
+            f'    pid, is_clean = student.call("search", "where", {number})\n'
+            "    student.remarks.append(str(pid))\n"
+            "    assert is_clean\n"
+        )
+    write_files(course, {"parts/bfs/test_ours.py": tests})
+    where = (
+        "import builtins, os\ndef where(number):\n"
+        "    is_clean = not hasattr(builtins, 'spoilt')\n"
+        f"    if number == {spoiler}: builtins.spoilt = True\n"
+        "    return os.getpid(), is_clean\n"
+    )
+    graded = Graded(write_files(tmp_path / "work", {"search.py": where}), cwd=course)
+    assert graded.failed == []
+    return [test["output"] for test in graded.tests.values()]
+
+
+@pytest.mark.slow
+def test_the_visible_tests_of_a_part_share_a_process_while_they_pass(tmp_path):
+    first, second, third, hidden = pids_of(tmp_path, spoiler=None)
+    assert first == second == third != hidden
+
+
+@pytest.mark.slow
+def test_what_one_test_leaves_behind_fails_no_other(tmp_path):
+    assert len(set(pids_of(tmp_path, spoiler=9))) == 4

@@ -22,6 +22,7 @@ class Experiments:
     def __init__(self, rubric: Sequence[RubricItem], outcomes: Mapping[str, Outcome]) -> None:
         self._rubric, self._outcomes = rubric, outcomes
         self.selected = {test.id for test in rubric}  # The tests that this run will come to.
+        self._covering: dict[Piece, list[RubricItem]] = {}
         self._tried_passing: set[str] = set()  # Ids of parts.
 
     def examine(self, test: RubricItem, outcome: Outcome, rerun: Rerun) -> Outcome:
@@ -120,8 +121,9 @@ class Experiments:
 
     def _tests_of(self, piece: Piece, test: RubricItem) -> list[RubricItem]:
         """No visible result may depend on a hidden test."""
-        covering = (other for other in self._rubric if any(map(piece.includes, other.covers)))
-        return [other for other in covering if test.hidden or not other.hidden]
+        if piece not in self._covering:
+            self._covering[piece] = [t for t in self._rubric if any(map(piece.includes, t.covers))]
+        return [other for other in self._covering[piece] if test.hidden or not other.hidden]
 
     def _failures(self, piece: Piece, test: RubricItem) -> list[RubricItem]:
         return list(filter(self._has_failed, self._tests_of(piece, test)))

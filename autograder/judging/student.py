@@ -47,11 +47,17 @@ class Student:
         self._time_limit: float | None = None
         self.begin_test(deadline=0)
 
-    def begin_test(self, deadline: float, stand_ins: Collection[Piece] = ()) -> None:
-        """Forget the last test, so that nothing of one test shows in the report of another."""
+    def begin_test(
+        self, deadline: float, stand_ins: Collection[Piece] = (), same_process: bool = False
+    ) -> None:
+        """Forget the last test, so that nothing of one test shows in the report of another.
+
+        With `same_process`, its jobs may run in the process that did the last test's.
+        """
         self._deadline, self._stand_ins = deadline, stand_ins
         self._earlier_deadlines: dict[Piece, float] = {}
-        self._has_run_a_job = False
+        self._may_reuse_process = same_process
+        self._own_jobs: list[bytes] = []  # The keys of the replies that this test has added.
         self._seconds_used = 0.0  # Of the test's own time limit.
         self.last_job: Job | None = None  # What --debug runs again.
         self.printed = ""
@@ -115,18 +121,24 @@ class Student:
                 if self.last_job is not None:
                     return Reply(fault=Fault("deadline"))
                 raise OutOfTime
-            reply = self._replies[key] = self._run(job, self._deadline, self._has_run_a_job)
+            reply = self._replies[key] = self._run(job, self._deadline, self._may_reuse_process)
             ran_out = reply.fault and reply.fault.kind == "deadline"
             self._too_few_seconds[key] = seconds if ran_out else math.inf
-            self._has_run_a_job = True
+            self._may_reuse_process = True
+            self._own_jobs.append(key)
         return self._replies[key]
+
+    def forget_replies(self) -> None:
+        """Drop what this test has learnt, so that to run it again runs its jobs again."""
+        for key in self._own_jobs:
+            self._replies.pop(key, None)
 
     def _run_within(self, limit: float, job: Job) -> Reply:
         """Its time is being tested, so no reply is shared with another test."""
         began = clock()
         due = began + limit - self._seconds_used
-        reply = self._run(job, min(due, self._deadline), self._has_run_a_job)
-        self._has_run_a_job = True
+        reply = self._run(job, min(due, self._deadline), self._may_reuse_process)
+        self._may_reuse_process = True
         self._seconds_used += clock() - began
         if reply.fault and reply.fault.kind == "deadline" and due < self._deadline:
             return replace(reply, fault=replace(reply.fault, message=f"{limit:g} s"))

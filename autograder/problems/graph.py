@@ -97,7 +97,7 @@ class BoardGraph(Graph):
 class LargeGraph(Graph):
     """A tree of the states 0 to `size` - 1, in which each has up to `branches` children.
 
-    Each step costs 1 and can be taken back. The goal is two steps below the last state, so a
+    Each step costs 1. The goal is two steps below the last state, so a
     right search expands the whole tree.
     """
 
@@ -118,8 +118,6 @@ class LargeGraph(Graph):
         number = int(identity)
         first = number * self.branches + 1
         nearby = [str(child) for child in range(first, min(first + self.branches, self.size))]
-        if number:
-            nearby.append(str((number - 1) // self.branches))
         if number == self.size - 1:
             nearby.append("F")
         return dict.fromkeys(nearby, 1)
@@ -132,8 +130,8 @@ class LargeGraph(Graph):
         return [*map(str, numbers), "F", "G"]
 
     def draw(self, path: Sequence[str] = ()) -> str:
-        children = "the next" if self.branches == 1 else f"{self.branches} new states"
+        children = "the next" if self.branches == 1 else f"up to {self.branches} new ones"
         return (
-            f"The states are numbered 0 to {self.size - 1:,}. Each leads to {children}, and back.\n"
+            f"The states are numbered 0 to {self.size - 1:,}. Each leads to {children}.\n"
             f"The last leads to F, and F to G. Start 0, goal G; each step costs 1, and h = 0."
         )

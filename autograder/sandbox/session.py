@@ -1,4 +1,4 @@
-"""One submission's sandbox: the jobs of each test run in a fresh, confined process."""
+"""One submission's sandbox: it runs jobs in confined child processes."""
 
 import json
 import os

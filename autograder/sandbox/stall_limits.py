@@ -9,7 +9,7 @@ from autograder.sandbox.job import Frame, Job
 
 _SHORT_SECONDS = 0.7
 _SHORTEST_SECONDS = 0.15
-_LOST_BEFORE_SHORTEST = 30
+_LOST_BEFORE_SHORTEST = 15
 # For a call of a function that has been caught. It halves with each catch, so that a function
 # that hangs on only a few problems keeps time for the others.
 _FIRST_CALL_SECONDS = 0.32
