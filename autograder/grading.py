@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.golden import Golden, read_golden
+from autograder.judging.head_start import HeadStart
 from autograder.judging.outcome import Outcome
 from autograder.judging.scoring import Scoring
 from autograder.judging.student import BATTERY, STAND_INS, Student
@@ -84,10 +85,19 @@ class Grading:
     def run(self, after_each: Callable[[RubricItem], None] = lambda test: None) -> Report:
         """Run the tests that have no outcome yet."""
         with _rare_collections(), self.open() as student:
-            _load_pytest()  # Meanwhile, the sandbox warms up.
-            from autograder.plugin import Grader, run_tests
+            head_start = HeadStart(student, self.waiting(), self.cases_for)
 
-            run_tests(Grader(self, student, after_each))
+            def before_first() -> None:
+                head_start.end()
+                self._stops.clear()  # It stops a job far sooner than a test would.
+
+            try:
+                _load_pytest()
+                from autograder.plugin import Grader, run_tests
+
+                run_tests(Grader(self, student, after_each, before_first))
+            finally:
+                head_start.end()
         return self.report()
 
     @contextmanager
