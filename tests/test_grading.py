@@ -84,10 +84,10 @@ def test_an_exception_shows_only_the_students_frames(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_broken_search_still_earns_the_state_checks(tmp_path):
+def test_a_file_of_searches_that_is_broken_costs_only_their_parts(tmp_path):
     work = submission(tmp_path / "work", append("search.py", "def oops(:"))
     graded = Graded(work)
-    assert graded.score == 36
+    assert graded.score == 67
     assert "search.py, line" in graded.results["output"]
     assert "is not valid Python 3." in graded.results["output"]
 
@@ -181,7 +181,7 @@ def test_pytest_timeout_ends_a_test_in_which_the_grader_itself_is_stuck(tmp_path
         "import sys, time, autograder.plugin, autograder.judging.states.comparing as comparing\n"
         "from autograder.staff.cli import main\n"
         "autograder.plugin._BACKSTOP_SECONDS = 0.1\n"
-        "comparing.expect_order = lambda student, case: time.sleep(600)\n"
+        "comparing.Sampler = lambda student, case: time.sleep(600)\n"
         "sys.exit(main(['grade', 'solution']))"
     )
     folder = copy_course(tmp_path, "grid_single", limits__run_seconds=6)

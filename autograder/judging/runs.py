@@ -142,6 +142,11 @@ class GradedRun(ABC, Generic[Expect, Shape]):
     def over_limit(self) -> bool:
         return self.limit is not None and self.work > self.limit
 
+    @property
+    def has_second_opinion(self) -> bool:
+        """Will a stand-in judge the test, if the count of this run cannot be trusted?"""
+        return False
+
     def explain_effort(self) -> Finding:
         """Why the run did too much work."""
         return Finding()
@@ -181,7 +186,7 @@ class GradedRun(ABC, Generic[Expect, Shape]):
         if self.work < effort.least:
             least = f"the {effort.least:,} that any search with the handout's h has to expand"
             self.student.flags.append(f"{self.case.name}: {counts}, fewer than {least}.")
-            if grading.carry_forward:  # Then a stand-in can judge what the count does not.
+            if grading.carry_forward and not self.has_second_opinion:
                 step, mistake = self.explain_effort()
                 raise self.failure(f"{counts}, fewer than {least}.", step, mistake=mistake)
         remark = f"{self.case.name}: {counts}"

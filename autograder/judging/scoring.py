@@ -25,6 +25,7 @@ class Scoring:
 
     holders: Mapping[Piece, str]  # The id of the part that charges for each piece.
     awarded: Collection[str] = ()  # The ids of the tests whose points everyone gets.
+    carries_forward: bool = True
 
     @classmethod
     def of(cls, assignment: Assignment) -> "Scoring":
@@ -33,7 +34,7 @@ class Scoring:
         charging = [part for part in assignment.parts if assignment.points[part.id]]
         tests = [test for part in charging for test in tests_of(assignment, part)]
         holders = {piece: test.part.id for test in tests for piece in test.covers}
-        return cls(holders if grading.carry_forward else {}, grading.award)
+        return cls(holders if grading.carry_forward else {}, grading.award, grading.carry_forward)
 
     def forgiven(self, test: RubricItem) -> list[Piece]:
         """The pieces of other parts, and any path that this test is not about."""
@@ -51,9 +52,11 @@ class Scoring:
         `charged` has the parts that have lost a test. It only saves a run for the backstop.
         """
         forgiven = self.forgiven(test)
+        if submitted.status == "passed" and self.carries_forward:
+            forgiven += submitted.doubted  # A stand-in that only confirms a pass forgives nothing.
 
         def counts(attempt: Outcome) -> bool:
-            """A pass that may owe something to another part's code is not yet one."""
+            """A pass that may be luck or forgery is not yet one."""
             return attempt.status == "passed" and set(forgiven).isdisjoint(attempt.doubted)
 
         if counts(submitted) or submitted.status == "skipped":

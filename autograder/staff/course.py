@@ -170,7 +170,7 @@ def new_term(assignment: Assignment, seed: str | None) -> int:
 
     if awarded := assignment.settings.grading.award:  # Or the new class would get those points too.
         settings = tomlkit.parse(new[SETTINGS_FILE].decode())
-        settings["grading"]["award"] = []  # type: ignore[index]
+        settings["grading"]["award"] = []
         new[SETTINGS_FILE] = settings.as_string().encode()
         print(f"No longer awarded to everyone: {', '.join(awarded)}.")
     folder = _next_archive(root)

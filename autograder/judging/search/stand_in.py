@@ -41,7 +41,10 @@ def with_state_stand_ins(student: Student, job: Job, problem: Problem) -> Job:
 class _OwnRun(SearchRun):
     """The student's own search, on states that may have stand-ins."""
 
-    is_own_search = True
+    @property
+    def has_second_opinion(self) -> bool:
+        """Graphs and ladders test the search itself, so its stand-in cannot answer for it."""
+        return not isinstance(self.problem, Graph | Ladder)
 
     def prepare(self, job: Job) -> Job:
         return with_state_stand_ins(self.student, job, self.problem)
@@ -51,7 +54,7 @@ class _OwnRun(SearchRun):
         reply = super().reply
         # Wrong states can pass by luck with one search and not with another, and a count can be
         # forged. Only the reference's very count shows that the stand-in would pass them too.
-        if self.problem.state_class and self.is_own_search and reply.steps != self.expect.expanded:
+        if self.has_second_opinion and reply.steps != self.expect.expanded:
             self.student.doubted.add(self.search.piece)
         return reply
 
@@ -124,7 +127,9 @@ class RunWithRightPath(_OwnRun):
 class _RecordedRun(_OwnRun):
     """The student's states, taken in the order in which a right search took the problem's."""
 
-    is_own_search = False
+    @property
+    def has_second_opinion(self) -> bool:
+        return False
 
     def call(self) -> Job:
         job, expect = super().call(), self.expect
