@@ -13,7 +13,7 @@ _MOST_SECONDS = 1  # Slow code is left to the real tests, which share out the ti
 
 
 class HeadStart:
-    """Calls the first of the kit's own tests in a thread, only so that their jobs get their replies.
+    """Calls the first tests in a thread, only so that their jobs get their replies.
 
     It decides nothing. pytest runs the same tests later, and finds those replies waiting.
     """
