@@ -11,10 +11,14 @@ import networkx as nx
 
 from autograder.problems import Graph
 from autograder.staff.cases.builder import Builder
+from autograder.staff.cases.faulty_searches import STYLES, exposes, simulate
 from autograder.staff.models import Model
+from autograder.staff.solver import solve
 
 Named = list[tuple[str, Graph]]
 _NAMES = "ABCDEFHIJKLMNPQRTUVWXYZ"
+_WRONG_UPDATES = ["no_second_push", "no_update", "old_parent", "goal_at_generation", "counts_steps"]
+_WRONG_ORDERS = ["greedy", "queue", "stack", "pops_front", "appends"]
 
 
 def graph(*routes: str, goals: str = "G", **h: float) -> Graph:
@@ -53,10 +57,28 @@ def renamed(rng: random.Random, original: Graph) -> Graph:
     return Graph(routes, names[original.start], [names[goal] for goal in original.goals], estimates)
 
 
-def traps(
+def traps_for_bfs(builder: Builder) -> Named:
+    """On these, a search that uses a stack, or goes by cost, takes too many steps."""
+    return _traps(builder, ["stack", ""], _takes_more_steps, lambda model: True)
+
+
+def traps_for_astar(builder: Builder) -> Named:
+    return _traps(builder, _WRONG_UPDATES + _WRONG_ORDERS, exposes, _spares_right_styles)
+
+
+def _takes_more_steps(model: Model, slip: str) -> bool:
+    return len(simulate(model, slip).path) > len(solve(model, "steps").path)
+
+
+def _spares_right_styles(model: Model) -> bool:
+    usual = len(simulate(model).expanded)
+    return all(len(simulate(model, style).expanded) <= usual + 1 for style in STYLES)
+
+
+def _traps(
     builder: Builder,
     slips: Sequence[str],
-    exposes: Callable[[Model, str], bool],
+    shows: Callable[[Model, str], bool],
     is_fair: Callable[[Model], bool],
 ) -> Named:
     """As few random graphs as happen to expose all of the slips between them."""
@@ -65,11 +87,11 @@ def traps(
     while remaining:
         model = builder.draw(
             lambda: Model(_random_graph(builder.random)),
-            lambda model: exposes(model, remaining[0]) and is_fair(model),
+            lambda model: shows(model, remaining[0]) and is_fair(model),
         )
         assert isinstance(model.problem, Graph)
         found.append((f"random graph {len(found) + 1}", model.problem))
-        remaining[:] = [slip for slip in remaining if not exposes(model, slip)]
+        remaining[:] = [slip for slip in remaining if not shows(model, slip)]
     return found
 
 

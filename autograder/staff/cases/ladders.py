@@ -1,9 +1,10 @@
 """Word ladders, listed and drawn."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from autograder.errors import KitError
+from autograder.judging.search.run import Search
 from autograder.problems import Ladder
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.faulty_searches import is_fair
@@ -15,7 +16,7 @@ _USUAL_LENGTH, _PLENTY = 4, 1000  # English words of four letters have many neig
 _MOST_DRAWS, _MOST_STATES = 2000, 450
 
 
-def ladder(builder: Builder, start: str, goal: str) -> Ladder:
+def _ladder(builder: Builder, start: str, goal: str) -> Ladder:
     words = builder.assignment.provided("utils").english_words()
     return Ladder(start, goal, words)
 
@@ -25,7 +26,7 @@ def listed_ladders(builder: Builder) -> list[tuple[str, Ladder]]:
     for name, (start, goal) in builder.listed(
         builder.assignment.provided("utils").read_word_ladders
     ):
-        problem = ladder(builder, start, goal)
+        problem = _ladder(builder, start, goal)
         if unknown := [word for word in (start, goal) if word not in problem.words]:
             raise KitError(f"{name}: {unknown[0]!r} is not in the dictionary.")
         found.append((f"{start}-{goal}", problem))
@@ -33,7 +34,7 @@ def listed_ladders(builder: Builder) -> list[tuple[str, Ladder]]:
 
 
 def drawn_ladders(
-    builder: Builder, how_many: int, suits: Callable[[Model], bool]
+    builder: Builder, search: Search, how_many: int, expansions: range
 ) -> list[tuple[str, Ladder]]:
     """Ladders whose ends are joined by a random walk.
 
@@ -54,7 +55,7 @@ def drawn_ladders(
     for _ in range(_MOST_DRAWS if starts else 0):
         new = make()
         if (name := f"{new.start}-{new.goal}") not in others:
-            (drawn if suits(Model(new)) else others)[name] = new
+            (drawn if _suits(Model(new), search, expansions) else others)[name] = new
         if len(drawn) == how_many:
             return list(drawn.items())
     sizes = {name: _size(Model(problem)) for name, problem in others.items()}
@@ -66,6 +67,15 @@ def drawn_ladders(
             "differ by one letter, so no hidden ladder can be drawn. Add more words."
         )
     return list(drawn.items())
+
+
+def _suits(model: Model, search: Search, expansions: range) -> bool:
+    if not search.counts_steps:
+        return is_fair(model, expansions.start, expansions.stop)
+    try:
+        return len(solve(model, "steps", most_states=expansions[-1]).may) >= expansions.start
+    except TooLarge:
+        return False
 
 
 def _starts(words: Collection[str]) -> list[str]:

@@ -4,15 +4,13 @@ from functools import partial
 
 from autograder.golden import Golden
 from autograder.judging.search.diagnosis import best_first_search
-from autograder.problems import Graph
+from autograder.problems import Graph, Ladder
 from autograder.staff.cases import graphs
 from autograder.staff.cases.builder import Builder
-from autograder.staff.cases.faulty_searches import STYLES, exposes, is_fair, simulate
 from autograder.staff.cases.graphs import Named, graph
-from autograder.staff.cases.ladders import drawn_ladders, ladder, listed_ladders
+from autograder.staff.cases.ladders import drawn_ladders, listed_ladders
 from autograder.staff.cases.samples import Samples
 from autograder.staff.cases.searches import search_cases, smallest_first
-from autograder.staff.models import Model
 
 _DEAD_END = "ABCDEFHIJK"
 LOWEST_F: Named = [
@@ -75,13 +73,12 @@ REPEATS: Named = [
     ("many equal routes", graphs.DIAMONDS),
     ("a dearer route is seen later", graphs.LATER_AND_WORSE),
 ]
-_TRAPPED = ["no_second_push", "no_update", "old_parent", "goal_at_generation", "counts_steps"]
-_DISORDERED = ["greedy", "queue", "stack", "pops_front", "appends"]
 
 
 def public(builder: Builder) -> Golden:
     cases = partial(search_cases, builder, best_first_search)
-    samples = Samples("towards warm", ladder(builder, "cold", "warm"))
+    words = builder.assignment.provided("utils").english_words()
+    samples = Samples("towards warm", Ladder("cold", "warm", words))
     return {
         "path": cases(graphs.PATHS),
         "lowest_f": cases(LOWEST_F + HEAP_TRAPS),
@@ -99,16 +96,11 @@ def public(builder: Builder) -> Golden:
 
 def hidden(builder: Builder) -> Golden:
     cases = partial(search_cases, builder, best_first_search)
-    random_graphs = graphs.traps(builder, _TRAPPED + _DISORDERED, exposes, _spares_right_styles)
+    random_graphs = graphs.traps_for_astar(builder)
     fixed = LOWEST_F[1:] + REPEATS + graphs.EDGE_CASES
     disguised = [(name, graphs.renamed(builder.random, trap)) for name, trap in fixed]
-    ladders = drawn_ladders(builder, 2, lambda model: is_fair(model, 40, 70))
+    ladders = drawn_ladders(builder, best_first_search, 2, range(40, 70))
     return {
         "graphs": cases(random_graphs + disguised),
         "problems": smallest_first(cases(ladders + listed_ladders(builder))),
     }
-
-
-def _spares_right_styles(model: Model) -> bool:
-    usual = len(simulate(model).expanded)
-    return all(len(simulate(model, style).expanded) <= usual + 1 for style in STYLES)

@@ -6,12 +6,9 @@ from autograder.golden import Golden
 from autograder.judging.search.diagnosis import breadth_first_search
 from autograder.staff.cases import graphs
 from autograder.staff.cases.builder import Builder
-from autograder.staff.cases.faulty_searches import simulate
 from autograder.staff.cases.graphs import Named, graph
 from autograder.staff.cases.ladders import drawn_ladders, listed_ladders
 from autograder.staff.cases.searches import search_cases, smallest_first
-from autograder.staff.models import Model
-from autograder.staff.solver import TooLarge, solve
 
 FEWEST_STEPS: Named = [
     (
@@ -55,20 +52,11 @@ def public(builder: Builder) -> Golden:
 
 def hidden(builder: Builder) -> Golden:
     cases = partial(search_cases, builder, breadth_first_search)
-    random_graphs = graphs.traps(builder, ["stack", ""], _takes_more_steps, lambda model: True)
+    random_graphs = graphs.traps_for_bfs(builder)
     fixed = [
         (name, graphs.renamed(builder.random, trap)) for name, trap in REPEATS + graphs.EDGE_CASES
     ]
-    ladders = drawn_ladders(builder, 1, _is_modest) + listed_ladders(builder)
+    ladders = drawn_ladders(builder, breadth_first_search, 1, range(350, 451)) + listed_ladders(
+        builder
+    )
     return {"graphs": cases(random_graphs + fixed), "problems": smallest_first(cases(ladders))}
-
-
-def _takes_more_steps(model: Model, slip: str) -> bool:
-    return len(simulate(model, slip).path) > len(solve(model, "steps").path)
-
-
-def _is_modest(model: Model) -> bool:
-    try:
-        return len(solve(model, "steps", most_states=450).may) >= 350
-    except TooLarge:
-        return False
