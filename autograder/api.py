@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from autograder.rubric_lines import Check, RubricLine
 
     # Problems and their rules
-    from autograder.mistake import Mistake
     from autograder.problems import (
         Graph,
         Ladder,
@@ -27,32 +26,63 @@ if TYPE_CHECKING:
         SearchProblem,
         SingleGoalMaze,
     )
-    from autograder.problems.base import Cell, spanning_cost, whole_number
+    from autograder.problems.base import Cell, PathRules, spanning_cost, whole_number
     from autograder.problems.grid import cell_of, with_numbers
+    from autograder.problems.islands import Islands
     from autograder.problems.search_problem import MovesSeen
 
     # Tests
+    from autograder.assignment import Assignment
     from autograder.golden import Case, Expected, Golden
-    from autograder.judging.failure import Failure, show_list, show_number
-    from autograder.judging.student import Student
+    from autograder.judging.student import NoStandIn, Student, events_of
     from autograder.rubric import HIDDEN, QUICK, graded
-    from autograder.sandbox.job import Job
+    from autograder.sandbox.job import Fault, Job, Reply
+    from autograder.settings import GradingSettings
+
+    # Failures
+    from autograder import shared_mistakes
+    from autograder.judging.failure import Failure, show_list, show_number
+    from autograder.mistake import Mistake
+
+    # Runs whose work is limited, and their paths
+    from autograder.judging.paths import NO_GOAL, PathChecker, Repair
+    from autograder.judging.runs import Effort, Exact, Finding, GradedRun, expect_fresh_start
+
+    # Batteries
+    from autograder.judging.battery import Battery, Run, Subject, digest, with_reply
 
     # Tests of the students' BFS and A*
     from autograder.judging.rubric_lines import expect_check
-    from autograder.judging.search.diagnosis import best_first_search
+    from autograder.judging.search.checks import (
+        expect_battery,
+        expect_optimal_path,
+        expect_optimal_path_and_effort,
+    )
+    from autograder.judging.search.demands import (
+        expect_large_graphs,
+        expect_long_path,
+        expect_states_told_apart,
+        expect_ties_in_order,
+    )
+    from autograder.judging.search.diagnosis import best_first_search, breadth_first_search
     from autograder.judging.search.find_path import find_path
 
     # Probes
     from autograder.probes.plain import LONGEST_PATH, kind_of, read_number, read_position
+    from autograder.problems.base import plain_text
     from autograder.sandbox.meter import Meter, load_student_object
 
     # A command of main.py
     from autograder.errors import KitError
-    from autograder.student import runner
+    from autograder.judging.search.trace import TraceJudge
+    from autograder.student import gui, replay, runner
+    from autograder.student.searches import ladders, maze_path
 
     # Only in staff/: cases
+    from autograder.assignment import load_assignment, packaged_root
+    from autograder.staff.cases import graphs
     from autograder.staff.cases.builder import Builder
+    from autograder.staff.cases.ladders import drawn_ladders, listed_ladders
     from autograder.staff.cases.mazes import drawn_maze, listed_mazes
     from autograder.staff.cases.puzzles import (
         drawn_puzzle,
@@ -65,6 +95,21 @@ if TYPE_CHECKING:
 
     # Only in staff/: the audit
     from autograder.staff.catalogue import Edit, Entry, append, body, define, right, swap, wrong
+
+    # Only in staff/: known mistakes
+    from autograder.staff import search_mistakes
+    from autograder.staff.mistakes import (
+        Change,
+        Function,
+        KnownMistake,
+        Style,
+        Way,
+        audit_entries,
+        edits_of,
+        fingerprints_on,
+        in_each,
+        public_cases,
+    )
     # isort: on
 
 _HOMES = {

@@ -25,7 +25,7 @@ from autograder.sandbox.session import Sandbox, has_kernel_layer
 from autograder.uploads.finder import Upload, find_files
 
 PROVIDED_FILES = ("utils.py", "maze.py")
-_SEARCH_PROBES = "autograder.probes.search", "autograder.probes.states"
+_COMMON_PROBES = "autograder.probes.search", "autograder.probes.states", "autograder.probes.series"
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
@@ -193,7 +193,7 @@ def open_sandbox(assignment: Assignment, upload: Upload, guarded: bool = True) -
     probes = [
         STAND_INS,
         BATTERY,
-        *_SEARCH_PROBES,
+        *_COMMON_PROBES,
         *(probe for part in parts for probe in part.probes),
     ]
     return Sandbox(

@@ -27,7 +27,7 @@ class _Table(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     """A misspelt key is an error, never a silent default."""
 
 
-class Grading(_Table, frozen=True):
+class GradingSettings(_Table, frozen=True):
     effort_factor: Factor | Literal["exact"] = 1.3
     effort_slack: Count = 5
     hidden_visibility: Visibility = "after_published"
@@ -91,7 +91,7 @@ class Settings(_Table, frozen=True):
     seed: str | None = None  # Neither zip holds it.
     weights: dict[str, Amount] = {}
     rules: RuleSettings = RuleSettings()
-    grading: Grading = Grading()
+    grading: GradingSettings = GradingSettings()
     limits: Limits = Limits()
     late_penalty: LatePenalty = LatePenalty()
     submission_limit: SubmissionLimit = SubmissionLimit()

@@ -9,6 +9,7 @@ from functools import cache
 import networkx as nx
 import pytest
 
+from autograder import api
 from tests.support import ROOT
 
 LAYERS = [
@@ -29,7 +30,7 @@ LAYERS = [
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names}
 MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "autograder").rglob("*.py"))
 NAMES = {".".join(path.with_suffix("").parts).removesuffix(".__init__"): path for path in MODULES}
-PARTS = ["contest", "eight_puzzle", "grid_multi", "grid_single"]
+PARTS = sorted(path.parent.name for path in ROOT.glob("autograder/parts/*/__init__.py"))
 STAFF_LIBRARIES = {
     "networkx",
     "jinja2",
@@ -134,8 +135,16 @@ def test_only_a_part_imports_its_own_folder():
 @pytest.mark.parametrize("part", PARTS)
 def test_a_part_imports_the_kit_through_the_api_alone(part):
     paths = [path for path in MODULES if path.parts[1:3] == ("parts", part)]
-    used = {package_of(module) for path in paths for module in kit_imports(path)}
-    assert used - {"parts"} == {"api"}
+    used = {module for path in paths for module in kit_imports(path)}
+    inner = {module for module in used if package_of(module) not in ("parts", "api")}
+    assert "autograder.api" in used
+    assert not inner, "Import these names from autograder.api, and add any that it lacks."
+
+
+def test_the_api_has_no_name_that_its_page_leaves_out():
+    page = (ROOT / "docs/adding-a-part.md").read_text(encoding="utf-8")
+    listed = re.findall(r"`(\w+)`", page.partition("## What a part may import")[2])
+    assert set(api.__all__) - set(listed) == set()
 
 
 def test_finding_the_parts_takes_the_standard_library_alone():

@@ -11,7 +11,7 @@ from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake
 from autograder.judging.student import Student
 from autograder.sandbox.job import Fault, Job, Reply
-from autograder.settings import Grading
+from autograder.settings import GradingSettings
 
 STATE_KEPT = Mistake(
     "state_kept_between_calls",
@@ -39,7 +39,7 @@ class Effort(NamedTuple):
     exact: Exact = Exact.AT_MOST
     least: int = 0  # No right method does less, so a lower count cannot be trusted.
 
-    def limit(self, grading: Grading) -> int | None:
+    def limit(self, grading: GradingSettings) -> int | None:
         """The most work that passes."""
         if self.usual is None:
             return None

@@ -17,7 +17,7 @@ from autograder.assignment import SETTINGS_FILE, Assignment, load_assignment, pa
 from autograder.errors import KitError
 from autograder.files import scratch_folder
 from autograder.golden import read_golden
-from autograder.settings import Grading
+from autograder.settings import GradingSettings
 from autograder.staff import audit
 from autograder.staff.folders import Files, read_files, roll_back, write_all
 from autograder.staff.golden import golden_files
@@ -158,7 +158,7 @@ def new_term(assignment: Assignment, seed: str | None) -> int:
         print("Auditing them...", flush=True)
         drawn = load_assignment(draft, ",".join(on))
         # This judges the seed, not the course's choice of tolerance or packages.
-        usual = msgspec.structs.replace(drawn.settings, grading=Grading())
+        usual = msgspec.structs.replace(drawn.settings, grading=GradingSettings())
         verdicts = audit.audit(replace(drawn, settings=usual))
         new = course_files(draft)
     misgrades = [f"MISGRADE: {misgrade}" for misgrade in audit.misgrades(verdicts)]

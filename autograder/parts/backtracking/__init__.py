@@ -1,4 +1,4 @@
-from autograder.part import Part
+from autograder.api import Part
 
 PART = Part(
     id="backtracking",
@@ -7,6 +7,6 @@ PART = Part(
     order=8,
     files=("backtracking.py",),
     data=("data/backtracking",),
-    probes=("autograder.parts.backtracking.probes", "autograder.probes.series"),
+    probes=("autograder.parts.backtracking.probes",),
     command="autograder.parts.backtracking.command",
 )

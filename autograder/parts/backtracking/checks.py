@@ -13,15 +13,27 @@ from typing import Any
 
 import msgspec
 
-from autograder.golden import Case, Expected, Golden
-from autograder.judging.battery import Battery, Run, Subject, digest
-from autograder.judging.failure import Failure, Mistake, show_list
-from autograder.judging.runs import Effort, Finding, GradedRun
-from autograder.judging.student import events_of
+from autograder.api import (
+    Battery,
+    Case,
+    Effort,
+    Expected,
+    Failure,
+    Fault,
+    Finding,
+    Golden,
+    GradedRun,
+    Job,
+    Mistake,
+    Piece,
+    Run,
+    Subject,
+    digest,
+    events_of,
+    show_list,
+)
 from autograder.parts.backtracking import samples
 from autograder.parts.backtracking.problems import MODULE, Puzzle, Sudoku, Words, puzzle_from_json
-from autograder.pieces import Piece
-from autograder.sandbox.job import Fault, Job
 
 SPARE_SOLUTIONS = 200  # How many more are read than there should be.
 _UNLUCKY = 20  # Times the reference's count, for poor tie-breaks on a Sudoku that has no limit.

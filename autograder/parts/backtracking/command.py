@@ -5,11 +5,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from autograder.errors import KitError
+from autograder.api import KitError, runner
 from autograder.parts.backtracking.probes import LONGEST, run_search
 from autograder.parts.backtracking.problems import MODULE, Puzzle, Queens, SubsetSum, Sudoku
-from autograder.student import runner
-from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of, positive
 
 PROBLEM_TYPES = ("Queens", "SubsetSum", "Sudoku")
 _GOES_WITH = {
@@ -21,12 +19,27 @@ _GOES_WITH = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("backtracking").add_argument
-    add("--size", type=positive, metavar="N", help="Queens: the side of the board (default: 8)")
-    add("--numbers", type=positive, nargs="+", metavar="N", help="SubsetSum: what to take from")
+    add(
+        "--size",
+        type=runner.positive,
+        metavar="N",
+        help="Queens: the side of the board (default: 8)",
+    )
+    add(
+        "--numbers",
+        type=runner.positive,
+        nargs="+",
+        metavar="N",
+        help="SubsetSum: what to take from",
+    )
     add("--target", type=int, metavar="N", help="SubsetSum: the sum to reach")
     add("--sudoku_file", metavar="FILE", help="Sudoku: 81 cells a puzzle; --number picks one")
-    add("--most", type=positive, default=1000, metavar="N", help="stop at N solutions (1000)")
-    add("--show", type=positive, default=2, metavar="N", help="draw N solutions (default: 2)")
+    add(
+        "--most", type=runner.positive, default=1000, metavar="N", help="stop at N solutions (1000)"
+    )
+    add(
+        "--show", type=runner.positive, default=2, metavar="N", help="draw N solutions (default: 2)"
+    )
 
 
 def run(options: Namespace) -> int:
@@ -35,30 +48,30 @@ def run(options: Namespace) -> int:
     return runner.solve(options, [AllSolutions(options, *named) for named in puzzles])
 
 
-class AllSolutions(Task):
+class AllSolutions(runner.Task):
     algorithm, modules, steps_key = "all_solutions", (MODULE,), "tried"
 
     def __init__(self, options: Namespace, name: str, puzzle: Puzzle) -> None:
         self.name, self._puzzle, self._most, self._drawn = name, puzzle, options.most, options.show
         self.facts = {"count": 0, "solutions": []}
 
-    def call(self, progress: Progress) -> Any:
+    def call(self, progress: runner.Progress) -> Any:
         return run_search(progress, self._puzzle.to_json(), self._most)
 
-    def check(self, answer: dict[str, Any], result: Result) -> None:
+    def check(self, answer: dict[str, Any], result: runner.Result) -> None:
         puzzle, solutions = self._puzzle, answer.get("solutions", [])
         result.facts = {"count": len(solutions), "solutions": list(map(puzzle.show, solutions))}
         drawings = [puzzle.draw(solution) for solution in solutions[: self._drawn]]
         result.drawing = "\n\n".join(drawings or [puzzle.draw()]) + "\n"
-        result.found = count_of(len(solutions), "solution")
+        result.found = runner.count_of(len(solutions), "solution")
         if fault := _fault(puzzle, answer):
-            raise WrongAnswer(fault)
+            raise runner.WrongAnswer(fault)
         result.status = {0: "none_found", self._most: "stopped"}.get(len(solutions), "solved")
         if result.status == "stopped":
             result.found += " (stopped there by --most)"
 
     def effort(self, steps: int) -> str:
-        return f"{count_of(steps, 'partial solution')} tried"
+        return f"{runner.count_of(steps, 'partial solution')} tried"
 
 
 def _puzzles(options: Namespace) -> list[tuple[str, Puzzle]]:

@@ -8,9 +8,8 @@ from importlib import import_module
 from itertools import islice
 from typing import Any
 
+from autograder.api import Meter, kind_of, load_student_object, read_number
 from autograder.parts.backtracking.problems import MODULE, Puzzle, Sudoku, Words, puzzle_from_json
-from autograder.probes.plain import kind_of, read_number
-from autograder.sandbox.meter import Meter, load_student_object
 
 LONGEST = 200  # No partial solution has this many choices.
 _SEQUENCES = list, tuple, deque

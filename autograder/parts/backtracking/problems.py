@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from itertools import combinations, product
 from typing import Any
 
-from autograder.sandbox.meter import load_student_object
+from autograder.api import load_student_object
 
 MODULE = "backtracking"
 Choices = Sequence[str]

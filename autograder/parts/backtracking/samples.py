@@ -10,16 +10,26 @@ from typing import Any
 
 import msgspec
 
-from autograder.golden import Case, Expected, Golden
-from autograder.judging.battery import Battery, Run, Subject, digest
-from autograder.judging.failure import Failure, Mistake, show_list
-from autograder.judging.runs import Effort, GradedRun
-from autograder.judging.student import Student
+from autograder.api import (
+    Battery,
+    Case,
+    Effort,
+    Expected,
+    Failure,
+    Golden,
+    GradedRun,
+    Job,
+    Mistake,
+    Piece,
+    Run,
+    Student,
+    Subject,
+    digest,
+    show_list,
+)
 from autograder.parts.backtracking import problems
 from autograder.parts.backtracking.probes import LONGEST, as_texts
 from autograder.parts.backtracking.problems import MODULE, puzzle_from_json
-from autograder.pieces import Piece
-from autograder.sandbox.job import Job
 
 CHOICES = "Sudoku.choices"
 CHANGES_ARGUMENT = Mistake("changes_its_argument", "it works on the caller's list, not on a copy.")

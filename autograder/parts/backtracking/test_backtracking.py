@@ -1,8 +1,6 @@
 """Part VIII: backtracking."""
 
-from autograder.golden import Golden
-from autograder.judging.runs import expect_fresh_start
-from autograder.judging.student import Student
+from autograder.api import HIDDEN, QUICK, Golden, Student, expect_fresh_start, graded
 from autograder.parts.backtracking.checks import (
     SEARCH,
     AllSolutions,
@@ -11,7 +9,6 @@ from autograder.parts.backtracking.checks import (
     expect_solutions,
 )
 from autograder.parts.backtracking.samples import expect_answers
-from autograder.rubric import HIDDEN, QUICK, graded
 
 
 @graded("VIII.1", 3, covers=SEARCH)

@@ -1,23 +1,23 @@
 """Part III: A*, on the grader's own graphs and on word ladders."""
 
-from autograder.golden import Golden
-from autograder.judging.rubric_lines import expect_check
-from autograder.judging.runs import expect_fresh_start
-from autograder.judging.search.checks import (
+from autograder.api import (
+    HIDDEN,
+    QUICK,
+    Check,
+    Golden,
+    Student,
+    best_first_search,
     expect_battery,
-    expect_optimal_path,
-    expect_optimal_path_and_effort,
-)
-from autograder.judging.search.demands import (
+    expect_check,
+    expect_fresh_start,
     expect_large_graphs,
     expect_long_path,
+    expect_optimal_path,
+    expect_optimal_path_and_effort,
     expect_states_told_apart,
     expect_ties_in_order,
+    graded,
 )
-from autograder.judging.search.diagnosis import best_first_search
-from autograder.judging.student import Student
-from autograder.rubric import HIDDEN, QUICK, graded
-from autograder.rubric_lines import Check
 
 STEPS, PATH = best_first_search.piece, best_first_search.piece.path
 

@@ -1,4 +1,4 @@
-from autograder.part import Part
+from autograder.api import Part
 
 PART = Part(
     id="bfs",

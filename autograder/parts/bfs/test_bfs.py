@@ -1,20 +1,19 @@
 """Part II: breadth-first search."""
 
-from autograder.golden import Golden
-from autograder.judging.runs import expect_fresh_start
-from autograder.judging.search.checks import (
+from autograder.api import (
+    HIDDEN,
+    Golden,
+    Student,
+    breadth_first_search,
     expect_battery,
-    expect_optimal_path,
-    expect_optimal_path_and_effort,
-)
-from autograder.judging.search.demands import (
+    expect_fresh_start,
     expect_large_graphs,
     expect_long_path,
+    expect_optimal_path,
+    expect_optimal_path_and_effort,
     expect_states_told_apart,
+    graded,
 )
-from autograder.judging.search.diagnosis import breadth_first_search
-from autograder.judging.student import Student
-from autograder.rubric import HIDDEN, graded
 
 STEPS, PATH = breadth_first_search.piece, breadth_first_search.piece.path
 

@@ -1,4 +1,4 @@
-from autograder.part import Part
+from autograder.api import Part
 
 PART = Part(
     id="explore",
@@ -7,7 +7,7 @@ PART = Part(
     order=7,
     files=("explore.py",),
     data=("data/explore", "data/word_ladder"),
-    probes=("autograder.parts.explore.probes", "autograder.probes.series"),
+    probes=("autograder.parts.explore.probes",),
     warm_up=("utils:english_words",),
     inputs=("data/word_ladder/dictionary.txt",),
     command="autograder.parts.explore.command",

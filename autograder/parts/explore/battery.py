@@ -13,12 +13,23 @@ from pathlib import Path
 
 import msgspec
 
-from autograder.golden import Case
-from autograder.judging.battery import Battery, Run, Subject, with_reply
-from autograder.judging.failure import Failure, Mistake
-from autograder.judging.paths import NO_GOAL, Repair
-from autograder.judging.runs import expect_fresh_start
-from autograder.judging.student import Student
+from autograder.api import (
+    NO_GOAL,
+    Battery,
+    Case,
+    Failure,
+    GradingSettings,
+    Job,
+    Mistake,
+    Repair,
+    Reply,
+    Run,
+    Student,
+    Subject,
+    expect_fresh_start,
+    shared_mistakes,
+    with_reply,
+)
 from autograder.parts.explore import mistakes
 from autograder.parts.explore.checks import (
     TILE_FUNCTIONS,
@@ -30,9 +41,6 @@ from autograder.parts.explore.checks import (
     expect_answer_and_effort,
 )
 from autograder.parts.explore.problems import Drawn
-from autograder.sandbox.job import Job, Reply
-from autograder.settings import Grading
-from autograder.shared_mistakes import EMPTY_STUB
 
 RIGHT = "."  # The mark of a case that passes. Each symptom has a mark of its own.
 _MARKS = string.ascii_letters + string.digits
@@ -61,7 +69,7 @@ class CappedFunction(ExploreFunction):
     """The same, cut off at each case's usual limit, so that a course changes no fingerprint."""
 
     def run(self, case: Case) -> ExploreRun:
-        cap = Grading().ceiling(case.expect.get("may", 0))
+        cap = GradingSettings().ceiling(case.expect.get("may", 0))
         return ExploreRun(self.student, case, self.function, cap)
 
     def job(self, runs: Sequence[ExploreRun]) -> Job:
@@ -115,7 +123,7 @@ def _cause(failed: ExploreRun, kind: str) -> Mistake | None:
     if mistake := Battery(capped).diagnose([_fingerprint(symptoms)], matcher):
         return mistake
     is_constant = all(run.answer == runs[0].answer and not run.work for run in runs)
-    return EMPTY_STUB if is_constant and kind != "illegal" else None
+    return shared_mistakes.EMPTY_STUB if is_constant and kind != "illegal" else None
 
 
 def _fitting_on(

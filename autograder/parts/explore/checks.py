@@ -10,11 +10,24 @@ from typing import Any
 
 import msgspec
 
-from autograder.golden import Case, Expected
-from autograder.judging.failure import Failure, Mistake, show_list, show_number
-from autograder.judging.paths import PathChecker
-from autograder.judging.runs import Effort, Exact, Finding, GradedRun
-from autograder.judging.student import NoStandIn, events_of
+from autograder.api import (
+    Case,
+    Effort,
+    Exact,
+    Expected,
+    Failure,
+    Fault,
+    Finding,
+    GradedRun,
+    Job,
+    Mistake,
+    NoStandIn,
+    PathChecker,
+    Piece,
+    events_of,
+    show_list,
+    show_number,
+)
 from autograder.parts.explore.mistakes import RECURSION_TOO_DEEP
 from autograder.parts.explore.problems import (
     Cave,
@@ -26,8 +39,6 @@ from autograder.parts.explore.problems import (
     draw_boards,
     graph_from,
 )
-from autograder.pieces import Piece
-from autograder.sandbox.job import Fault, Job
 
 PlainNode = str | int | tuple[int, ...]
 # The kind of a failure, and then what tells one mistake from another whichever way ties fall.

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 from textwrap import fill
 from typing import Any
 
-from autograder.errors import KitError
+from autograder.api import Islands, KitError, gui, ladders, maze_path, replay, runner
 from autograder.parts.explore.probes import WrongKind, call
 from autograder.parts.explore.problems import (
     Cave,
@@ -21,10 +21,6 @@ from autograder.parts.explore.problems import (
 )
 from autograder.parts.explore.replay import Recorder, name_of
 from autograder.parts.explore.roads import read_trips
-from autograder.problems.islands import Islands
-from autograder.student import gui, replay, runner
-from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of
-from autograder.student.searches import ladders, maze_path
 
 PROBLEM_TYPES = (
     "DepthFirst",
@@ -65,7 +61,7 @@ def run(options: Namespace) -> int:
     return runner.solve(options, list(_tasks(options)))
 
 
-class FindPath(Task):
+class FindPath(runner.Task):
     modules = ("explore",)
 
     def __init__(self, options: Namespace, name: str, function: str, graph: Graph) -> None:
@@ -75,7 +71,7 @@ class FindPath(Task):
         self._options, self._recorder = options, Recorder(function, graph) if is_shown else None
         self._path: list[str] = []
 
-    def call(self, progress: Progress) -> Any:
+    def call(self, progress: runner.Progress) -> Any:
         def on_expand(node: Node) -> None:
             progress.step()
             if self._recorder:
@@ -83,25 +79,28 @@ class FindPath(Task):
 
         return self._ask(self.algorithm, on_expand)
 
-    def check(self, answer: list[Node], result: Result) -> None:
+    def check(self, answer: list[Node], result: runner.Result) -> None:
         graph, self._path = self.graph, list(map(name_of, answer))
         if self._recorder and not (answer and graph.path_fault(answer)):
             self._recorder.trace.returned = self._path
         runner.check_path(self.algorithm, answer, graph, _why_unsolvable)
         result.facts |= {"moves": len(answer) - 1, "path": answer}
-        result.found, result.drawing = count_of(len(answer) - 1, "move"), _drawn_path(graph, answer)
+        result.found, result.drawing = (
+            runner.count_of(len(answer) - 1, "move"),
+            _drawn_path(graph, answer),
+        )
         if isinstance(graph, Drawn) or (isinstance(graph, Cave) and graph.digging):
             result.facts["cost"] = graph.path_cost(answer)
             result.found += f", cost {graph.path_cost(answer)}"
 
     def effort(self, steps: int) -> str:
-        return f"{count_of(steps, 'node')} expanded"
+        return f"{runner.count_of(steps, 'node')} expanded"
 
-    def record(self, result: Result) -> dict[str, Any]:
+    def record(self, result: runner.Result) -> dict[str, Any]:
         judged = self._recorder.trace.facts if self._recorder and self._options.replay else {}
         return super().record(result) | {"message": result.message or result.summary} | judged
 
-    def show(self, result: Result) -> None:
+    def show(self, result: runner.Result) -> None:
         options, recorder = self._options, self._recorder
         if recorder and options.replay:
             ending = replay.Ending.of(result, self._path)
@@ -114,31 +113,33 @@ class FindPath(Task):
         try:
             return call(function, self.graph, on_expand, _MOST_NODES, **given)
         except WrongKind as wrong:
-            raise WrongAnswer(f"{function} returned {wrong}; see its docstring.") from None
+            raise runner.WrongAnswer(f"{function} returned {wrong}; see its docstring.") from None
 
 
 class Flood(FindPath):
     graph: Cave
 
-    def check(self, answer: list[Node], result: Result) -> None:
+    def check(self, answer: list[Node], result: runner.Result) -> None:
         cave, cells = self.graph, set(answer)
         result.drawing = cave.draw(answer)
         for cell in sorted(cells, key=repr):
             if cave.marks.get(cell, "%") == "%":
-                raise WrongAnswer(f"{cell} is not an open cell.")
+                raise runner.WrongAnswer(f"{cell} is not an open cell.")
         for cell in [cave.start, *(way for wet in sorted(cells) for way, _ in cave.edges(wet))]:
             if cell not in cells:
-                raise WrongAnswer(f"{cell} can be reached, but is left out.")
-        result.found, result.facts["cells"] = count_of(len(cells), "cell"), len(cells)
+                raise runner.WrongAnswer(f"{cell} can be reached, but is left out.")
+        result.found, result.facts["cells"] = runner.count_of(len(cells), "cell"), len(cells)
 
 
 class MapSpace(FindPath):
-    def check(self, answer: list[list[Node]], result: Result) -> None:
+    def check(self, answer: list[list[Node]], result: runner.Result) -> None:
         start, boards = self.graph.start, [board for layer in answer for board in layer]
         if answer[:1] != [[start]] or not all(answer) or len(set(boards)) < len(boards):
-            raise WrongAnswer("Layer 0 must be the start, no layer empty, and no board in two.")
+            raise runner.WrongAnswer(
+                "Layer 0 must be the start, no layer empty, and no board in two."
+            )
         if not all(isinstance(board, tuple) and sorted(board) == sorted(start) for board in boards):
-            raise WrongAnswer("A layer holds something that is not a board.")
+            raise runner.WrongAnswer("A layer holds something that is not a board.")
         bipartite = self._ask("is_bipartite", lambda board: None, nodes=list(boards))
         sizes = [len(layer) for layer in answer]
         mean = sum(depth * size for depth, size in enumerate(sizes)) / len(boards)
@@ -154,7 +155,7 @@ class MapSpace(FindPath):
         result.facts |= {"farthest": farthest, "bipartite": bipartite}
 
 
-def _tasks(options: Namespace) -> Iterator[Task]:
+def _tasks(options: Namespace) -> Iterator[runner.Task]:
     kind, utils = options.problem_type, options.workspace.provided("utils")
     if kind == "RoadMap":
         both = ["uniform_cost_search", "greedy_search"]

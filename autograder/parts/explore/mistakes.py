@@ -1,6 +1,6 @@
 """The mistakes that a sign or a repair shows. Those with fingerprints are in staff/mistakes.py."""
 
-from autograder.judging.failure import Mistake
+from autograder.api import Mistake
 
 EXPANDS_AGAIN = Mistake(
     "expands_again", "a node that was reached before, at no higher cost, joins the queue again."

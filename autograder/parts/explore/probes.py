@@ -10,9 +10,8 @@ from operator import getitem
 from types import FrameType
 from typing import Any
 
+from autograder.api import Meter, kind_of, load_student_object, read_number
 from autograder.parts.explore.problems import Drawn, Graph, Ladder, Node, Record, Tiles, graph_from
-from autograder.probes.plain import kind_of, read_number
-from autograder.sandbox.meter import Meter, load_student_object
 
 TRACED = 120  # How many of the first expansions are reported.
 _MOST_ITEMS = 20_000

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from autograder.problems.base import PathRules
+from autograder.api import PathRules
 
 Node = Any
 Record = dict[str, Any]  # A graph as JSON: its "kind", and the arguments of that class.

@@ -3,14 +3,12 @@
 from itertools import islice
 from typing import Any
 
-from autograder import problems
-from autograder.judging.search.trace import TraceJudge
+from autograder.api import Graph as KitGraph
+from autograder.api import TraceJudge, load_student_object, replay
 from autograder.parts.explore.probes import plain_node
 from autograder.parts.explore.problems import Cave, Drawn, Graph, Node, Tiles
-from autograder.sandbox.meter import load_student_object
-from autograder.student.replay import Order, Trace
 
-_ORDERS: dict[str, Order] = {
+_ORDERS: dict[str, replay.Order] = {
     "uniform_cost_search": "g",
     "zero_one_bfs": "g",
     "greedy_search": "h",
@@ -25,7 +23,7 @@ class Recorder:
 
     def __init__(self, function: str, graph: Graph) -> None:
         self._graph, self._order = graph, _ORDERS.get(function, "")
-        self.trace = Trace(self._order, self._judge())
+        self.trace = replay.Trace(self._order, self._judge())
         self.trace.note_start((name_of(graph.start), 0, self._estimate(graph.start)))
         self._lowest = {graph.start: 0}
         self._waiting: dict[Node, list[int]] = {}  # Each node's costs, the cheapest last.
@@ -78,7 +76,7 @@ class Recorder:
             for onward, length in roads
         ]
         estimates = {town: self._estimate(town) for town in graph.leaving}
-        rules = problems.Graph(routes, graph.start, graph.goals, estimates)
+        rules = KitGraph(routes, graph.start, graph.goals, estimates)
         return TraceJudge(rules, by_steps=False, key=self._order)
 
 

@@ -1,10 +1,7 @@
 """Part VII: exploring graphs."""
 
-from autograder.golden import Golden
-from autograder.judging.student import Student
+from autograder.api import HIDDEN, QUICK, Golden, Piece, Student, graded
 from autograder.parts.explore.battery import expect_right
-from autograder.pieces import Piece
-from autograder.rubric import HIDDEN, QUICK, graded
 
 
 @graded("VII.1", 1.5, covers=[Piece("depth_first_search").path, Piece("path_to").path])

@@ -1,4 +1,4 @@
-from autograder.part import Part
+from autograder.api import Part
 
 PART = Part(
     id="games",
@@ -7,6 +7,6 @@ PART = Part(
     order=9,
     files=("games.py",),
     data=("data/games",),
-    probes=("autograder.parts.games.probes", "autograder.probes.series"),
+    probes=("autograder.parts.games.probes",),
     command="autograder.parts.games.command",
 )

@@ -10,11 +10,25 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from autograder.golden import Case, Expected, Golden
-from autograder.judging.battery import Battery, Run, Subject, digest
-from autograder.judging.failure import Failure, Mistake, show_list, show_number
-from autograder.judging.runs import Effort, GradedRun
-from autograder.judging.student import Student
+from autograder.api import (
+    Battery,
+    Case,
+    Effort,
+    Expected,
+    Failure,
+    Fault,
+    Golden,
+    GradedRun,
+    Job,
+    Mistake,
+    Run,
+    Student,
+    Subject,
+    digest,
+    shared_mistakes,
+    show_list,
+    show_number,
+)
 from autograder.parts.games import problems, tiny_games
 from autograder.parts.games.problems import Board, describe, game_of, question
 from autograder.parts.games.tiny_games import (
@@ -27,8 +41,6 @@ from autograder.parts.games.tiny_games import (
     Play,
     is_wrong,
 )
-from autograder.sandbox.job import Fault, Job
-from autograder.shared_mistakes import EMPTY_STUB
 
 _PROBES = "autograder.parts.games.probes"
 _CALLS_PER_STATE = 4  # is_over, is_max_turn, moves and result.
@@ -107,7 +119,7 @@ class GameSearch(Subject["GameRun"]):
         if not (runs := battery.observe()):
             return aspect, None
         if not any(run.work for run in runs):
-            return aspect, EMPTY_STUB
+            return aspect, shared_mistakes.EMPTY_STUB
         if not (symptom := _symptom(aspect, runs)):
             return "", None
         family, seen, _ = symptom
@@ -309,7 +321,7 @@ class ScoreLines(Subject[ScoreRun]):
         runs = battery.observe()
         is_stub = runs and not any(other.work for other in runs)
         did = f"returned {show_number(run.answer[0])}; the score is {run.expect.score}."
-        mistake = EMPTY_STUB if is_stub else battery.diagnose()
+        mistake = shared_mistakes.EMPTY_STUB if is_stub else battery.diagnose()
         failure = run.failure(did, _lines_in_use(run.case), mistake=mistake)
         failure.signature = self.function
         raise failure

@@ -9,13 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from autograder.errors import KitError
+from autograder.api import KitError, load_student_object, runner
 from autograder.parts.games import problems
 from autograder.parts.games.probes import WatchedGame, run_search
 from autograder.parts.games.problems import GAMES, Board, Game, Question, Tree, game_of, question
-from autograder.sandbox.meter import load_student_object
-from autograder.student import runner
-from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of, positive
 
 PROBLEM_TYPES = tuple(GAMES)
 
@@ -44,12 +41,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("games (these use your games.py)").add_argument
     add("--algorithm", choices=_ALGORITHMS, help="default: depth_limited if there is a depth")
     add("--tree", metavar="LISTS", help=f"a GameTree (default: '{_TREE}')")
-    add("--counters", type=positive, metavar="N", help=f"for Nim (default: {_COUNTERS})")
+    add("--counters", type=runner.positive, metavar="N", help=f"for Nim (default: {_COUNTERS})")
     add("--min_first", action="store_true", help="MIN starts the GameTree or Nim")
     add("--moves", nargs="*", metavar="DIGITS", help="the cells or columns played so far")
     add("--game_file", type=Path, metavar="FILE", help=f"positions, as in {_POSITIONS.as_posix()}")
-    add("--number", type=positive, metavar="N", help="only the Nth position of the file")
-    add("--depth", type=positive, metavar="N", help=f"moves to look ahead (ConnectFour: {_DEPTH})")
+    add("--number", type=runner.positive, metavar="N", help="only the Nth position of the file")
+    add(
+        "--depth",
+        type=runner.positive,
+        metavar="N",
+        help=f"moves to look ahead (ConnectFour: {_DEPTH})",
+    )
     add("--given_evaluation", action="store_true", help="use the tests' evaluate, not score_lines")
     add("--compare", action="store_true", help="run minimax and alpha_beta, one after the other")
     add("--human", action="store_true", help="play against your search, in the terminal")
@@ -71,7 +73,7 @@ def run(options: Namespace) -> int:
     return runner.solve(options, tasks)
 
 
-class ChooseMove(Task):
+class ChooseMove(runner.Task):
     modules, steps_key = ("games",), "leaves"
 
     def __init__(self, options: Namespace, asked: Question, function: str) -> None:
@@ -82,7 +84,7 @@ class ChooseMove(Task):
         self._uses_score_lines = self._depth is not None and not options.given_evaluation
         self.state = self._game.start
 
-    def call(self, progress: Progress) -> Any:
+    def call(self, progress: runner.Progress) -> Any:
         def count_leaves() -> None:
             while progress.steps < watched.leaves:
                 progress.step()
@@ -96,11 +98,11 @@ class ChooseMove(Task):
         count_leaves()
         return answer
 
-    def check(self, answer: dict[str, Any], result: Result) -> None:
+    def check(self, answer: dict[str, Any], result: runner.Result) -> None:
         result.drawing = self._drawing
         legal: list[Any] = (self._depth != 0 and self._game.moves(self.state)) or [None]
         if fault := _fault(answer, legal):
-            raise WrongAnswer(f"{self.algorithm} returned {fault}.")
+            raise runner.WrongAnswer(f"{self.algorithm} returned {fault}.")
         move = legal[legal.index(answer["move"])]
         value = answer["value"] + 0.0  # A negamax gives -0.0 for a draw.
         result.facts |= {"value": value, "move": move, "reads": answer["reads"]}
@@ -109,7 +111,7 @@ class ChooseMove(Task):
             result.drawing += f"\nRead: {' '.join(answer['reads'])}"
 
     def effort(self, steps: int) -> str:
-        return f"{count_of(steps, 'leaf', 'leaves')} read"
+        return f"{runner.count_of(steps, 'leaf', 'leaves')} read"
 
 
 def _fault(answer: dict[str, Any], legal: list[Any]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from autograder.api import Meter, kind_of, load_student_object, plain_text, read_number
 from autograder.parts.games.problems import (
     ArgumentsSwapped,
     Board,
@@ -12,9 +13,6 @@ from autograder.parts.games.problems import (
     Tree,
     game_of,
 )
-from autograder.probes.plain import kind_of, read_number
-from autograder.problems.base import plain_text
-from autograder.sandbox.meter import Meter, load_student_object
 
 _MOST_READS_LISTED = 500
 _LONGEST_MOVE = 50

@@ -1,9 +1,7 @@
 """Part IX: games."""
 
-from autograder.golden import Golden
-from autograder.judging.student import Student
+from autograder.api import HIDDEN, QUICK, Golden, Student, graded
 from autograder.parts.games.checks import GameSearch, expect_scores
-from autograder.rubric import HIDDEN, QUICK, graded
 
 
 @graded("IX.1", 2, QUICK)

@@ -12,8 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from autograder.errors import KitError
-from autograder.golden import Case, Expected
+from autograder.api import Case, Expected, KitError
 from autograder.parts.games.problems import Question, Tree, question
 
 Aspect = Literal["value", "move", "reads"]

@@ -5,15 +5,13 @@ from dataclasses import astuple, replace
 from functools import partial
 from itertools import islice, product
 
-from autograder.errors import KitError
-from autograder.golden import Case, Golden
+from autograder.api import Builder, Case, Golden, KitError
 from autograder.parts.backtracking import checks
 from autograder.parts.backtracking.checks import ExpectedSolutions
 from autograder.parts.backtracking.command import read_sudokus
 from autograder.parts.backtracking.problems import Puzzle, Queens, SubsetSum, Sudoku, Words
 from autograder.parts.backtracking.staff import models, samples
 from autograder.parts.backtracking.staff.samples import cases_of
-from autograder.staff.cases.builder import Builder
 
 Named = Iterable[tuple[str, Puzzle]]
 _MOST_SOLUTIONS = 100

@@ -1,5 +1,6 @@
 """The audit's entries: those of mistakes.py, and some that have no fingerprint."""
 
+from autograder.api import append, audit_entries, body, right, swap
 from autograder.parts.backtracking.staff.mistakes import (
     CANDIDATES,
     FILE,
@@ -8,8 +9,6 @@ from autograder.parts.backtracking.staff.mistakes import (
     in_queens,
     in_search,
 )
-from autograder.staff.catalogue import append, body, right, swap
-from autograder.staff.mistakes import audit_entries
 
 _SUBSET_TABLE = """
 sums = {sum(number for number, take in zip(self.numbers, partial) if take)}

@@ -1,9 +1,17 @@
 """The known mistakes in backtracking.py, and the right styles in which they may come."""
 
+from autograder.api import (
+    Function,
+    KnownMistake,
+    Style,
+    body,
+    define,
+    in_each,
+    public_cases,
+    shared_mistakes,
+    swap,
+)
 from autograder.parts.backtracking import checks, samples
-from autograder.shared_mistakes import EMPTY_STUB
-from autograder.staff.catalogue import body, define, swap
-from autograder.staff.mistakes import Function, KnownMistake, Style, in_each, public_cases
 
 FILE = "backtracking.py"
 SEARCH = f"{FILE} all_solutions"
@@ -156,7 +164,7 @@ _PICK = "min(empty, key=lambda cell: len(candidates(board, *cell)))"
 
 MISTAKES = [
     KnownMistake.of(
-        EMPTY_STUB,
+        shared_mistakes.EMPTY_STUB,
         [
             in_search("return []", name="a stub", loses=ALL),
             in_search("pass", name="an empty stub", loses=ALL),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, groupby, product
 from typing import Any, NamedTuple
 
-from autograder.golden import Case, Golden
+from autograder.api import Builder, Case, Golden
 from autograder.parts.backtracking.problems import Puzzle, Queens, SubsetSum, Sudoku
 from autograder.parts.backtracking.samples import (
     CHOICES,
@@ -12,7 +12,6 @@ from autograder.parts.backtracking.samples import (
     ExpectedOnSample,
 )
 from autograder.parts.backtracking.staff import models
-from autograder.staff.cases.builder import Builder
 
 
 class Sample(NamedTuple):

@@ -2,21 +2,25 @@
 
 from functools import partial
 
-from autograder.golden import Golden
-from autograder.judging.search.diagnosis import best_first_search
-from autograder.problems import Graph, Ladder
-from autograder.staff.cases import graphs
-from autograder.staff.cases.builder import Builder
-from autograder.staff.cases.graphs import Named, graph
-from autograder.staff.cases.ladders import drawn_ladders, listed_ladders
-from autograder.staff.cases.samples import Samples
-from autograder.staff.cases.searches import search_cases, smallest_first
+from autograder.api import (
+    Builder,
+    Golden,
+    Graph,
+    Ladder,
+    Samples,
+    best_first_search,
+    drawn_ladders,
+    graphs,
+    listed_ladders,
+    search_cases,
+    smallest_first,
+)
 
 _DEAD_END = "ABCDEFHIJK"
-LOWEST_F: Named = [
+LOWEST_F: graphs.Named = [
     (
         "the cheap way is the long way",
-        graph(
+        graphs.graph(
             "S -5-> A -5-> G",
             "S -1-> B -1-> C -1-> H",
             "S -6-> D -6-> G",
@@ -29,12 +33,12 @@ LOWEST_F: Named = [
     ),
     (
         "h warns of a dead end",
-        graph(" -1-> ".join("S" + _DEAD_END), "S -12-> G", **dict.fromkeys(_DEAD_END, 20)),  # type: ignore[arg-type]
+        graphs.graph(" -1-> ".join("S" + _DEAD_END), "S -12-> G", **dict.fromkeys(_DEAD_END, 20)),  # type: ignore[arg-type]
     ),
-    ("a near tie", graph("S -1-> A -999-> G", "S -1000-> B -1-> H", goals="GH", A=999, B=1)),
+    ("a near tie", graphs.graph("S -1-> A -999-> G", "S -1000-> B -1-> H", goals="GH", A=999, B=1)),
 ]
 # These expose `pop(0)` and `append` on a heap, and no other slip. Few random graphs do.
-HEAP_TRAPS: Named = [
+HEAP_TRAPS: graphs.Named = [
     (
         "random graph 1",
         Graph(
@@ -62,14 +66,19 @@ HEAP_TRAPS: Named = [
         ),
     ),
 ]
-GOAL_TEST: Named = [("a dear goal is seen first", graph("S -4-> G", "S -1-> A -1-> H", goals="GH"))]
-CHEAPER_ROUTE: Named = [
-    ("a cheaper route to B", graph("S -1-> A -1-> B -1-> G", "S -5-> B", "S -4-> G")),
-    ("the dearer B comes up again", graph("S -1-> A -1-> B -9-> G", "S -5-> B", "S -20-> X")),
-    ("costs below 1", graph("S -0.25-> A -0.25-> B -0.5-> G", "S -0.75-> B", "S -2-> X")),
+GOAL_TEST: graphs.Named = [
+    ("a dear goal is seen first", graphs.graph("S -4-> G", "S -1-> A -1-> H", goals="GH"))
 ]
-REPEATS: Named = [
-    ("a cycle", graph("S -1-> A -1-> S", "A -20-> G", "S -30-> X")),
+CHEAPER_ROUTE: graphs.Named = [
+    ("a cheaper route to B", graphs.graph("S -1-> A -1-> B -1-> G", "S -5-> B", "S -4-> G")),
+    (
+        "the dearer B comes up again",
+        graphs.graph("S -1-> A -1-> B -9-> G", "S -5-> B", "S -20-> X"),
+    ),
+    ("costs below 1", graphs.graph("S -0.25-> A -0.25-> B -0.5-> G", "S -0.75-> B", "S -2-> X")),
+]
+REPEATS: graphs.Named = [
+    ("a cycle", graphs.graph("S -1-> A -1-> S", "A -20-> G", "S -30-> X")),
     ("many equal routes", graphs.DIAMONDS),
     ("a dearer route is seen later", graphs.LATER_AND_WORSE),
 ]

@@ -5,25 +5,14 @@ The mistakes that a fingerprint names, and the styles for them, are in staff/sea
 
 from functools import partial
 
-from autograder.staff import search_mistakes
-from autograder.staff.catalogue import append, body, define, right, swap, wrong
-from autograder.staff.mistakes import audit_entries
-from autograder.staff.search_mistakes import (
-    ASTAR,
-    CLOSED_SET,
-    IS_STALE,
-    PUSH,
-    RETURN,
-    SUBTLE,
-    TUPLES,
-)
+from autograder.api import append, audit_entries, body, define, right, search_mistakes, swap, wrong
 
-in_astar = partial(swap, ASTAR)
+in_astar = partial(swap, search_mistakes.ASTAR)
 in_backtrack = partial(swap, "search.py backtrack")
 CLASSES = ["WordLadderState", "EightPuzzleState", "SingleGoalGridState", "GridState"]
 SHAPE = "II.1 II.7 III.1 III.11"
 
-EXPANDS_STALE = in_astar(IS_STALE, "False")
+EXPANDS_STALE = in_astar(search_mistakes.IS_STALE, "False")
 
 PARENT_LINKS = """
     frontier, best = [starting_state], {starting_state: starting_state.f}
@@ -71,7 +60,7 @@ ENTRIES = [
             "if use_heuristic else 0",
             "if use_heuristic else 0\n        self.parent, self.f = None, dist_from_start + self.h",
         ),
-        body(ASTAR, PARENT_LINKS),
+        body(search_mistakes.ASTAR, PARENT_LINKS),
     ),
     right(
         "a method added to AbstractState",
@@ -81,7 +70,7 @@ ENTRIES = [
             "    parent = None\n    f = property(lambda self: self.dist_from_start + self.h)\n"
             "    def adopt(self, child): child.parent = self\n    def __repr__",
         ),
-        body(ASTAR, PARENT_LINKS),
+        body(search_mistakes.ASTAR, PARENT_LINKS),
         in_astar(
             "best[near], near.parent = near.f, state", "best[near] = near.f; state.adopt(near)"
         ),
@@ -97,7 +86,10 @@ ENTRIES = [
         swap("state.py", "+ self.h, other", "+ self.compute_heuristic(), other"),
     ),
     right("a word is its own neighbour", swap("state.py", "letter != current and ", "")),
-    right("40 MB of debug prints", in_astar(PUSH, f"{PUSH}; print(neighbor, 'é' * 1200)")),
+    right(
+        "40 MB of debug prints",
+        in_astar(search_mistakes.PUSH, f"{search_mistakes.PUSH}; print(neighbor, 'é' * 1200)"),
+    ),
     right("unused imports", append("search.py", "import decimal, statistics, unittest, xml.dom")),
     right("a stray import of cv2", append("search.py", "from cv2 import sort")),
     right(
@@ -120,31 +112,34 @@ ENTRIES = [
     wrong(
         "fails when the start is the goal",
         "start_is_goal",
-        SUBTLE,
+        search_mistakes.SUBTLE,
         "III",
-        in_astar(RETURN, "return backtrack(visited_states, visited_states[state][0]) + [state]"),
+        in_astar(
+            search_mistakes.RETURN,
+            "return backtrack(visited_states, visited_states[state][0]) + [state]",
+        ),
     ),
     wrong(
         "IndexError with no path",
         "pops_empty_frontier",
-        SUBTLE,
+        search_mistakes.SUBTLE,
         "III",
         in_astar("while frontier:", "while True:"),
     ),
     wrong(
         "waits on an empty PriorityQueue",
         "pops_empty_frontier",
-        SUBTLE,
+        search_mistakes.SUBTLE,
         "III",
-        *TUPLES.edits,
+        *search_mistakes.TUPLES.edits,
         in_astar("not frontier.empty()", "frontier"),
     ),
     wrong(
         "a path when there is none",
         "path_when_there_is_none",
-        SUBTLE,
+        search_mistakes.SUBTLE,
         "III",
-        in_astar("return []", RETURN),
+        in_astar("return []", search_mistakes.RETURN),
     ),
     wrong(
         "a default argument keeps the visited states",
@@ -161,21 +156,21 @@ ENTRIES = [
         "discards_the_start",
         (23, 23),
         "III",
-        in_astar(IS_STALE, "visited_states[state][1] <= state.dist_from_start"),
+        in_astar(search_mistakes.IS_STALE, "visited_states[state][1] <= state.dist_from_start"),
     ),
     wrong(
         "never stops at the goal",
         "never_stops_at_goal",
         (20, 23),
         "III",
-        in_astar(RETURN, "backtrack(visited_states, state)"),
+        in_astar(search_mistakes.RETURN, "backtrack(visited_states, state)"),
     ),
     wrong(
         "states are recorded by their .state",
         "keyed_by_position",
-        SUBTLE,
+        search_mistakes.SUBTLE,
         "III.5 III.11",
-        *CLOSED_SET.edits,
+        *search_mistakes.CLOSED_SET.edits,
         in_astar("state not in closed", "state.state not in closed"),
         in_astar("near not in closed", "near.state not in closed"),
         in_astar("closed.add(state)", "closed.add(state.state)"),
@@ -183,7 +178,7 @@ ENTRIES = [
     wrong(
         "gives up after 2,500 expansions",
         "gives_up_at_a_limit",
-        SUBTLE,
+        search_mistakes.SUBTLE,
         "III.6 III.11",
         in_astar("while frontier:", "for _ in range(2500):\n        if not frontier: break"),
     ),
@@ -230,15 +225,25 @@ ENTRIES = [
         "II III",
         append("search.py", "import cv2\ndef show(picture): cv2.imshow('path', picture)"),
     ),
-    wrong("a leftover exit()", "exits", (3, 15), SHAPE, in_astar(RETURN, "exit()")),
-    wrong("a leftover input()", "reads_input", (3, 15), SHAPE, in_astar(RETURN, "input()")),
+    wrong("a leftover exit()", "exits", (3, 15), SHAPE, in_astar(search_mistakes.RETURN, "exit()")),
+    wrong(
+        "a leftover input()",
+        "reads_input",
+        (3, 15),
+        SHAPE,
+        in_astar(search_mistakes.RETURN, "input()"),
+    ),
     wrong(
         "goal test at generation, and a push on ties",
         "push_on_equal_cost",
         (4, 23),
         "III",
         in_astar("< known[1]", "<= known[1]"),
-        in_astar(PUSH, f"{PUSH}\n                if neighbor.is_goal(): {RETURN[:-6]}neighbor)"),
+        in_astar(
+            search_mistakes.PUSH,
+            f"{search_mistakes.PUSH}\n"
+            f"                if neighbor.is_goal(): {search_mistakes.RETURN[:-6]}neighbor)",
+        ),
     ),
     wrong(
         "is_goal without brackets",
@@ -247,11 +252,11 @@ ENTRIES = [
         "III",
         in_astar("is_goal()", "is_goal"),
     ),
-    wrong("an empty stub", "empty_stub", (23, 23), "III", body(ASTAR, "return []")),
+    wrong("an empty stub", "empty_stub", (23, 23), "III", body(search_mistakes.ASTAR, "return []")),
     wrong(
         "a leftover raise",
         "leftover_raise",
-        SUBTLE,
+        search_mistakes.SUBTLE,
         "III",
         in_astar("return []", 'raise NotImplementedError("TODO(III): best_first_search")'),
     ),

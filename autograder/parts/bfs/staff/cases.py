@@ -2,39 +2,45 @@
 
 from functools import partial
 
-from autograder.golden import Golden
-from autograder.judging.search.diagnosis import breadth_first_search
-from autograder.staff.cases import graphs
-from autograder.staff.cases.builder import Builder
-from autograder.staff.cases.graphs import Named, graph
-from autograder.staff.cases.ladders import drawn_ladders, listed_ladders
-from autograder.staff.cases.searches import search_cases, smallest_first
+from autograder.api import (
+    Builder,
+    Golden,
+    breadth_first_search,
+    drawn_ladders,
+    graphs,
+    listed_ladders,
+    search_cases,
+    smallest_first,
+)
 
-FEWEST_STEPS: Named = [
+FEWEST_STEPS: graphs.Named = [
     (
         "the short way is the dear way",
-        graph(
+        graphs.graph(
             "S -1-> B -1-> C -1-> G", "S -9-> A -9-> G", "S -1-> D -1-> E -1-> G", "A -1-> X", A=3
         ),
     ),
     (
         "a long way on past the goal",
-        graph(
+        graphs.graph(
             "S -1-> G", "S -1-> A -1-> B -1-> C -1-> D -1-> E -1-> F -1-> H -1-> I -1-> J -1-> K"
         ),
     ),
 ]
-REPEATS: Named = [
+REPEATS: graphs.Named = [
     (
         "a two-way street",
-        graph(
+        graphs.graph(
             "S -1-> A -1-> B -1-> C -1-> D -1-> E -1-> F -1-> G",
             "F -1-> E -1-> D -1-> C -1-> B -1-> A -1-> S",
             "F -1-> X",
         ),
     ),
     ("many equal routes", graphs.DIAMONDS),
-    ("a longer route is seen later", graph("S -1-> A -1-> B", "S -9-> B -1-> G", "B -1-> X")),
+    (
+        "a longer route is seen later",
+        graphs.graph("S -1-> A -1-> B", "S -9-> B -1-> G", "B -1-> X"),
+    ),
 ]
 
 

@@ -5,17 +5,9 @@ The mistakes that a fingerprint names, and the styles for them, are in staff/sea
 
 from functools import partial
 
-from autograder.staff import search_mistakes
-from autograder.staff.catalogue import append, define, right, swap, wrong
-from autograder.staff.mistakes import audit_entries
-from autograder.staff.search_mistakes import (
-    AT_GENERATION,
-    BFS,
-    QUEUE_OF_PATHS,
-    RETURN,
-)
+from autograder.api import append, audit_entries, define, right, search_mistakes, swap, wrong
 
-in_bfs = partial(swap, BFS)
+in_bfs = partial(swap, search_mistakes.BFS)
 PATH_TESTS = "II.1 II.7"
 
 
@@ -23,7 +15,7 @@ ENTRIES = [
     *audit_entries(search_mistakes.MISTAKES, search_mistakes.in_bfs),
     right(
         "a list of the visited states",
-        *QUEUE_OF_PATHS.edits,
+        *search_mistakes.QUEUE_OF_PATHS.edits,
         in_bfs("set()", "[]"),
         in_bfs("done.add", "done.append"),
     ),
@@ -38,13 +30,15 @@ ENTRIES = [
             "goal_state, visited_states, unused",
         ),
     ),
-    wrong("no breadth_first_search", "missing_name", (10, 10), "II", define(BFS, "")),
+    wrong(
+        "no breadth_first_search", "missing_name", (10, 10), "II", define(search_mistakes.BFS, "")
+    ),
     wrong(
         "goal test at generation misses the start",
         "start_is_goal",
         (1, 3),
         "II",
-        *AT_GENERATION.edits,
+        *search_mistakes.AT_GENERATION.edits,
         in_bfs("if starting_state.is_goal():", "if False:"),
     ),
     wrong(
@@ -62,14 +56,14 @@ ENTRIES = [
         "returns_visited_states",
         (3, 3),
         PATH_TESTS,
-        in_bfs(RETURN, "return list(visited_states)"),
+        in_bfs(search_mistakes.RETURN, "return list(visited_states)"),
     ),
     wrong(
         "forgets to return the path",
         "path_not_returned",
         (3, 3),
         PATH_TESTS,
-        in_bfs(RETURN, "backtrack(visited_states, state)\n            break"),
+        in_bfs(search_mistakes.RETURN, "backtrack(visited_states, state)\n            break"),
     ),
     wrong(
         "gives up after three steps",
@@ -113,6 +107,9 @@ ENTRIES = [
         "path_of_positions",
         (3, 3),
         PATH_TESTS,
-        in_bfs(RETURN, "return [step.state for step in backtrack(visited_states, state)]"),
+        in_bfs(
+            search_mistakes.RETURN,
+            "return [step.state for step in backtrack(visited_states, state)]",
+        ),
     ),
 ]

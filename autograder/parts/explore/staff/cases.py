@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
-from autograder.assignment import Assignment
-from autograder.errors import KitError
-from autograder.golden import Case, Golden
+from autograder.api import Assignment, Builder, Case, Golden, KitError
 from autograder.parts.explore.checks import ExpectedOnGraph, ExploreRun, expect_answer_and_effort
 from autograder.parts.explore.problems import Tiles, graph_from
 from autograder.parts.explore.roads import read_trips
 from autograder.parts.explore.staff import models, problems
 from autograder.parts.explore.staff.problems import FIFTEEN_GOAL, Trap
-from autograder.staff.cases.builder import Builder
 
 # The first two show the saving. The last runs through a narrow graph, where there is little.
 LADDERS = [("black", "white"), ("winter", "summer"), ("patties", "foaming")]

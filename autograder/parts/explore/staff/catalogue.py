@@ -1,5 +1,6 @@
 """The audit's entries: those of mistakes.py, and some that have no fingerprint."""
 
+from autograder.api import append, audit_entries, body, right, swap, wrong
 from autograder.parts.explore.staff.mistakes import (
     MISTAKES,
     in_bipartite,
@@ -12,8 +13,6 @@ from autograder.parts.explore.staff.mistakes import (
     in_moves,
     in_ucs,
 )
-from autograder.staff.catalogue import append, body, right, swap, wrong
-from autograder.staff.mistakes import audit_entries
 
 _RECURSIVE_DFS = """
     seen = set()

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from functools import partial
 
-from autograder import shared_mistakes
+from autograder.api import Change, Function, KnownMistake, Style, Way, edits_of, shared_mistakes
 from autograder.parts.explore.battery import CappedFunction
 from autograder.parts.explore.mistakes import DEAD_ENDS_IN_PATH
 from autograder.parts.explore.staff.tiny_graphs import battery_cases, fingerprints_with_ties
-from autograder.staff.mistakes import Change, Function, KnownMistake, Style, Way, edits_of
 
 _CLOSED_SET = """
     frontier, closed = [(%s, 0, [start])], set()

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import networkx as nx
 
+from autograder.api import Builder
 from autograder.parts.explore.checks import ROUNDS_CASE
 from autograder.parts.explore.problems import Ladder, Node, Record, Tiles, graph_from
 from autograder.parts.explore.roads import straight_line, trip
 from autograder.parts.explore.staff import models
-from autograder.staff.cases.builder import Builder
 
 
 class Trap(NamedTuple):

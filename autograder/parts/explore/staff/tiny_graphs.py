@@ -8,14 +8,11 @@ from typing import Any
 
 import networkx as nx
 
-from autograder.assignment import load_assignment, packaged_root
-from autograder.golden import Case
-from autograder.judging.battery import Subject
+from autograder.api import Case, Subject, fingerprints_on, load_assignment, packaged_root
 from autograder.parts.explore.checks import TILE_FUNCTIONS
 from autograder.parts.explore.problems import Record, graph_from
 from autograder.parts.explore.staff import cases, models, problems
 from autograder.parts.explore.staff.problems import Trap
-from autograder.staff.mistakes import fingerprints_on
 
 _COUNT = 120  # Of the graphs for each search.
 _TIE_BREAKS = 16  # How many more ways of breaking ties each mistake is tried with.

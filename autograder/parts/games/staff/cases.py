@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from autograder.errors import KitError
-from autograder.golden import Case, Golden
+from autograder.api import Builder, Case, Golden, KitError
 from autograder.parts.games.checks import ExpectedScore, GameSearch, expect_best_play
 from autograder.parts.games.problems import Question, question, read_positions
 from autograder.parts.games.staff import models, problems
 from autograder.parts.games.staff.models import AlphaBeta, brute_force
 from autograder.parts.games.staff.problems import random_board
 from autograder.parts.games.tiny_games import ExpectedPlay
-from autograder.staff.cases.builder import Builder
 
 Named = list[tuple[str, Question]]
 _DEEPEST = 6  # Any deeper, and a correct search that is slow would use up the time for grading.

@@ -1,5 +1,6 @@
 """The audit's entries: those of mistakes.py, and some that have no fingerprint."""
 
+from autograder.api import append, audit_entries, body, right, swap
 from autograder.parts.games.staff.mistakes import (
     ALPHA_BETA,
     FILE,
@@ -14,8 +15,6 @@ from autograder.parts.games.staff.mistakes import (
     in_minimax,
     in_score,
 )
-from autograder.staff.catalogue import append, body, right, swap
-from autograder.staff.mistakes import audit_entries
 
 _LEAF = "game.utility(state)"
 _START, _CHOSEN = "return search(state, -inf, inf)", "best(choices, key=lambda choice: choice[0])"

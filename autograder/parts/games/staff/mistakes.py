@@ -2,17 +2,19 @@
 
 from typing import Any
 
-from autograder.parts.games import checks, tiny_games
-from autograder.staff.catalogue import body, define, swap
-from autograder.staff.mistakes import (
+from autograder.api import (
     Change,
     Function,
     KnownMistake,
     Style,
     Way,
+    body,
+    define,
     in_each,
     public_cases,
+    swap,
 )
+from autograder.parts.games import checks, tiny_games
 
 FILE = "games.py"
 MINIMAX, ALPHA_BETA = f"{FILE} minimax", f"{FILE} alpha_beta"

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import islice, product
 from random import Random
 
-from autograder.golden import Case
+from autograder.api import Builder, Case, Way
 from autograder.parts.games import tiny_games
 from autograder.parts.games.checks import ExpectedScores
 from autograder.parts.games.probes import WatchedGame, run_search
@@ -12,8 +12,6 @@ from autograder.parts.games.problems import Question, game_of, question
 from autograder.parts.games.staff import mistakes, models
 from autograder.parts.games.staff.models import AlphaBeta, brute_force
 from autograder.parts.games.tiny_games import PLAIN, REPEATS, TIED, ExpectedBattery, Row, tiny_game
-from autograder.staff.cases.builder import Builder
-from autograder.staff.mistakes import Way
 
 _GAMES = {PLAIN: 60, TIED: 50, REPEATS: 40}  # How many of each family are drawn freely.
 _LEAST = 4  # More are drawn until this many expose each mistake that few games do.
