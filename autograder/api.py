@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         SingleGoalMaze,
     )
     from autograder.problems.base import Cell, PathRules, spanning_cost, whole_number
+    from autograder.problems.course_data import english_words, read_data
     from autograder.problems.grid import cell_of, with_numbers
     from autograder.problems.islands import Islands
     from autograder.problems.search_problem import MovesSeen
@@ -66,6 +67,7 @@ if TYPE_CHECKING:
     )
     from autograder.judging.search.diagnosis import best_first_search, breadth_first_search
     from autograder.judging.search.find_path import find_path
+    from autograder.judging.states.asking import state_of
 
     # Probes
     from autograder.probes.plain import LONGEST_PATH, kind_of, read_number, read_position

@@ -1,9 +1,9 @@
 """An assignment: its folder, its settings and the parts that are switched on."""
 
 import hashlib
-import importlib.util
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -11,7 +11,9 @@ from typing import Any
 import msgspec
 
 from autograder.errors import KitError
+from autograder.given import given_methods
 from autograder.part import Part, discover_parts
+from autograder.problems.course_data import import_file
 from autograder.results import total
 from autograder.rules import Rules
 from autograder.settings import Settings, read_options, read_settings
@@ -21,6 +23,7 @@ SETTINGS_FILE = "assignment.toml"
 # a handout lacks the hidden files that the version sums up. A handout's settings are there too.
 GRADESCOPE_FOLDER, HANDOUT_FOLDER = "provided", "autograder"
 VERSION_FILE = "VERSION"
+GIVEN_FILE = "GIVEN"  # Beside it: `Assignment.given`, which a zip has no reference to work out.
 KIT = Path(__file__).resolve().parent
 GRADER_FOLDERS = ("judging", "probes", "problems", "report", "sandbox", "uploads")
 _CODE = (".py", ".html", ".css", ".js", ".json", ".jsonl")
@@ -86,7 +89,21 @@ class Assignment:
 
     def provided(self, name: str) -> ModuleType:
         """The grader's own `utils` or `maze`."""
-        return _import_file(self.provided_folder / f"{name}.py")
+        return import_file(self.provided_folder / f"{name}.py")
+
+    @cached_property
+    def given(self) -> frozenset[str]:
+        """The methods that the template gives away, such as "WordLadderState.is_goal"."""
+        if self.is_packed:
+            return frozenset((self.provided_folder / GIVEN_FILE).read_text("utf-8").split())
+        reference = self.root / "solution" / "state.py"
+        source = reference.read_text("utf-8-sig", "replace") if reference.is_file() else ""
+        off = [id for id, part in self.settings.parts.items() if part.provided]
+        numerals = [discover_parts(self.root)[id].numeral for id in off]
+        classes = {part.problem.state_class for part in self.parts if part.problem}
+        return frozenset(
+            f"{name}.{method}" for name in classes for method in given_methods(source, name, numerals)
+        )
 
     def golden_file(self, part: Part, hidden: bool) -> Path:
         return (
@@ -101,7 +118,8 @@ class Assignment:
         settings = self.settings
         parts = {part.id: settings.parts[part.id] for part in self.parts}
         rules = msgspec.structs.replace(settings, title="", version="", seed=None, parts=parts)
-        digest = hashlib.sha256(msgspec.json.encode([rules, self.points], order="sorted"))
+        decisive = [rules, self.points, self.given]
+        digest = hashlib.sha256(msgspec.json.encode(decisive, order="sorted"))
         files = [self.golden_file(part, hidden) for part in self.parts for hidden in (False, True)]
         files += [self.provided_folder / "utils.py", self.provided_folder / "maze.py"]
         files += grader_code(KIT, "*") + grader_code(KIT / "gradescope")
@@ -186,6 +204,12 @@ def load_assignment(root: Path, parts: str | None = None, whole: bool = False) -
         if id not in chosen and not part.provided and not needed.isdisjoint(known[id].offers)
     )
     points = {id: points.get(id, 0) for id in known if id in points or id in brought}
+    for one, other in combinations(points, 2):
+        if known[one].numeral == known[other].numeral:
+            raise KitError(
+                f"{path}: parts: {one} and {other} are both Part {known[one].numeral}. "
+                "Switch one off, or give your own another numeral."
+            )
     return Assignment(
         root, settings, tuple(map(known.__getitem__, points)), points, brought, tuple(moved)
     )
@@ -207,14 +231,3 @@ def _choose(parts: str, settings: Settings, path: Path) -> set[str]:
             "A new part needs a table there, with its points."
         )
     return chosen
-
-
-@cache
-def _import_file(path: Path) -> ModuleType:
-    """Import it outside `sys.modules`, where the student's own copy may be under the same name."""
-    spec = importlib.util.spec_from_file_location(path.stem, path)
-    if not path.is_file() or spec is None or spec.loader is None:
-        raise KitError(f"{path}: is missing.")
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module

@@ -77,6 +77,12 @@ def golden_inputs(assignment: Assignment, part: Part, hidden: bool) -> dict[str,
     inputs = {}
     for entry in [*listed_problems(assignment, part, hidden), *part.inputs]:
         path = assignment.root / split_problem_entry(entry)[0]
+        if entry in part.data and path.is_dir():
+            files = (file for file in sorted(path.rglob("[!.]*")) if file.is_file())
+            inputs |= {f.relative_to(assignment.root).as_posix(): file_digest(f) for f in files}
+            continue
+        if entry in part.data and not path.is_file():
+            raise KitError(f"{path}: is missing, and the part {part.id} needs it.")
         if not path.is_file():
             raise KitError(
                 f"{assignment.settings_file}: {problems_key(part, hidden)}: {path} is not a file."

@@ -3,24 +3,35 @@
 A part is a folder in `autograder/parts/`, or in `parts/` beside a course's assignment.toml,
 whose `__init__.py` sets `PART`. docs/adding-a-part.md lists the other files in it.
 A folder with rules.py in place of that is a search problem, which is handed to `search_part`.
+The classes in a course's parts/rules.py take the place of the kit's problems that they build on.
 """
 
 import importlib
+import re
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
 
 import autograder.parts
 import autograder.problems
 from autograder.errors import KitError
-from autograder.problems.search_problem import OWN, SearchProblem
+from autograder.problems.course_data import use_data_of
+from autograder.problems.search_problem import (
+    OWN,
+    SearchProblem,
+    changed_problems,
+    forget_changes,
+)
 from autograder.rubric_lines import RubricLine, usual_rubric
 
 BUILT_IN_PARTS = Path(autograder.parts.__file__).resolve().parent
 RULES_FILE = "rules.py"
+CHANGES_FILE = f"parts/{RULES_FILE}"
+_NUMERALS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
+_LAST = 100  # In the order of the parts.
 
 
 @dataclass(frozen=True)
@@ -41,9 +52,8 @@ class Part:
     offers: tuple[str, ...] = ()  # Its own pieces that other parts may need.
     points_go_to: str | None = None  # The part that gets its points when it is switched off.
     options: type | None = None  # A dataclass of its own settings: [parts.<id>.options].
-    # Set by `search_part`.
-    problem: type[SearchProblem] | None = None
-    tests: tuple[RubricLine, ...] = field(default=(), compare=False)
+    problem: type[SearchProblem] | None = None  # The one whose state class it uses.
+    tests: tuple[RubricLine, ...] = field(default=(), compare=False)  # Set by `search_part`.
 
     def __post_init__(self) -> None:
         for name in "files", "data", "probes", "warm_up", "inputs", "needs", "offers":
@@ -70,6 +80,18 @@ class Part:
     def own_problem(self) -> type[SearchProblem] | None:
         """Its problem, if that is a course's. The kit then draws its cases and audits it."""
         return self.problem if self.problem and self.problem.kind == OWN else None
+
+    @property
+    def changed_problem(self) -> type[SearchProblem] | None:
+        """Its problem, if that is one of the kit's that the course has changed."""
+        is_changed = self.problem and self.problem.original() not in (None, self.problem)
+        return self.problem if is_changed else None
+
+    def renamed(self, text: str) -> str:
+        """A text of the kit's, with the course's name for the state class."""
+        if (changed := self.changed_problem) is None or (original := changed.original()) is None:
+            return text
+        return re.sub(rf"\b{original.state_class}\b", changed.state_class, text)
 
     @property
     def main_file(self) -> Path:
@@ -121,18 +143,21 @@ def search_part(
     problem: type[SearchProblem],
     *,
     tests: Sequence[RubricLine] = (),
-    order: int = 100,
+    order: int | None = None,
     data: Sequence[str] = (),
     needs: Sequence[str] = (),
     offers: Sequence[str] = (),
 ) -> Part:
-    """A part in which students write the state class of a problem, for their own A* to solve."""
+    """A part in which students write the state class of a problem, for their own A* to solve.
+
+    Without an `order`, it takes its place by its numeral.
+    """
     is_own = problem.kind == OWN
     if not is_own and not problem.__module__.startswith(autograder.problems.__name__):
         # Its cases would be read back as the kit's problem, without its own rules.
         raise KitError(
             f"parts/{id}: {problem.__name__} must build on SearchProblem itself, "
-            "not on one of the kit's problems."
+            f"not on one of the kit's problems. To change one of those, move it to {CHANGES_FILE}."
         )
     if is_own and problem.__module__.split(".")[-2:] != [id, "rules"]:
         raise KitError(f"parts/{id}: {problem.__name__} must be defined in its {RULES_FILE}.")
@@ -140,16 +165,24 @@ def search_part(
         id,
         numeral,
         title,
-        order,
+        _value_of(numeral) if order is None else order,
         files=("search.py", "state.py"),
-        data=_as_tuple(data),
+        data=(*_as_tuple(data), *_as_tuple(problem.data)),
         probes=(problem.__module__,) if is_own else (),
-        inputs=(f"parts/{id}/{RULES_FILE}",) if is_own else (),
+        inputs=(f"parts/{id}/{RULES_FILE}", *_as_tuple(problem.data)) if is_own else (),
         needs=("best_first_search", *_as_tuple(needs)),
         offers=_as_tuple(offers),
         problem=problem,
         tests=tuple(tests or usual_rubric(numeral)),
     )
+
+
+def _value_of(numeral: str) -> int:
+    """Of a Roman numeral. Any other name of a part comes last."""
+    if not numeral or not set(numeral) <= _NUMERALS.keys():
+        return _LAST
+    values = [_NUMERALS[letter] for letter in numeral]
+    return sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=True))
 
 
 def _as_tuple(names: Sequence[str]) -> tuple[str, ...]:
@@ -166,6 +199,11 @@ def load_part(folder: Path) -> Part:
         module = _import_from_part(name, "rules" if is_rules_alone else "")
     if is_rules_alone:
         problem = _problem_in(module)
+        if original := problem.original():
+            raise KitError(
+                f"{folder / RULES_FILE}: to change the kit's {original.__name__}, move this file "
+                f"to {CHANGES_FILE}. A new problem builds on SearchProblem itself."
+            )
         _check_members(folder, problem, "numeral", "title")
         return search_part(name, problem.numeral, problem.title, problem)
     part = getattr(module, "PART", None)
@@ -232,6 +270,38 @@ def offer_own_parts(root: Path) -> None:
         autograder.parts.__path__.insert(0, str(own))
 
 
+def use_course(root: Path) -> None:
+    """Put the course's own parts, its data and its changes to the kit's problems in force."""
+    offer_own_parts(root)
+    use_data_of(root)
+    # A zip has the file among the kit's parts.
+    files = [file for file in (root / CHANGES_FILE, BUILT_IN_PARTS / RULES_FILE) if file.is_file()]
+    if not files:
+        forget_changes()
+        return
+    with naming_the_line_in(files[0]):
+        _import_from_part("rules")
+    if not changed_problems():
+        raise KitError(
+            f"{files[0]}: must define a subclass of Ladder, Puzzle, SingleGoalMaze or "
+            f"MultiGoalMaze. A new problem goes in parts/ID/{RULES_FILE}."
+        )
+
+
+def _with_changes(part: Part) -> Part:
+    """The part, as the course's parts/rules.py changes it."""
+    if not (changed := changed_problems()):
+        return part
+    # Any test may use a changed problem, and the file is imported as a whole.
+    data = [name for problem in changed for name in _as_tuple(problem.data)]
+    part = replace(part, data=(*part.data, *data), probes=(changed[0].__module__, *part.probes))
+    if part.problem is None or part.problem.in_force() is part.problem:
+        return part
+    problem = part.problem.in_force()
+    inputs = (*part.inputs, CHANGES_FILE, *_as_tuple(problem.data))
+    return replace(part, problem=problem, inputs=inputs)
+
+
 def _is_replaced(name: str, root: Path) -> bool:
     """A course keeps a whole part of its own when a later release brings a unit of that name."""
     return all(
@@ -241,7 +311,7 @@ def _is_replaced(name: str, root: Path) -> bool:
 
 def discover_parts(root: Path) -> dict[str, Part]:
     """Every part on offer to the assignment in `root`, switched on or not, by id and in order."""
-    offer_own_parts(root)
+    use_course(root)
     parts: list[Part] = []
     folders = BUILT_IN_PARTS, root / "parts"
     markers = [file for folder in folders for file in sorted(folder.glob("*/__init__.py"))]
@@ -251,9 +321,12 @@ def discover_parts(root: Path) -> dict[str, Part]:
         name = marker.parent.name
         if marker.is_relative_to(BUILT_IN_PARTS) and _is_replaced(name, root):
             continue
-        part = load_part(marker.parent)
+        part = _with_changes(load_part(marker.parent))
         for other in parts:
-            if name == other.id or part.numeral == other.numeral:
+            # A course may use the numeral of a unit of the kit's, for as long as that is off.
+            is_unit = other.is_built_in and "state.py" not in other.files
+            is_free = is_unit and set(other.files).isdisjoint(part.files)
+            if name == other.id or (part.numeral == other.numeral and not is_free):
                 raise KitError(
                     f"{marker}: a part needs a name and a numeral of its own, "
                     f"but Part {other.numeral} is already {other.id}. "

@@ -314,6 +314,7 @@ def _as_failure(error: BaseException) -> Failure:
     modules = [frame.f_globals.get("__name__", "") for frame in frames]
     is_grader = "pytest_timeout" in modules[-3:]
     is_grader |= modules[-1].startswith("autograder.") and ".parts." not in modules[-1]
+    is_grader |= modules[-1].endswith(".rules")  # A course's rules hold no check of a student.
     if is_grader or not isinstance(error, AssertionError | pytest.fail.Exception):
         raise error
     line = traceback.extract_tb(error.__traceback__)[-1].line

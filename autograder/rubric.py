@@ -6,7 +6,7 @@ of them. Its docstring is its title. This module reads those labels; it runs not
 
 import inspect
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -17,8 +17,10 @@ from gradescope_utils.autograder_utils import decorators
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
+from autograder.given import METHODS
 from autograder.part import Part, discover_parts
 from autograder.pieces import Piece
+from autograder.results import total
 from autograder.rubric_lines import Check, RubricLine
 from autograder.settings import Visibility
 
@@ -26,6 +28,13 @@ Test = TypeVar("Test", bound=Callable[..., None])
 
 HIDDEN = "hidden"  # Tag of a test that gets the hidden golden file.
 QUICK = "quick"  # Tag of a test that runs no search. These go first, before time can run out.
+# The kit's titles state its rules. These take their place where a course overrides that method.
+_PLAIN_TITLES = {
+    "test_neighbors": ("moves", "get_neighbors gives a new state for each legal move"),
+    "test_move_order": ("moves", "Neighbours are created in the handout's order"),
+    "test_goal_test": ("is_goal", "is_goal holds where the problem is solved, and nowhere else"),
+    "test_heuristic": ("estimate", "h is the handout's"),
+}
 
 
 def graded(
@@ -71,6 +80,7 @@ class RubricItem:
     builds_on: tuple[str, ...] = ()
     extra_credit: bool = False
     has_code: bool = True  # False for a `RubricLine`, which only names the kit's checks.
+    is_given: bool = False  # It asks only about methods that the template gives away.
 
     @property
     def hidden(self) -> bool:
@@ -87,6 +97,7 @@ def read_rubric(assignment: Assignment) -> list[RubricItem]:
     chosen, rubric = assignment.settings.weights, []
     for part in assignment.parts:
         tests = [test for test in tests_of(assignment, part) if chosen.get(test.id) != 0]
+        tests = [_unmarked(t) if t.is_given and t.id not in chosen else t for t in tests]
         weights = [chosen.get(test.id, test.weight) for test in tests]
         if part.id in assignment.brought:
             rubric += [test for test in tests if _is_needed(test, assignment)]
@@ -96,7 +107,9 @@ def read_rubric(assignment: Assignment) -> list[RubricItem]:
                 f"{assignment.settings_file}: weights: every test of {part.id} is voided or has "
                 f"no weight. To leave the part out, set parts.{part.id}.enabled = false."
             )
-        shares = share_out(assignment.points[part.id], weights)
+        # A change under [weights] may come when grades are out, so it is followed exactly.
+        is_reweighted = any(id.startswith(f"{part.numeral}.") for id in chosen)
+        shares = (share_out if is_reweighted else round_shares)(assignment.points[part.id], weights)
         is_extra = part.id in assignment.extra_credit
         rubric += [
             replace(test, points=share, extra_credit=is_extra)
@@ -112,6 +125,11 @@ def read_rubric(assignment: Assignment) -> list[RubricItem]:
     return rubric
 
 
+def _unmarked(test: RubricItem) -> RubricItem:
+    """It still runs, to tell a student who has broken the provided code."""
+    return replace(test, weight=0, title=f"{test.title} (provided, so no points)")
+
+
 def _is_needed(test: RubricItem, assignment: Assignment) -> bool:
     """Does this test, of a part that is off, check something that the other parts use?"""
     needs = tuple(piece for part in assignment.parts for piece in part.needs)
@@ -125,20 +143,28 @@ def default_weights(assignment: Assignment) -> dict[str, float]:
     }
 
 
-def share_out(points: float, weights: Sequence[float]) -> list[float]:
-    """Split points by weight into whole hundredths that add up exactly."""
-    hundredths = round(points * 100)
-    exact = [hundredths * weight / sum(weights) for weight in weights]
+def share_out(points: float, weights: Sequence[float], per_point: int = 100) -> list[float]:
+    """Split points by weight into whole hundredths, or other fractions, that add up exactly."""
+    fractions = round(points * per_point)
+    exact = [fractions * weight / sum(weights) for weight in weights]
     shares = [math.floor(share) for share in exact]
     most_short_first = sorted(range(len(exact)), key=lambda index: shares[index] - exact[index])
-    for index in most_short_first[: hundredths - sum(shares)]:
+    for index in most_short_first[: fractions - sum(shares)]:
         shares[index] += 1
-    return [share / 100 for share in shares]
+    return [share / per_point for share in shares]
+
+
+def round_shares(points: float, weights: Sequence[float]) -> list[float]:
+    """Like `share_out`, with 2.7 in place of 2.73, unless that moves a share by over a tenth of it."""
+    exact, tenths = share_out(points, weights), share_out(points, weights, per_point=10)
+    is_round = all(round(share * 100) % 5 == 0 for share in exact)
+    is_near = all(abs(new - old) <= old / 10 for old, new in zip(exact, tenths, strict=True))
+    return tenths if is_near and not is_round and total(tenths) == total(exact) else exact
 
 
 def tests_of(assignment: Assignment, part: Part) -> list[RubricItem]:
     """A test without a number takes the first that is free in its part."""
-    tests = [_read_line(part, line) for line in part.tests]
+    tests = [_read_line(assignment, part, line) for line in part.tests]
     tests += [
         _read_labels(part, file, name, owners)
         for file in part.test_files(assignment.root)
@@ -149,10 +175,36 @@ def tests_of(assignment: Assignment, part: Part) -> list[RubricItem]:
     if part.follows_rules:
         reword = assignment.rules.reword
         tests = [replace(test, title=reword(test.title, part.is_built_in)) for test in tests]
+    if part.changed_problem:
+        tests = [_as_changed(test) for test in tests]
+    tests = [_with_class_covered(test, assignment.given) for test in tests]
     return [test if test.id else replace(test, id=next(free)) for test in tests]
 
 
-def _read_line(part: Part, line: RubricLine) -> RubricItem:
+def _as_changed(test: RubricItem) -> RubricItem:
+    """The kit's test, as it reads for a problem that the course has changed."""
+    part, problem = test.part, test.part.changed_problem
+    assert problem is not None
+    title = part.renamed(test.title)
+    if part.follows_rules and not problem.has_unit_costs:
+        title = title.replace("shortest", "cheapest").replace("in the fewest moves", "at the lowest cost")
+    covers = [replace(piece, name=part.renamed(piece.name)) for piece in test.covers]
+    if test.name in _PLAIN_TITLES and problem.changes(_PLAIN_TITLES[test.name][0]):
+        title = _PLAIN_TITLES[test.name][1]
+    return replace(test, title=title, covers=tuple(covers))
+
+
+def _with_class_covered(test: RubricItem, given: Collection[str]) -> RubricItem:
+    """A test that `covers` a whole state class covers each method that students write in it."""
+    name = test.part.problem.state_class if test.part.problem else ""
+    if Piece(name) not in test.covers:
+        return test
+    methods = (Piece(f"{name}.{method}") for method in METHODS if method != "__hash__")
+    others = (piece for piece in test.covers if piece.name != name)
+    return replace(test, covers=(*others, *(p for p in methods if p.name not in given)))
+
+
+def _read_line(assignment: Assignment, part: Part, line: RubricLine) -> RubricItem:
     """A line is read as the labels of a function, so that the same rules hold for both."""
 
     def test() -> None: ...
@@ -164,7 +216,9 @@ def _read_line(part: Part, line: RubricLine) -> RubricItem:
     test.__doc__ = line.title
     tags = [tag for tag, applies in ((HIDDEN, line.hidden), (QUICK, line.is_quick)) if applies]
     label = graded(line.id, line.weight, *tags, covers=line.covers(part.problem.state_class))
-    return replace(_read_labels(part, part.main_file, line.name, [label(test)]), has_code=False)
+    item = _read_labels(part, part.main_file, line.name, [label(test)])
+    is_given = line.asks_only_about(part.problem.state_class, assignment.given)
+    return replace(item, has_code=False, is_given=is_given)
 
 
 def _find_tests(scope: ModuleType | type, *classes: type) -> Iterator[tuple[str, list[Any]]]:

@@ -1,6 +1,6 @@
 """The rubric of a search part, as plain data. `judging.rubric_lines` runs its checks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -38,6 +38,13 @@ _COVERS = {
     Check.MANHATTAN: "manhattan",
 }
 
+# All the methods that a check asks about, where `_COVERS` does not have them all.
+_ASKS = {
+    Check.EQUALITY: ("{}.__eq__", "{}.__hash__"),
+    Check.STATES: ("{}.get_neighbors", "{}.compute_heuristic"),
+    Check.MST_CACHE: ("{}.get_neighbors", "{}.compute_heuristic"),
+}
+
 
 @dataclass(frozen=True)
 class RubricLine:
@@ -57,6 +64,11 @@ class RubricLine:
     def covers(self, state_class: str) -> list[Piece]:
         names = (_COVERS[check] for check in self.checks if check in _COVERS)
         return [Piece(name.format(state_class)) for name in names]
+
+    def asks_only_about(self, state_class: str, methods: Collection[str]) -> bool:
+        """`methods` are such as "GridState.is_goal". A search is always about more than those."""
+        names = (name for check in self.checks for name in _ASKS.get(check, [_COVERS.get(check, "")]))
+        return all(name.format(state_class) in methods for name in names)
 
 
 def usual_rubric(numeral: str) -> list[RubricLine]:

@@ -14,7 +14,7 @@ from tests.support import ROOT
 
 LAYERS = [
     {"errors", "files", "rules", "terminal", "results", "settings", "mistake", "pieces"},
-    {"shared_mistakes"},
+    {"shared_mistakes", "given"},
     {"problems", "rubric_lines"},
     {"part"},
     {"assignment", "golden", "rubric"},

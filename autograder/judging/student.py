@@ -11,6 +11,7 @@ import msgspec
 from autograder.assignment import Assignment
 from autograder.judging.failure import Failure
 from autograder.judging.faults import failure_for
+from autograder.judging.own_tests import check_test_call
 from autograder.pieces import Piece
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Fault, Job, Reply
@@ -146,6 +147,7 @@ class Student:
 
     def call(self, module: str, function: str, *arguments: Any) -> Any:
         """What the student's function returns for these plain arguments, with tuples as lists."""
+        check_test_call(self.assignment, module, arguments)
         asked = {"module": module, "function": function, "arguments": repr(arguments)}
         shown = f"Call: {function}({', '.join(map(repr, arguments))})"
         return self.answer(Job(f"{PLAIN}:call", (module,), function, asked), object, shown)

@@ -232,7 +232,8 @@ def _texts(state: Any) -> dict[str, str]:
 
 def show_rules(_meter: Meter, board: str) -> tuple[list[str], list[bool]]:
     """The boards in the order of their creation, and whether an older state wins two ties."""
-    puzzle, state_class = Puzzle(board), load_student_object("state", "EightPuzzleState")
+    puzzle = Puzzle(board)
+    state_class = load_student_object("state", puzzle.state_class)
     older, twin = (puzzle.start_state(state_class) for _ in range(2))
     solved = puzzle.new_state(state_class, "012345678", older.h, True)
     created = sorted(older.get_neighbors(), key=lambda state: state.tiebreak_idx)

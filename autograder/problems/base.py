@@ -73,9 +73,6 @@ class Problem(PathRules):
     def new_state(self, state_class: Any, position: str, cost: float, use_heuristic: bool) -> Any:
         """Call the constructor. Only for a process that runs the student's code."""
 
-    def use_utils(self, utils: Any) -> None:
-        """Take from the provided utils.py whatever the rules need and `to_json` leaves out."""
-
     def start_state(self, state_class: Any, use_heuristic: bool = True) -> Any:
         return self.new_state(state_class, self.start, 0, use_heuristic)
 

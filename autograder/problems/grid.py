@@ -1,7 +1,6 @@
 """Mazes. A position is a cell, written "(row, col)"."""
 
 import copy
-import importlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from itertools import compress
@@ -9,6 +8,7 @@ from typing import Any
 
 from autograder.mistake import Mistake
 from autograder.problems.base import Cell, spanning_cost, steps_between, whole_number
+from autograder.problems.course_data import provided
 from autograder.problems.islands import Islands
 from autograder.problems.maze_mistakes import (
     MANY_GOALS_ESTIMATES,
@@ -50,17 +50,19 @@ class GridProblem(SearchProblem):
 
     @cached_property
     def maze(self) -> Any:
-        """The provided `maze.Maze`. Only for a process that runs the student's code."""
-        return importlib.import_module("maze").Maze.from_text("\n".join(self.rows))
+        """The provided `maze.Maze`."""
+        return provided("maze").Maze.from_text("\n".join(self.rows))
 
     def step_cost(self, origin: str, target: str) -> float | None:
         if target not in self.cells:
             return None
         (row, col), (new_row, new_col) = self.cells[origin], self.cells[target]
-        return 1 if {new_row - row, new_col - col} in ({0, 1}, {0, -1}) else None
+        is_beside = {new_row - row, new_col - col} in ({0, 1}, {0, -1})
+        return self.move_cost(origin, target) if is_beside else None
 
     def moves(self, identity: str) -> dict[str, float]:
-        return dict.fromkeys(map(str, self.beside(self.cells[identity])), 1)
+        targets = map(str, self.beside(self.cells[identity]))
+        return {target: self.move_cost(identity, target) for target in targets}
 
     def beside(self, cell: Sequence[int]) -> list[Cell]:
         around = ((cell[0] + down, cell[1] + right) for down, right in _DIRECTIONS)
@@ -147,7 +149,10 @@ class SingleGoalMaze(GridProblem):
     state_class = "SingleGoalGridState"
     wrong_estimates = _on_states(ONE_GOAL_ESTIMATES)
     wrong_goal_tests = _on_states(ONE_GOAL_TESTS)
-    has_goal_in_tuple = True
+
+    @property
+    def has_goal_in_tuple(self) -> bool:
+        return bool(self.arguments(self.start)[1] == self.goals)
 
     def is_goal(self, identity: str) -> bool:
         return self.cells[identity] in self.goals
@@ -171,6 +176,7 @@ class MultiGoalMaze(GridProblem):
     wrong_estimates = _on_states(MANY_GOALS_ESTIMATES)
     wrong_goal_tests = _on_states(MANY_GOALS_TESTS)
     has_goals_left = is_checked_before_search = True
+    _cache_to_hand_on: dict[Any, Any] | None = None  # Without one, a state gets an empty cache.
 
     def is_solved_by(self, path: Sequence[str]) -> bool:
         return all(str(goal) in path for goal in self.goals)
@@ -184,7 +190,8 @@ class MultiGoalMaze(GridProblem):
         moves: dict[str, float] = {}
         for cell in self.beside(self.cells[position]):
             at = self.goals.index(cell) if cell in self.goals else None
-            moves[f"{cell} {digits if at is None else f'{digits[:at]}0{digits[at + 1 :]}'}"] = 1
+            left = digits if at is None else f"{digits[:at]}0{digits[at + 1 :]}"
+            moves[f"{cell} {left}"] = self.move_cost(position, str(cell))
         return moves
 
     def estimate(self, identity: str) -> float:
@@ -228,8 +235,15 @@ class MultiGoalMaze(GridProblem):
 
     def state_at(self, state_class: Any, identity: str, cost: float, use_heuristic: bool) -> Any:
         position, left = self.split(identity)
-        arguments = cell_of(position), tuple(sorted(left)), cost, use_heuristic
-        return state_class(*arguments, self.maze.neighbors, self._mst_cache)
+        maze = self._seeking(sorted(left))
+        maze._cache_to_hand_on = self._mst_cache
+        return maze.new_state(state_class, position, cost, use_heuristic)
+
+    def _seeking(self, goals: Iterable[Cell]) -> "MultiGoalMaze":
+        """A copy whose `arguments` are those of a state with only these goals left."""
+        maze = copy.copy(self)
+        maze.maze, maze.goals = self.maze, tuple(goals)
+        return maze
 
     @cached_property
     def _mst_cache(self) -> dict[Any, Any]:
@@ -255,7 +269,8 @@ class MultiGoalMaze(GridProblem):
         return f"{self.position(cell)} {''.join('01'[str(goal) in left] for goal in self.goals)}"
 
     def arguments(self, position: str) -> tuple[Any, ...]:
-        return cell_of(position), self.goals, self.maze.neighbors, {}
+        cache = {} if self._cache_to_hand_on is None else self._cache_to_hand_on
+        return cell_of(position), self.goals, self.maze.neighbors, cache
 
     def new_sample(
         self,
@@ -265,8 +280,8 @@ class MultiGoalMaze(GridProblem):
         cost: float,
         use_heuristic: bool,
     ) -> Any:
-        cell, _, *more = self.arguments(position)
-        return state_class(cell, tuple(map(cell_of, goals)), cost, use_heuristic, *more)
+        maze = self._seeking(map(cell_of, goals))
+        return maze.new_state(state_class, position, cost, use_heuristic)
 
 
 def with_numbers(rows: Sequence[str]) -> str:

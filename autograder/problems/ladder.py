@@ -1,11 +1,12 @@
 """Word ladders."""
 
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, cached_property
 from string import ascii_lowercase
 from typing import Any
 
 from autograder.problems.base import plain_text, with_arrows
+from autograder.problems.course_data import english_words
 from autograder.problems.islands import Islands
 from autograder.problems.search_problem import SearchProblem
 
@@ -19,16 +20,18 @@ class Ladder(SearchProblem):
     may_repeat_neighbors = True  # No rule of the handout forbids it.
 
     def __init__(self, start: str, goal: str, words: Collection[str] = ()) -> None:
-        """`words` is the dictionary, which only the rules of a move need."""
+        """`words` takes the place of the course's dictionary."""
+        self._words = words
         super().__init__(f"{start} {goal}")
-        self.words = words
+
+    @cached_property
+    def words(self) -> Collection[str]:
+        """It takes time to load, and only the rules of a move need it."""
+        return self._words or english_words()
 
     def read(self, text: str) -> str:
         start, _, self.goal = text.partition(" ")
         return start
-
-    def use_utils(self, utils: Any) -> None:
-        self.words = utils.english_words()
 
     def to_json(self) -> dict[str, Any]:
         return {"kind": self.kind, "start": self.start, "goal": self.goal}
@@ -37,18 +40,16 @@ class Ladder(SearchProblem):
         if len(origin) != len(target) or target not in self.words:
             return None
         changes = sum(old != new for old, new in zip(origin, target, strict=True))
-        return 1 if changes == 1 else None
+        return self.move_cost(origin, target) if changes == 1 else None
 
     def is_goal(self, identity: str) -> bool:
         return identity == self.goal
 
-    def moves(self, identity: str) -> dict[str, float] | None:  # type: ignore[override]
-        """None until it has its dictionary, which takes time to load."""
-        if not self.words:
-            return None
+    def moves(self, identity: str) -> dict[str, float]:
         ends = ((identity[:at], identity[at + 1 :]) for at in range(len(identity)))
         changed = (start + letter + end for start, end in ends for letter in ascii_lowercase)
-        return {word: 1 for word in changed if word != identity and word in self.words}
+        words = (word for word in changed if word != identity and word in self.words)
+        return {word: self.move_cost(identity, word) for word in words}
 
     def estimate(self, identity: str) -> float:
         return _edit_distance(identity, self.goal)

@@ -44,7 +44,8 @@ class Puzzle(SearchProblem):
         if not is_board(target):
             return None
         changed = tuple(square for square in range(9) if origin[square] != target[square])
-        return 1 if changed in _BORDERS and origin.index("0") in changed else None
+        is_slide = changed in _BORDERS and origin.index("0") in changed
+        return self.move_cost(origin, target) if is_slide else None
 
     def is_goal(self, identity: str) -> bool:
         return identity == GOAL
@@ -53,7 +54,8 @@ class Puzzle(SearchProblem):
         blank = identity.index("0")
         squares = (blank + BLANK_SHIFTS[move] for move in current_rules().move_order)
         tiles = (identity[at] for at in squares if (min(at, blank), max(at, blank)) in _BORDERS)
-        return {identity.translate(str.maketrans("0" + tile, tile + "0")): 1 for tile in tiles}
+        boards = (identity.translate(str.maketrans("0" + tile, tile + "0")) for tile in tiles)
+        return {board: self.move_cost(identity, board) for board in boards}
 
     def estimate(self, identity: str) -> float:
         return sum(_tile_distances(identity))

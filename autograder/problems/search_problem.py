@@ -1,6 +1,7 @@
 """The rules of a problem that students write a state class for: the kit's, or a course's own."""
 
 import re
+import sys
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from itertools import pairwise, takewhile
@@ -16,6 +17,13 @@ OWN = "own"  # The kind of every problem that a course's rules.py describes.
 _MOST_DRAWN = 24
 _MOST_IN_REPLAY = 5000  # Later states are shown by their positions.
 _OWN_PROBLEMS: dict[str, type["SearchProblem"]] = {}  # By the id of their part.
+_CHANGED: dict[type["SearchProblem"], type["SearchProblem"]] = {}  # By the kit's class.
+# What the kit's problems say that holds only for their own version of a method.
+_RESTS_ON = {
+    "moves": ("step_cost", "diagnose_moves", "why_unsolvable", "is_checked_before_search"),
+    "is_goal": ("wrong_goal_tests", "why_unsolvable", "is_checked_before_search"),
+    "estimate": ("wrong_estimates", "explain_estimate"),
+}
 
 # Each mistake, with a function of the problem and a position that gives what the mistake would.
 # One mistake may come in several forms. The first form that fits every sample is named.
@@ -47,6 +55,7 @@ class SearchProblem(Problem):
     # For a part that is made from its rules.py alone.
     numeral: ClassVar[str]
     title: ClassVar[str]
+    data: ClassVar[Sequence[str]] = ()  # The files or folders under data/ that the rules read.
 
     # Mistakes that only this problem has. The state checks know those that all problems share.
     wrong_estimates: ClassVar[WrongFormulas] = ()
@@ -54,7 +63,6 @@ class SearchProblem(Problem):
 
     # Ways in which one of the kit's problems differs from the usual.
     has_goals_left: ClassVar[bool] = False  # A state's `.goal` holds the goals still to reach.
-    has_goal_in_tuple: ClassVar[bool] = False  # `.goal` is a tuple round the one goal.
     has_unit_costs: ClassVar[bool] = False  # So a path's cost needs no mention.
     has_replay_script: ClassVar[bool] = False  # The replay page draws it from `to_json`.
     may_repeat_neighbors: ClassVar[bool] = False  # Twice in the list, or the state itself.
@@ -64,10 +72,45 @@ class SearchProblem(Problem):
     is_known_solvable = False  # It is from a golden file.
 
     def __init_subclass__(cls) -> None:
-        """A course's class is in parts/<id>/rules.py. Note it, so that `own_problem` finds it."""
+        """Note a course's class, so that a golden case can be read back as one of it."""
         super().__init_subclass__()
-        if cls.kind == OWN:
+        if cls.__module__.endswith(".parts.rules") and (original := cls.original()):
+            cls._take_place_of(original)
+        elif cls.kind == OWN and cls.__module__.endswith(".rules"):
             _OWN_PROBLEMS[_part_id(cls)] = cls
+
+    def __new__(cls, *arguments: Any, **named: Any) -> Any:
+        """Where a course has changed one of the kit's problems, every instance is the course's."""
+        return super().__new__(cls.in_force())
+
+    @classmethod
+    def in_force(cls) -> type["SearchProblem"]:
+        """The course's subclass in parts/rules.py, or else this class."""
+        return _CHANGED.get(cls, cls)
+
+    @classmethod
+    def original(cls) -> type["SearchProblem"] | None:
+        """The kit's problem that this class is, or builds on."""
+        kits = (base for base in cls.__mro__ if base.__module__.startswith(f"{__package__}."))
+        return next((base for base in kits if "state_class" in vars(base)), None)
+
+    @classmethod
+    def changes(cls, *names: str) -> bool:
+        """Has a course overridden any of these members of the kit's problem?"""
+        original = cls.original()
+        return bool(original) and any(getattr(cls, n) != getattr(original, n) for n in names)
+
+    @classmethod
+    def _take_place_of(cls, original: type["SearchProblem"]) -> None:
+        if not issubclass(cls, rival := original.in_force()):
+            raise ValueError(f"{rival.__name__} already changes {original.__name__}")
+        for name in filter(cls.changes, _RESTS_ON):
+            for member in _RESTS_ON[name]:
+                if not cls.changes(member):
+                    setattr(cls, member, getattr(SearchProblem, member))
+        if cls.changes("moves", "move_cost"):
+            cls.has_unit_costs = False
+        _CHANGED[original] = cls
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -104,6 +147,15 @@ class SearchProblem(Problem):
     def arguments(self, position: str) -> tuple[Any, ...]:
         """The constructor's `state` and `goal`, then any that it takes after `use_heuristic`."""
 
+    def move_cost(self, origin: str, target: str) -> float:
+        """What a legal move between two positions costs, in one of the kit's problems."""
+        return 1
+
+    @property
+    def has_goal_in_tuple(self) -> bool:
+        """Is `.goal` a tuple round the one goal?"""
+        return False
+
     def draw_path(self, path: Sequence[str]) -> str:
         """A legal path from the start."""
         captions = ["start", *(f"move {number}" for number in range(1, len(path)))]
@@ -128,7 +180,10 @@ class SearchProblem(Problem):
         return {"kind": self.kind, "part": _part_id(type(self)), "text": self.text}
 
     def step_cost(self, origin: str, target: str) -> float | None:
-        return self.moves(origin).get(target)
+        if not self.has_goals_left:
+            return self.moves(origin).get(target)
+        rules, identity = self.locate(origin, ())
+        return {rules.position_of(to): cost for to, cost in rules.moves(identity).items()}.get(target)
 
     def is_solved_by(self, path: Sequence[str]) -> bool:
         return self.is_goal(path[-1])
@@ -180,6 +235,18 @@ class SearchProblem(Problem):
 def own_problem(part_id: str, text: str) -> SearchProblem:
     """A problem of a course's own. Finding the parts, or starting a child, imports its rules."""
     return _OWN_PROBLEMS[part_id](text)
+
+
+def changed_problems() -> list[type[SearchProblem]]:
+    """The classes of the course's parts/rules.py that are in force."""
+    return list(_CHANGED.values())
+
+
+def forget_changes() -> None:
+    """Go back to the kit's problems, as when another course is opened."""
+    for changed in _CHANGED.values():
+        sys.modules.pop(changed.__module__, None)
+    _CHANGED.clear()
 
 
 def _part_id(rules: type[SearchProblem]) -> str:

@@ -17,7 +17,7 @@ from autograder.results import Result
 from autograder.rubric import default_weights, read_rubric
 from autograder.staff.catalogue import Entry, under_rules
 from autograder.staff.misgrades import PairVerdict, Verdict, VoidVerdict
-from autograder.staff.own_catalogue import catalogue_of
+from autograder.staff.own_catalogue import catalogue_of, kit_sources
 from autograder.staff.pool import grade_many
 from autograder.uploads.finder import Upload
 
@@ -50,10 +50,11 @@ def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Ve
         parts=settings.parts | usual,
     )
     parts = [part for part in assignment.parts if part.id not in assignment.brought]
-    kits = tuple(part for part in parts if part.is_built_in)
+    unchanged = tuple(part for part in parts if part.is_built_in and not part.changed_problem)
     verdicts = []
-    # The kit's entries edit the kit's reference, which has no code for a course's own parts.
-    for authors, graded in (kits, kits), ([part for part in parts if part not in kits], parts):
+    # The kit's entries edit the kit's reference, which has none of the course's own classes.
+    others = [part for part in parts if part not in unchanged]
+    for authors, graded in (unchanged, unchanged), (others, parts):
         if entries := list(_entries(authors, only)):
             whole = replace(assignment, settings=settings, parts=tuple(graded))
             alone = grade_entries(whole, entries)
@@ -144,11 +145,15 @@ def grade_under_void(assignment: Assignment, before: Verdict, test_id: str) -> V
 
 def upload_of(assignment: Assignment, part: Part, entry: Entry) -> Upload:
     """The kit's entries edit the kit's reference, so a course may write its own in any style."""
-    root = packaged_root() if part.is_built_in else assignment.root
-    reference = find_upload(assignment, root / "solution")
-    sources = entry.sources({name: source.decode() for name, source in reference.sources.items()})
+    is_kits = part.is_built_in and not part.changed_problem
+    reference = find_upload(assignment, (packaged_root() if is_kits else assignment.root) / "solution")
+    sources = {name: source.decode() for name, source in reference.sources.items()}
+    if part.is_built_in and not is_kits:  # The kit's searches, on the course's states.
+        sources["search.py"] = kit_sources()["search.py"]
+    sources = entry.sources(sources)
     if part.is_built_in:
-        sources = under_rules(sources, assignment.rules)
+        adapted = under_rules(sources, assignment.rules)
+        sources = adapted if is_kits else sources | {"search.py": adapted["search.py"]}
     return replace(reference, sources={name: text.encode() for name, text in sources.items()})
 
 

@@ -21,7 +21,7 @@ from autograder.rules import Rules, TieBreak
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Job
 from autograder.staff.cases import own_problem
-from autograder.staff.cases.builder import Builder
+from autograder.staff.cases.builder import Builder, how_to_change
 from autograder.staff.puzzle_distances import table_text
 from autograder.student import puzzle_distances
 
@@ -74,7 +74,7 @@ def _rules_advice(assignment: Assignment) -> str:
 def _rules_followed(student: Student) -> Rules:
     """What the reference's 8-puzzle does. Where that fits no rule, the settings' own is given."""
     rules, puzzle = student.assignment.rules, Puzzle("142305678")
-    job = Job(f"{STATE_PROBES}:show_rules", ("state",), "EightPuzzleState", {"board": puzzle.start})
+    job = Job(f"{STATE_PROBES}:show_rules", ("state",), puzzle.state_class, {"board": puzzle.start})
     try:
         boards, ties = student.answer(job, tuple[list[str], list[bool]])
     except Failure:
@@ -103,7 +103,13 @@ def _proved_files(assignment: Assignment) -> dict[Path, str]:
             files[assignment.golden_file(part, hidden)] = text
             groups[part.id, hidden] = msgspec.json.decode(text, type=GoldenFile).groups
     report = Grading(assignment, reference, lines, groups).run()
-    demand_full_marks(assignment, report, "so no golden file was written")
+    try:
+        demand_full_marks(assignment, report, "so no golden file was written")
+    except KitError as error:
+        lost = [result for result in report.results if not result.is_fine]
+        failed = (first_to_fix(lost) or lost[0]).part
+        [part] = (part for part in assignment.parts if part.id == failed)
+        raise KitError(f"{error}{how_to_change(part)}") from None
     return files
 
 

@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.files import write_atomically
-from autograder.part import Part, discover_parts
+from autograder.part import CHANGES_FILE, Part, discover_parts
 from autograder.report.text import listed
 from autograder.results import total
 from autograder.rubric import RubricItem, read_rubric
@@ -28,6 +28,7 @@ _BRING = (
     "The other parts need some code that you wrote earlier. Copy it into its TODOs. These tests "
     "earn no points, but if they fail, the other parts may fail too. The rules follow.\n\n"
 )
+_STATED = "arguments", "move_cost", "moves", "is_goal", "estimate"
 _HTML_LINK = re.compile(r"""\b(?:src|href)=["']([^"']+)""")
 
 
@@ -69,10 +70,11 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
 
     def section(part: Part) -> str:
         file = section_file(assignment, part)
+        _refuse_if_outdated(assignment, part, file)
         return (
             f"## {part.heading} ({points.get(part.id, 'no')} points{_extra(assignment, part.id)})"
             f"\n\n{'' if part.id in points else _BRING}"
-            f"{page(file, part.is_built_in, options=assignment.options(part))}\n"
+            f"{part.renamed(page(file, part.is_built_in, options=assignment.options(part)))}\n"
             f"{_table([test for test in tests if test.part == part])}"
         )
 
@@ -95,6 +97,16 @@ def section_file(assignment: Assignment, part: Part) -> Path:
         if file.is_file():
             return file
     raise KitError(f"{own}: is missing. Write the handout's section for Part {part.numeral} there.")
+
+
+def _refuse_if_outdated(assignment: Assignment, part: Part, file: Path) -> None:
+    """The kit's section states the kit's rules. Only another name for the class can be put in."""
+    problem, own = part.changed_problem, assignment.root / SECTIONS / f"{part.id}.md"
+    if problem and file != own and part.id not in assignment.brought and problem.changes(*_STATED):
+        raise KitError(
+            f"{own}: is missing. {CHANGES_FILE} changes the rules that the kit's section states. "
+            f"Run `searchlab section {part.id}`, and describe your rules in the copy."
+        )
 
 
 def copy_section(assignment: Assignment, part_id: str) -> Path:

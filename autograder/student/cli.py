@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import KitError
+from autograder.part import discover_parts, use_course
 from autograder.student.failures import explain
 from autograder.student.runner import (
     BAD_INPUT,
@@ -36,6 +37,7 @@ def main(root: Path, arguments: Sequence[str]) -> int:
     accept_any_text()
     try:
         try:
+            use_course(root)
             status = _dispatch(_parse_options(root, arguments))
         finally:  # Also after --help.
             sys.stdout.flush()
@@ -114,7 +116,6 @@ def _parse_options(root: Path, arguments: Sequence[str]) -> Namespace:
 
 
 def _units_by_problem_type(root: Path) -> dict[str, Any]:
-    from autograder.part import discover_parts
     from autograder.student.own_problem import Command
 
     parts = discover_parts(root).values()

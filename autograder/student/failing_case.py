@@ -45,7 +45,6 @@ def write_page(
 ) -> None:
     reply = student.ask(replace(job, arguments={**job.arguments, "traced": True}))
     problem = problem_from_json(job.arguments["problem"])
-    problem.use_utils(student.assignment.provided("utils"))
     is_bfs = job.subject == "breadth_first_search"
     trace = replay.trace_for(problem, is_bfs, job.arguments["use_heuristic"])
     events = [event for event in events_of(reply, Event) if event.kind == "expand"]

@@ -1,6 +1,7 @@
 """`find_path`, with which a course's own test runs the student's search on its own problem."""
 
 from autograder.judging.failure import Failure
+from autograder.judging.own_tests import check_test_problem
 from autograder.judging.paths import PathChecker
 from autograder.judging.search.diagnosis import best_first_search, breadth_first_search
 from autograder.judging.search.run import ExpectedSearch, ReturnedPath, Search
@@ -18,7 +19,7 @@ _SEARCHES = {search.function: search for search in (best_first_search, breadth_f
 
 def find_path(student: Student, problem: Problem, function: str = "best_first_search") -> list[str]:
     """The positions on the search's path. An illegal path fails the test."""
-    problem.use_utils(student.assignment.provided("utils"))
+    check_test_problem(student.assignment, problem)
     pieces = [Piece(function), Piece(function).path] if function in _SEARCHES else []
     if list(filter(student.has_stand_in, pieces)):
         answer = _answer_with_stand_in(student, problem, _SEARCHES[function])

@@ -114,8 +114,6 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
 
     @cached_property
     def paths(self) -> PathChecker:
-        # A ladder's dictionary is not loaded until it is needed.
-        self.problem.use_utils(self.student.assignment.provided("utils"))
         lowest: Literal["steps", "cost"] = "steps" if self.search.counts_steps else "cost"
         return PathChecker(self.problem, self.expect.path, lowest)
 

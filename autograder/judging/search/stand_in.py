@@ -32,9 +32,10 @@ def with_state_stand_ins(student: Student, job: Job, problem: Problem) -> Job:
     """The job, with any stand-ins for the methods of the problem's state class."""
     if (name := problem.state_class) is None:
         return job
-    # A ladder's other methods are provided.
-    methods = ["__lt__"] if isinstance(problem, Ladder) else _METHODS
-    return student.with_stand_ins(job, *(Piece(f"{name}.{method}") for method in methods))
+    pieces = [Piece(f"{name}.{method}") for method in _METHODS]
+    if isinstance(problem, Ladder):  # Most of its methods are provided, and two parts use it.
+        pieces = [piece for piece in pieces if piece.name not in student.assignment.given]
+    return student.with_stand_ins(job, *pieces)
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,10 @@ class _RecordedRun(_OwnRun):
 
     def call(self) -> Job:
         job, expect = super().call(), self.expect
-        recording = {"steps": self._steps, "cost": expect.cost, "check_ties": bool(expect.sequence)}
+        # The cost that BFS is held to is a count of steps, but the states add up their moves' costs.
+        is_count = self.search.counts_steps and expect.path
+        cost = self.problem.path_cost(expect.path) if is_count else expect.cost
+        recording = {"steps": self._steps, "cost": cost, "check_ties": bool(expect.sequence)}
         recording["is_whole"] = expect.recording is not None
         arguments = {**job.arguments, "recording": recording}
         return replace(job, modules=("state",), subject="A right search", arguments=arguments)

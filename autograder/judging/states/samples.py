@@ -146,7 +146,6 @@ class Sampler:
             student.findings[key] = search_problem_from_json(case.problem), {}
         self.problem: SearchProblem = student.findings[key][0]
         self._facts: dict[bytes, Facts] = student.findings[key][1]
-        self.problem.use_utils(student.assignment.provided("utils"))
         self.name = self.problem.state_class
         self.expect = ExpectedStates.of(case)
         self.samples = [*self.expect.samples, *self.expect.battery]

@@ -1,4 +1,4 @@
-from autograder.api import Part
+from autograder.api import Ladder, Part
 
 PART = Part(
     id="best_first",
@@ -10,4 +10,5 @@ PART = Part(
     offers=("best_first_search",),
     warm_up=("utils:english_words",),
     inputs=("data/word_ladder/dictionary.txt",),
+    problem=Ladder,
 )

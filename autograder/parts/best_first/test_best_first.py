@@ -81,7 +81,7 @@ def test_second_call(student: Student, golden: Golden) -> None:
     expect_fresh_start(best_first_search(student, second, after=first), expect_optimal_path)
 
 
-@graded("III.8", 2, QUICK, covers="WordLadderState.__lt__")
+@graded("III.8", 2, QUICK, covers="WordLadderState")
 def test_ladder_state(student: Student, golden: Golden) -> None:
     """WordLadderState: __lt__ is right, and the provided methods still are."""
     for check in Check.ORDER, Check.EQUALITY, Check.STATES, Check.GOAL_TEST:

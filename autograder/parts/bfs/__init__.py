@@ -1,4 +1,4 @@
-from autograder.api import Part
+from autograder.api import Ladder, Part
 
 PART = Part(
     id="bfs",
@@ -9,5 +9,6 @@ PART = Part(
     data=("data/word_ladder",),
     warm_up=("utils:english_words",),
     inputs=("data/word_ladder/dictionary.txt",),
+    problem=Ladder,
     points_go_to="best_first",
 )

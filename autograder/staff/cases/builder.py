@@ -11,7 +11,7 @@ from autograder.errors import KitError
 from autograder.golden import listed_problems, problems_key, split_problem_entry
 from autograder.judging.failure import Failure
 from autograder.judging.student import Student
-from autograder.part import Part
+from autograder.part import CHANGES_FILE, Part
 from autograder.sandbox.clock import clock
 
 Item = TypeVar("Item")
@@ -70,5 +70,27 @@ class Builder:
     def disagreement(self, name: str, what: str) -> KitError:
         return KitError(
             f"{self.assignment.root / 'solution'}: the reference is wrong on {self.part.id}, "
-            f"{name}, so no golden file was written.\n{what}"
+            f"{name}, so no golden file was written.\n{what}{how_to_change(self.part)}"
         )
+
+
+def how_to_change(part: Part) -> str:
+    """For a reference that differs from one of the kit's problems, perhaps on purpose."""
+    if part.problem is None or (original := part.problem.original()) is None:
+        return ""
+    if part.changed_problem:
+        return (
+            f"\n\nThe rules are those of {part.problem.__name__} in {CHANGES_FILE}. "
+            "Make them and the reference agree."
+        )
+    return (
+        f"\n\nIf you have changed {original.state_class} on purpose, state the change in "
+        f"{CHANGES_FILE} too. Keep only the members that differ:\n\n"
+        f"    from autograder.api import {original.__name__}\n\n"
+        f"    class Our{original.__name__}({original.__name__}):\n"
+        '        state_class = "OurState"                  # the name of the class\n'
+        "        def arguments(self, position): ...        # its state, goal and other arguments\n"
+        "        def move_cost(self, origin, target): ...  # what a move costs\n"
+        "        def estimate(self, position): ...         # its h\n\n"
+        'See "Change one of the kit\'s problems" in docs/customising.md.'
+    )

@@ -9,9 +9,9 @@ from autograder.golden import Case
 from autograder.judging.search.checks import expect_optimal_path
 from autograder.judging.search.run import ExpectedSearch, Search, first_expansions
 from autograder.probes.stand_ins import record_steps
-from autograder.problems import Problem
+from autograder.problems import Problem, SearchProblem
 from autograder.staff.cases.builder import Builder
-from autograder.staff.cases.faulty_searches import simulate
+from autograder.staff.cases.faulty_searches import STYLES, simulate
 from autograder.staff.models import Model
 from autograder.staff.solver import MOST_STATES, TooLarge, solve
 
@@ -46,6 +46,10 @@ def search_case(
     expect.expanded = run.reply.steps
     if solved.path and search.function == "best_first_search" and problem.state_class:
         expect.recording = _recording(model)
+        if isinstance(problem, SearchProblem) and not problem.has_unit_costs:
+            # Where moves differ in cost, a right search may expand many states a second time.
+            counts = (len(simulate(model, style, most=10 * may).expanded) for style in STYLES)
+            expect.may = max(may, *counts)
     if with_sequence:
         expanded = (state.identity for state in first_expansions(run.events))
         expect.sequence = [identity for identity in expanded if not model.is_goal(identity)]

@@ -8,6 +8,7 @@ import msgspec
 import tomlkit
 
 from autograder.assignment import (
+    GIVEN_FILE,
     GRADER_FOLDERS,
     GRADESCOPE_FOLDER,
     HANDOUT_FOLDER,
@@ -20,6 +21,7 @@ from autograder.assignment import (
 from autograder.errors import KitError
 from autograder.golden import read_golden, scenarios_of, split_problem_entry
 from autograder.grading import PROVIDED_FILES
+from autograder.part import CHANGES_FILE
 from autograder.rubric import default_weights, read_rubric
 from autograder.staff.folders import Files, files_in, read_file
 
@@ -33,6 +35,7 @@ def common_files(assignment: Assignment, *, hidden: bool) -> Files:
     files = {
         SETTINGS_FILE if hidden else f"{folder}/{SETTINGS_FILE}": _settings(assignment, hidden),
         f"{folder}/{VERSION_FILE}": as_lines([assignment.version]),
+        f"{folder}/{GIVEN_FILE}": as_lines(sorted(assignment.given)),
         **_grader(assignment),
         **_public_data(assignment),
     }
@@ -78,6 +81,8 @@ def _grader(assignment: Assignment) -> Files:
     files = {path.relative_to(KIT.parent).as_posix(): read_file(path) for path in modules}
     for folder in GRADER_FOLDERS:
         files |= kit_code(folder)
+    if (changes := assignment.root / CHANGES_FILE).is_file():
+        files[f"autograder/{CHANGES_FILE}"] = read_file(changes)
     for part in assignment.parts:
         files |= _code(part.folder, f"autograder/parts/{part.id}")
         for path in part.additions(assignment.root):
