@@ -33,6 +33,10 @@ def report_html(
             makers[mistake].append(row)
             causes[mistake][cause] += 1
 
+    seats_of = defaultdict(list)
+    for row in rows:
+        seats_of[row.seat.submission.label].append(row.seat)
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -43,6 +47,7 @@ def report_html(
     environment.filters["number"] = lambda value: "" if value is None else f"{round(value, 2):.10g}"
     pieces = environment.get_template("report.html.j2").generate(
         rows=rows,
+        seats_of=seats_of,
         tally=tally,
         rubric=tally.sample,
         regraded=len(regraded),

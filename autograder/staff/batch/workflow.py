@@ -190,7 +190,6 @@ class _Run:
             part_names={part.id: part.heading for part in self._assignment.parts},
             warnings=self._warnings,
             feedback=self._feedback,
-            students_of=students_of,
         )
         add("report.html", page)
 

@@ -104,7 +104,7 @@ def test_a_mistake_is_headed_with_words(page):
 
 def test_a_pair_is_found_and_shown_side_by_side_as_text(page):
     page.get_by_label("Find a pair").fill("0000001 bjorn")
-    page.locator(".pair:visible summary").click()
+    page.locator(".pair:visible summary strong").click()
     left, right = page.locator(".pair:visible .sides").first.locator("pre").all()
     assert left.bounding_box()["y"] == right.bounding_box()["y"]
     assert "frontier.popleft()" in " ".join(left.locator("mark").all_inner_texts())
