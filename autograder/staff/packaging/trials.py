@@ -17,13 +17,15 @@ _TODO = re.compile(rb'raise NotImplementedError\("TODO.*')
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrialUpload:
+    """A zip for the staff to submit on Gradescope, and the score that it must get."""
+
     name: str
     files: Files
     score: float
 
 
-def make_trials(assignment: Assignment) -> list[Trial]:
+def make_trials(assignment: Assignment) -> list[TrialUpload]:
     """Raises KitError if the reference loses a point, since right answers would too."""
     reference = find_upload(assignment, assignment.root / "solution")
     report = grade(assignment, reference)
@@ -34,13 +36,13 @@ def make_trials(assignment: Assignment) -> list[Trial]:
     # A TODO that hangs fails the same tests as one that raises, so there is no need to wait.
     endless = {name: _TODO.sub(b"while True: pass", source) for name, source in template.items()}
     return [
-        Trial("reference.zip", reference.sources, report.score),
-        Trial("template.zip", template, untouched.score),
-        Trial("endless-loop.zip", endless, untouched.score),
+        TrialUpload("reference.zip", reference.sources, report.score),
+        TrialUpload("template.zip", template, untouched.score),
+        TrialUpload("endless-loop.zip", endless, untouched.score),
     ]
 
 
-def write_trials(assignment: Assignment, trials: list[Trial], folder: Path) -> None:
+def write_trials(assignment: Assignment, trials: list[TrialUpload], folder: Path) -> None:
     for trial in trials:
         write_zip(folder / trial.name, trial.files)
     points = assignment.total_points

@@ -242,17 +242,12 @@ def with_table(function: Function, key: str, is_kept: str) -> Way:
     return function({"def search(": table}, style=TEXTBOOK)
 
 
+_MAX_ON_TIES, _MIN_ON_TIES = {"value > best": "value >= best"}, {"value < best": "value <= best"}
+_ON_TIES = _MAX_ON_TIES | _MIN_ON_TIES, _MAX_ON_TIES, _MIN_ON_TIES
+
 # Few random games expose these, so staff/problems.py draws games for them. Their style replaces
 # the whole body, so that `searchlab golden` works however the reference is written.
-TIES_REPLACE = [
-    function(change, style=TEXTBOOK)
-    for function in PRUNERS
-    for change in (
-        {"value > best": "value >= best", "value < best": "value <= best"},
-        {"value > best": "value >= best"},
-        {"value < best": "value <= best"},
-    )
-]
+TIES_REPLACE = [function(change, style=TEXTBOOK) for function in PRUNERS for change in _ON_TIES]
 _PARENTS_BOUND = {_BOUNDS_DOWN: ", *((best, inf) if maximising else (-inf, best)))\n            if"}
 PARENTS_BOUND = in_each(PRUNERS, _PARENTS_BOUND, style=TEXTBOOK)
 WRONG_TABLES = [
@@ -359,9 +354,8 @@ MISTAKES = [
         "a later move replaces the best on an equal value. After a cut, that value is only a "
         "bound.",
         [
-            in_alpha_beta({"value > best": "value >= best"}, name="a tie replaces the move"),
-            *TIES_REPLACE,
-            *in_each(PRUNERS, {"value > best": "value >= best", "value < best": "value <= best"}),
+            in_alpha_beta(_MAX_ON_TIES, name="a tie replaces the move"),
+            *(function(change) for function in PRUNERS for change in _ON_TIES),
         ],
     ),
     # Whose turn it is, and what is best for them
@@ -458,8 +452,19 @@ MISTAKES = [
                 name="MIN updates alpha",
                 style=TWO_HELPERS,
             ),
-            *in_each(PRUNERS, {"beta = min(beta,": "alpha = max(alpha,"}, style=TESTS_BEST),
-            *in_each(PRUNERS, {"alpha = max(alpha,": "beta = min(beta,"}, style=TESTS_BEST),
+            *(
+                function(change, also_changed, style=TESTS_BEST)
+                for function in PRUNERS
+                for change in (
+                    {"beta = min(beta,": "alpha = max(alpha,"},
+                    {"alpha = max(alpha,": "beta = min(beta,"},
+                )
+                for also_changed in (
+                    {},
+                    {">= beta": "> beta", "<= alpha": "< alpha"},
+                    {_WORST: "alpha if maximising else beta"},
+                )
+            ),
         ],
     ),
     KnownMistake(
