@@ -102,7 +102,9 @@ class Assignment:
         numerals = [discover_parts(self.root)[id].numeral for id in off]
         classes = {part.problem.state_class for part in self.parts if part.problem}
         return frozenset(
-            f"{name}.{method}" for name in classes for method in given_methods(source, name, numerals)
+            f"{name}.{method}"
+            for name in classes
+            for method in given_methods(source, name, numerals)
         )
 
     def golden_file(self, part: Part, hidden: bool) -> Path:

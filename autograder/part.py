@@ -77,6 +77,11 @@ class Part:
         return self.folder.resolve().parent == BUILT_IN_PARTS
 
     @property
+    def is_unit(self) -> bool:
+        """Is it one of the kit's optional units, which each have a file of their own?"""
+        return self.is_built_in and "state.py" not in self.files
+
+    @property
     def own_problem(self) -> type[SearchProblem] | None:
         """Its problem, if that is a course's. The kit then draws its cases and audits it."""
         return self.problem if self.problem and self.problem.kind == OWN else None
@@ -324,8 +329,7 @@ def discover_parts(root: Path) -> dict[str, Part]:
         part = _with_changes(load_part(marker.parent))
         for other in parts:
             # A course may use the numeral of a unit of the kit's, for as long as that is off.
-            is_unit = other.is_built_in and "state.py" not in other.files
-            is_free = is_unit and set(other.files).isdisjoint(part.files)
+            is_free = other.is_unit and set(other.files).isdisjoint(part.files)
             if name == other.id or (part.numeral == other.numeral and not is_free):
                 raise KitError(
                     f"{marker}: a part needs a name and a numeral of its own, "

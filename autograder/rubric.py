@@ -155,7 +155,7 @@ def share_out(points: float, weights: Sequence[float], per_point: int = 100) -> 
 
 
 def round_shares(points: float, weights: Sequence[float]) -> list[float]:
-    """Like `share_out`, with 2.7 in place of 2.73, unless that moves a share by over a tenth of it."""
+    """Like `share_out`, with 2.7 in place of 2.73, unless that moves a share by over 10%."""
     exact, tenths = share_out(points, weights), share_out(points, weights, per_point=10)
     is_round = all(round(share * 100) % 5 == 0 for share in exact)
     is_near = all(abs(new - old) <= old / 10 for old, new in zip(exact, tenths, strict=True))
@@ -187,7 +187,9 @@ def _as_changed(test: RubricItem) -> RubricItem:
     assert problem is not None
     title = part.renamed(test.title)
     if part.follows_rules and not problem.has_unit_costs:
-        title = title.replace("shortest", "cheapest").replace("in the fewest moves", "at the lowest cost")
+        title = title.replace("shortest", "cheapest").replace(
+            "in the fewest moves", "at the lowest cost"
+        )
     covers = [replace(piece, name=part.renamed(piece.name)) for piece in test.covers]
     if test.name in _PLAIN_TITLES and problem.changes(_PLAIN_TITLES[test.name][0]):
         title = _PLAIN_TITLES[test.name][1]

@@ -67,7 +67,9 @@ class RubricLine:
 
     def asks_only_about(self, state_class: str, methods: Collection[str]) -> bool:
         """`methods` are such as "GridState.is_goal". A search is always about more than those."""
-        names = (name for check in self.checks for name in _ASKS.get(check, [_COVERS.get(check, "")]))
+        names = (
+            name for check in self.checks for name in _ASKS.get(check, [_COVERS.get(check, "")])
+        )
         return all(name.format(state_class) in methods for name in names)
 
 

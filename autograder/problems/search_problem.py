@@ -183,7 +183,9 @@ class SearchProblem(Problem):
         if not self.has_goals_left:
             return self.moves(origin).get(target)
         rules, identity = self.locate(origin, ())
-        return {rules.position_of(to): cost for to, cost in rules.moves(identity).items()}.get(target)
+        return {rules.position_of(to): cost for to, cost in rules.moves(identity).items()}.get(
+            target
+        )
 
     def is_solved_by(self, path: Sequence[str]) -> bool:
         return self.is_goal(path[-1])

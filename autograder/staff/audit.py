@@ -32,7 +32,7 @@ def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Ve
     Then grade up to `pairs` submissions with two of those mistakes from different parts, as many
     with two from one part, and a wrong one under a void of each test that covers a piece.
     """
-    if not any(_entries(assignment.parts, only)):
+    if not any(_entries(assignment, assignment.parts, only)):
         raise KitError(f"--only: no entry has {only!r} in its part or name.")
     settings = assignment.settings
     # The entries' ranges count on carrying forward, on the tests that the course has voided, and
@@ -55,7 +55,7 @@ def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Ve
     # The kit's entries edit the kit's reference, which has none of the course's own classes.
     others = [part for part in parts if part not in unchanged]
     for authors, graded in (unchanged, unchanged), (others, parts):
-        if entries := list(_entries(authors, only)):
+        if entries := list(_entries(assignment, authors, only)):
             whole = replace(assignment, settings=settings, parts=tuple(graded))
             alone = grade_entries(whole, entries)
             verdicts += alone
@@ -65,9 +65,11 @@ def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Ve
     return verdicts
 
 
-def _entries(parts: Iterable[Part], only: str) -> Iterator[tuple[Part, Entry]]:
+def _entries(
+    assignment: Assignment, parts: Iterable[Part], only: str
+) -> Iterator[tuple[Part, Entry]]:
     for part in parts:
-        for entry in catalogue_of(part):
+        for entry in catalogue_of(part, assignment.given):
             if only in f"{part.id} {entry.name}":
                 yield part, entry
 
@@ -146,7 +148,9 @@ def grade_under_void(assignment: Assignment, before: Verdict, test_id: str) -> V
 def upload_of(assignment: Assignment, part: Part, entry: Entry) -> Upload:
     """The kit's entries edit the kit's reference, so a course may write its own in any style."""
     is_kits = part.is_built_in and not part.changed_problem
-    reference = find_upload(assignment, (packaged_root() if is_kits else assignment.root) / "solution")
+    reference = find_upload(
+        assignment, (packaged_root() if is_kits else assignment.root) / "solution"
+    )
     sources = {name: source.decode() for name, source in reference.sources.items()}
     if part.is_built_in and not is_kits:  # The kit's searches, on the course's states.
         sources["search.py"] = kit_sources()["search.py"]

@@ -211,6 +211,11 @@ def _assignment(command: str, options: argparse.Namespace) -> Assignment:
     assignment = load_assignment(root, options.parts, whole=builds and command != "golden")
     if assignment.is_handout:
         raise KitError(f"{assignment.root}: is a handout. Run searchlab in your course's folder.")
+    if builds and not getattr(options, "check", False) and not assignment.is_packed:
+        from autograder.staff.course import add_missing_units
+
+        for sentence in add_missing_units(assignment):
+            _tell(sentence)
     if command in ("grade", "batch"):
         _require_packages(assignment)
     for sentence in (

@@ -17,6 +17,7 @@ from autograder.assignment import SETTINGS_FILE, Assignment, load_assignment, pa
 from autograder.errors import KitError
 from autograder.files import scratch_folder
 from autograder.golden import read_golden
+from autograder.part import Part, discover_parts
 from autograder.settings import GradingSettings
 from autograder.staff import audit
 from autograder.staff.folders import Files, read_files, roll_back, write_all
@@ -72,7 +73,7 @@ def init(folder: Path) -> None:
     )
 
 
-def make_course(folder: Path, added: Files) -> None:
+def make_course(folder: Path, added: Files, all_units: bool = False) -> None:
     """`folder` may hold other things, such as a git repository, but none of a course's."""
     for sentence in roll_back(folder):
         print(sentence)
@@ -81,7 +82,42 @@ def make_course(folder: Path, added: Files) -> None:
     with redrawn(packaged_root(), fresh_seed()) as draft:
         _refuse_to_overwrite(folder)
         added = {**added, **missing_gitignore(folder), RECEIVED_FILE: kit_record()}
-        write_all(folder, added | course_files(draft))
+        if not os.path.lexists(folder / "README.md"):
+            added["README.md"] = _readme()
+        write_all(
+            folder, added | (course_files(draft) if all_units else _without_idle_units(draft))
+        )
+
+
+def _readme() -> bytes:
+    text = (Path(__file__).parent / "course_readme.md").read_text("utf-8")
+    return text.replace("VERSION", autograder.__version__).encode()
+
+
+def _files_of(part: Part) -> list[str]:
+    """The names of a part's files and folders in a course."""
+    reference = (f"solution/{name}" for name in part.files)
+    return [*reference, *part.data, f"data/golden/public/{part.id}.json"]
+
+
+def _without_idle_units(root: Path) -> Files:
+    """The course's files, less those that only a unit that is off needs."""
+    parts = load_assignment(root).parts
+    needed = read_files(root, [name for part in parts for name in _files_of(part)])
+    units = [part for part in discover_parts(root).values() if part.is_unit]
+    idle = read_files(root, [name for unit in units for name in _files_of(unit)]).keys() - needed
+    return {name: file for name, file in course_files(root).items() if name not in idle}
+
+
+def add_missing_units(assignment: Assignment) -> list[str]:
+    """Copy in the kit's files for each unit that is newly used. Returns what to say."""
+    root, said = assignment.root, []
+    for unit in assignment.parts:
+        if unit.is_unit and not any((root / "solution" / name).exists() for name in unit.files):
+            files = read_files(packaged_root(), _files_of(unit))
+            write_all(root, {n: file for n, file in files.items() if not os.path.lexists(root / n)})
+            said.append(f"copied the reference and the data of {unit.id} from the kit")
+    return said
 
 
 def fresh_seed() -> str:

@@ -56,7 +56,7 @@ def golden_files(assignment: Assignment) -> dict[Path, str]:
 
 def _rules_advice(assignment: Assignment) -> str:
     """If the reference follows other rules than the settings, name both."""
-    if not any(STATE_PROBES in part.probes for part in assignment.parts):
+    if not any(part.follows_rules for part in assignment.parts):
         return ""
     reference = find_upload(assignment, assignment.root / "solution")
     with open_sandbox(assignment, reference) as sandbox:

@@ -3,11 +3,17 @@
 Each wraps a method at the end of state.py, so it fits a reference in any style.
 """
 
+import math
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cache
+
+from autograder.assignment import packaged_root
 from autograder.part import Part
 from autograder.problems import SearchProblem
-from autograder.staff.catalogue import Edit, Entry, append, right, wrong
+from autograder.staff.catalogue import Edit, Entry, Sources, append, right, wrong
 
-_ANY_AMOUNT = (1, 20)
+_ANY_AMOUNT = (1, math.inf)
 _WITH_COST = """
     def _costing(states, cost):
         states = list(states)
@@ -17,15 +23,42 @@ _WITH_COST = """
 """
 
 
-def catalogue_of(part: Part) -> list[Entry]:
-    """All of a part's entries. A course's own problem need not write any."""
+def catalogue_of(part: Part, given: Collection[str] = ()) -> list[Entry]:
+    """All of a part's entries. A course's own problem need not write any.
+
+    `given` has the methods that the template gives away.
+    """
+    if part.changed_problem:
+        return _for_changed(part, part.changed_problem, given)
     if part.own_problem is None:
         return list(part.module("staff.catalogue").ENTRIES)
     written = part.module("staff.catalogue").ENTRIES if part.has_module("staff.catalogue") else []
-    return [*_entries_for(part.own_problem), *written]
+    return [*_entries_for(part.own_problem, part.numeral), *written]
 
 
-def _entries_for(rules: type[SearchProblem]) -> list[Entry]:
+@cache
+def kit_sources() -> Sources:
+    """The kit's own reference for the searches and the states."""
+    solution = packaged_root() / "solution"
+    return {name: (solution / name).read_text("utf-8") for name in ("search.py", "state.py")}
+
+
+def _for_changed(part: Part, rules: type[SearchProblem], given: Collection[str]) -> list[Entry]:
+    """The kit's entries that leave state.py alone, and general ones in place of the others."""
+    kits = part.module("staff.catalogue").ENTRIES
+    searches = [
+        e for e in kits if e.sources(kit_sources())["state.py"] == kit_sources()["state.py"]
+    ]
+    # On other problems a wrong search may fail more tests, or fewer.
+    entries = [e if e.is_right else replace(e, loses=(1, math.inf)) for e in searches]
+    if not part.follows_rules:  # BFS leaves the states to Part III.
+        return entries
+    return entries + _entries_for(rules, part.numeral, given)
+
+
+def _entries_for(
+    rules: type[SearchProblem], numeral: str, given: Collection[str] = ()
+) -> list[Entry]:
     name = rules.state_class
 
     def instead(method: str, answer: str) -> Edit:
@@ -34,11 +67,14 @@ def _entries_for(rules: type[SearchProblem]) -> list[Entry]:
         code = f"{name}.{method} = (lambda own: lambda {arguments}: {answer})({name}.{method})"
         return append("state.py", code)
 
-    def mistake(title: str, cause: str, method: str, answer: str, *more: Edit) -> Entry:
-        return wrong(title, cause, _ANY_AMOUNT, rules.numeral, instead(method, answer), *more)
+    def mistake(title: str, cause: str, method: str, answer: str, *more: Edit) -> Entry | None:
+        is_allowed = cause == "repeated_neighbor" and rules.may_repeat_neighbors
+        if f"{name}.{method}" in given or is_allowed:
+            return None
+        return wrong(title, cause, _ANY_AMOUNT, numeral, instead(method, answer), *more)
 
     neighbors, h = "get_neighbors", "compute_heuristic"
-    return [
+    entries = [
         right("neighbours returned in reverse", instead(neighbors, "list(own(self))[::-1]")),
         right("an h that is a float", instead(h, "float(own(self))")),
         right("a weaker hash", instead("__hash__", "own(self) % 101")),
@@ -68,3 +104,4 @@ def _entries_for(rules: type[SearchProblem]) -> list[Entry]:
             "hash((own(self), self.dist_from_start))",
         ),
     ]
+    return [entry for entry in entries if entry]

@@ -48,7 +48,7 @@ def follow(clone: Path, parts: str | None = None) -> None:
     if (folder / _RECORD).exists():
         _carry_edits(files, folder)
     else:
-        course.make_course(folder, {_RECORD: _record_of(files)})
+        course.make_course(folder, {_RECORD: _record_of(files)}, all_units=True)
         print(f"Made {folder}. It holds your secret seed: keep it private, and keep a backup.")
     chosen = load_assignment(folder, parts, whole=True)
     if new := [part.id for part in chosen.parts if not chosen.golden_file(part, True).exists()]:

@@ -134,7 +134,7 @@ class _RecordedRun(_OwnRun):
 
     def call(self) -> Job:
         job, expect = super().call(), self.expect
-        # The cost that BFS is held to is a count of steps, but the states add up their moves' costs.
+        # BFS is held to a count of steps, but the states add up the costs of their moves.
         is_count = self.search.counts_steps and expect.path
         cost = self.problem.path_cost(expect.path) if is_count else expect.cost
         recording = {"steps": self._steps, "cost": cost, "check_ties": bool(expect.sequence)}
