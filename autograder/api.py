@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         SingleGoalMaze,
     )
     from autograder.problems.base import Cell, PathRules, spanning_cost, whole_number
+    from autograder.problems.designed import DesignedHeuristic
     from autograder.problems.grid import cell_of, with_numbers
     from autograder.problems.islands import Islands
     from autograder.problems.search_problem import MovesSeen
@@ -67,7 +68,16 @@ if TYPE_CHECKING:
     from autograder.judging.search.diagnosis import best_first_search, breadth_first_search
     from autograder.judging.search.find_path import find_path
 
+    # Tests of an h that students design, outside a state class
+    from autograder.judging.designed import (
+        BelowTopTier,
+        HeuristicJudge,
+        expect_top_tier,
+        must_expand,
+    )
+
     # Probes
+    from autograder.probes.designed import ask_twice
     from autograder.probes.plain import LONGEST_PATH, kind_of, read_number, read_position
     from autograder.problems.base import plain_text
     from autograder.sandbox.meter import Meter, load_student_object

@@ -16,8 +16,9 @@ from types import ModuleType
 import autograder.parts
 import autograder.problems
 from autograder.errors import KitError
+from autograder.problems.designed import DesignedHeuristic
 from autograder.problems.search_problem import OWN, SearchProblem
-from autograder.rubric_lines import RubricLine, usual_rubric
+from autograder.rubric_lines import RubricLine, usual_rubric, with_designed_heuristics
 
 BUILT_IN_PARTS = Path(autograder.parts.__file__).resolve().parent
 RULES_FILE = "rules.py"
@@ -148,7 +149,7 @@ def search_part(
         needs=("best_first_search", *_as_tuple(needs)),
         offers=_as_tuple(offers),
         problem=problem,
-        tests=tuple(tests or usual_rubric(numeral)),
+        tests=tuple(tests or with_designed_heuristics(usual_rubric(numeral), numeral, problem)),
     )
 
 
@@ -199,6 +200,16 @@ def _check_members(folder: Path, problem: type[SearchProblem], *texts: str) -> N
         lacking.append("random")
     if lacking:
         raise KitError(f"{folder / RULES_FILE}: {problem.__name__} needs {', '.join(lacking)}.")
+    if not all(isinstance(each, DesignedHeuristic) for each in problem.designed_heuristics()):
+        raise KitError(
+            f"{folder / RULES_FILE}: consistent_h and inadmissible_h are each a DesignedHeuristic."
+        )
+    first, second = problem.consistent_h or DesignedHeuristic(), problem.inadmissible_h
+    if second and (second.method == first.method or not second.keywords):
+        raise KitError(
+            f"{folder / RULES_FILE}: inadmissible_h needs a method of its own, "
+            "and the keywords with which the constructor chooses it."
+        )
 
 
 @contextmanager

@@ -161,9 +161,11 @@ def _read_line(part: Part, line: RubricLine) -> RubricItem:
     if not checks or not all(isinstance(check, Check) for check in checks):
         raise KitError(f"{part.folder}: {line.id} needs a list of checks, such as [Check.PATHS].")
     assert part.problem is not None
+    if why := line.misfit(part.problem):
+        raise KitError(f"{part.folder}: {line.id}: {why}.")
     test.__doc__ = line.title
     tags = [tag for tag, applies in ((HIDDEN, line.hidden), (QUICK, line.is_quick)) if applies]
-    label = graded(line.id, line.weight, *tags, covers=line.covers(part.problem.state_class))
+    label = graded(line.id, line.weight, *tags, covers=line.covers(part.problem))
     return replace(_read_labels(part, part.main_file, line.name, [label(test)]), has_code=False)
 
 

@@ -1,10 +1,11 @@
 """The rubric of a search part, as plain data. `judging.rubric_lines` runs its checks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from autograder.pieces import Piece
+from autograder.problems import SearchProblem
 
 
 class Check(Enum):
@@ -14,6 +15,8 @@ class Check(Enum):
     MOVE_ORDER = auto()  # It makes them in the handout's order.
     GOAL_TEST = auto()
     HEURISTIC = auto()  # In a new state, and in those that get_neighbors makes.
+    CONSISTENT_H = auto()  # In place of that, where students design it. It earns tiers.
+    INADMISSIBLE_H = auto()  # So does a second h, which may give a dearer path.
     ORDER = auto()  # __lt__
     EQUALITY = auto()  # __eq__ and __hash__
     STATES = auto()  # The neighbours and h together, for a hidden test.
@@ -25,7 +28,7 @@ class Check(Enum):
     MST_CACHE = auto()
 
 
-_RUNS_A_SEARCH = Check.PATHS, Check.EFFORT, Check.TIE_ORDER
+_SLOW = Check.PATHS, Check.EFFORT, Check.TIE_ORDER, Check.CONSISTENT_H, Check.INADMISSIBLE_H
 # The piece that a check tests on its own. The state class goes in the braces.
 _COVERS = {
     Check.NEIGHBORS: "{}.get_neighbors",
@@ -52,11 +55,57 @@ class RubricLine:
 
     @property
     def is_quick(self) -> bool:
-        return not any(check in _RUNS_A_SEARCH for check in self.checks)
+        return not any(check in _SLOW for check in self.checks)
 
-    def covers(self, state_class: str) -> list[Piece]:
-        names = (_COVERS[check] for check in self.checks if check in _COVERS)
-        return [Piece(name.format(state_class)) for name in names]
+    def covers(self, problem: type[SearchProblem]) -> list[Piece]:
+        covered = _COVERS | {
+            check: f"{{}}.{method}" for check, method in _designed(problem).items()
+        }
+        names = (covered[check] for check in self.checks if check in covered)
+        return [Piece(name.format(problem.state_class)) for name in names]
+
+    def misfit(self, problem: type[SearchProblem]) -> str:
+        """Why this line's test of h does not suit the problem; empty if it does."""
+        for check in Check.CONSISTENT_H, Check.INADMISSIBLE_H:
+            if check in self.checks and check not in _designed(problem):
+                return f"{check} needs {check.name.lower()} in the rules"
+        if Check.HEURISTIC in self.checks and problem.consistent_h:
+            return f"the rules have consistent_h, so use {Check.CONSISTENT_H} to test h"
+        return ""
+
+
+def _designed(problem: type[SearchProblem]) -> dict[Check, str]:
+    """The method of each h that students design."""
+    both = {Check.CONSISTENT_H: problem.consistent_h, Check.INADMISSIBLE_H: problem.inadmissible_h}
+    return {check: designed.method for check, designed in both.items() if designed}
+
+
+def with_designed_heuristics(
+    lines: Sequence[RubricLine], numeral: str, problem: type[SearchProblem]
+) -> list[RubricLine]:
+    """A rubric for the handout's h, changed to test each h that the rules leave to students."""
+    lines, checks = list(lines), {check for line in lines for check in line.checks}
+
+    def add(weight: float, name: str, title: str, check: Check, hidden: bool = False) -> None:
+        lines.append(
+            RubricLine(f"{numeral}.{len(lines) + 1}", weight, name, title, [check], hidden)
+        )
+
+    if problem.consistent_h and Check.HEURISTIC in checks:
+        for at, line in enumerate(lines):
+            if Check.HEURISTIC in line.checks:
+                title = "h is consistent, is 0 at a goal, and leaves A* little to expand"
+                lines[at] = replace(line, title=title, checks=[Check.CONSISTENT_H])
+            elif Check.STATES in line.checks:
+                lines[at] = replace(line, title=line.title.replace(" and h", ""))
+        title = "h is consistent, and as strong, in hidden problems"
+        add(2, "test_hidden_heuristic", title, Check.CONSISTENT_H, hidden=True)
+    if problem.inadmissible_h and Check.INADMISSIBLE_H not in checks:
+        title = "The inadmissible h saves expansions, within the bound on the path's cost"
+        add(2, "test_inadmissible", title, Check.INADMISSIBLE_H)
+        title = "The inadmissible h does the same in hidden problems"
+        add(1, "test_hidden_inadmissible", title, Check.INADMISSIBLE_H, hidden=True)
+    return lines
 
 
 def usual_rubric(numeral: str) -> list[RubricLine]:

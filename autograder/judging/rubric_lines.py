@@ -4,10 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from autograder.golden import Case, Golden
+from autograder.judging.designed import BelowTopTier
 from autograder.judging.search.checks import expect_optimal_path_and_effort, expect_optimal_paths
 from autograder.judging.search.diagnosis import best_first_search
 from autograder.judging.search.tie_order import expect_tie_order
 from autograder.judging.states.comparing import expect_equality, expect_order
+from autograder.judging.states.designed import (
+    expect_choice_handed_on,
+    expect_consistent_h,
+    expect_inadmissible_h,
+)
 from autograder.judging.states.goal import expect_goal_test
 from autograder.judging.states.goals_left import expect_cached_mst, expect_goals_left
 from autograder.judging.states.heuristic import expect_heuristic, expect_heuristic_passed_on
@@ -43,10 +49,12 @@ def _expect_tie_order(student: Student, case: Case) -> None:
 
 # The group of the golden file that each check reads, and what it does with those cases.
 _CHECKS: dict[Check, tuple[str, _GroupCheck]] = {
-    Check.NEIGHBORS: ("states", _on_each(expect_neighbors)),
+    Check.NEIGHBORS: ("states", _on_each(expect_neighbors, expect_choice_handed_on)),
     Check.MOVE_ORDER: ("states", _on_each(expect_move_order)),
     Check.GOAL_TEST: ("states", _on_each(expect_goal_test)),
     Check.HEURISTIC: ("states", _on_each(expect_heuristic, expect_heuristic_passed_on)),
+    Check.CONSISTENT_H: ("designed", expect_consistent_h),
+    Check.INADMISSIBLE_H: ("designed", expect_inadmissible_h),
     Check.ORDER: ("order", _on_each(expect_order)),
     Check.EQUALITY: ("equality", _on_each(expect_equality)),
     Check.STATES: ("states", _on_each(expect_neighbors, expect_heuristic)),
@@ -70,6 +78,11 @@ def as_test(line: RubricLine) -> Callable[[Student, Golden], None]:
 
     def test(student: Student, golden: Golden) -> None:
         checks = (partial(expect_check, student, golden, check) for check in line.checks)
-        expect_all(student, *checks)
+        try:
+            expect_all(student, *checks)
+        except BelowTopTier as failure:
+            if not failure.also:  # This is where `@partial_credit` leaves a score.
+                vars(test)["__score__"] = failure.share * line.weight
+            raise
 
     return test

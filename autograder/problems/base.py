@@ -15,6 +15,8 @@ from itertools import combinations, pairwise, zip_longest
 from operator import sub
 from typing import Any, ClassVar
 
+from autograder.problems.designed import DesignedHeuristic
+
 Cell = tuple[int, int]  # A row and a column.
 _LINE_WIDTH = 80
 LONGEST_LISTED = 200  # Of the positions on a path that main.py prints.
@@ -56,6 +58,14 @@ class Problem(PathRules):
     kind: ClassVar[str]
     state_class: ClassVar[str | None]  # Its class in state.py; None if the grader brings its own.
     start: str
+
+    # Students design these. With the first, `estimate` is the h to beat, and not the handout's.
+    consistent_h: ClassVar[DesignedHeuristic | None] = None
+    inadmissible_h: ClassVar[DesignedHeuristic | None] = None
+
+    @classmethod
+    def designed_heuristics(cls) -> list[DesignedHeuristic]:
+        return [each for each in (cls.consistent_h, cls.inadmissible_h) if each]
 
     @abstractmethod
     def to_json(self) -> dict[str, Any]:
@@ -141,11 +151,11 @@ class Problem(PathRules):
         return self.to_json()
 
 
-def side_by_side(drawings: Sequence[str], captions: Sequence[str] = ()) -> str:
-    """Each under its caption, with as many in a row as fit on a line."""
+def side_by_side(drawings: Sequence[str], captions: Sequence[str] = (), in_a_row: int = 0) -> str:
+    """Each under its caption, and by default with as many in a row as fit on a line."""
     blocks = [[*captions[at : at + 1], *text.splitlines()] for at, text in enumerate(drawings)]
     width = max((len(line) for block in blocks for line in block), default=0) + 4
-    in_a_row = max(_LINE_WIDTH // width, 1)
+    in_a_row = in_a_row or max(_LINE_WIDTH // width, 1)
     rows = (
         zip_longest(*blocks[first : first + in_a_row], fillvalue="")
         for first in range(0, len(blocks), in_a_row)

@@ -22,6 +22,7 @@ from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Job
 from autograder.staff.cases import own_problem
 from autograder.staff.cases.builder import Builder
+from autograder.staff.cases.designed import designed_cases
 from autograder.staff.puzzle_distances import table_text
 from autograder.student import puzzle_distances
 
@@ -96,9 +97,12 @@ def _proved_files(assignment: Assignment) -> dict[Path, str]:
         for part, hidden in keys:
             is_drawn = part.own_problem and not part.has_module("staff.cases")
             cases = own_problem if is_drawn else part.module("staff.cases")
-            made = (cases.hidden if hidden else cases.public)(
-                Builder(assignment, part, hidden, student)
-            )
+            builder = Builder(assignment, part, hidden, student)
+            made = (cases.hidden if hidden else cases.public)(builder)
+            if part.problem and part.problem.designed_heuristics():
+                groups_of_problems = "states", "problems", "tie_order", "designed"
+                candidates = [case for name in groups_of_problems for case in made.get(name, [])]
+                made["designed"] = designed_cases(builder, candidates)
             text = golden_text(GoldenFile(FORMAT, inputs[part, hidden], made))
             files[assignment.golden_file(part, hidden)] = text
             groups[part.id, hidden] = msgspec.json.decode(text, type=GoldenFile).groups

@@ -5,6 +5,7 @@ Each wraps a method at the end of state.py, so it fits a reference in any style.
 
 from autograder.part import Part
 from autograder.problems import SearchProblem
+from autograder.problems.designed import DesignedHeuristic
 from autograder.staff.catalogue import Edit, Entry, append, right, wrong
 
 _ANY_AMOUNT = (1, 20)
@@ -37,7 +38,28 @@ def _entries_for(rules: type[SearchProblem]) -> list[Entry]:
     def mistake(title: str, cause: str, method: str, answer: str, *more: Edit) -> Entry:
         return wrong(title, cause, _ANY_AMOUNT, rules.numeral, instead(method, answer), *more)
 
-    neighbors, h = "get_neighbors", "compute_heuristic"
+    neighbors, h = "get_neighbors", (rules.consistent_h or DesignedHeuristic()).method
+    with_g = "own(self) + self.dist_from_start"
+    # A second h may be built on the first, and then goes wrong with it.
+    also = "h_below_top_tier h_path_too_costly h_changes" if rules.inadmissible_h else ""
+    if rules.consistent_h:
+        of_h = [
+            mistake("h is 0", f"h_below_top_tier {also}", h, "0"),
+            mistake("h is far too high", f"h_inconsistent {also}", h, "1000 * own(self)"),
+            mistake("h is 1 at a goal", f"h_not_zero_at_goal {also}", h, "own(self) + 1"),
+            mistake("h includes g", f"h_includes_g {also}", h, with_g),
+        ]
+    else:
+        of_h = [
+            mistake("h is 0", f"h_is_zero {also}", h, "0"),
+            mistake("h is doubled", f"h_too_high {also}", h, "2 * own(self)"),
+            mistake("h includes g", f"h_includes_g {also}", h, with_g),
+        ]
+    if second := rules.inadmissible_h:
+        of_h += [
+            mistake("the inadmissible h is 0", "h_below_top_tier", second.method, "0"),
+            mistake("the inadmissible h includes g", "h_includes_g", second.method, with_g),
+        ]
     return [
         right("neighbours returned in reverse", instead(neighbors, "list(own(self))[::-1]")),
         right("an h that is a float", instead(h, "float(own(self))")),
@@ -55,9 +77,7 @@ def _entries_for(rules: type[SearchProblem]) -> list[Entry]:
         ),
         mistake("is_goal is never true", "goal_not_recognised", "is_goal", "False"),
         mistake("is_goal is inverted", "goal_test_inverted", "is_goal", "not own(self)"),
-        mistake("h is 0", "h_is_zero", h, "0"),
-        mistake("h is doubled", "h_too_high", h, "2 * own(self)"),
-        mistake("h includes g", "h_includes_g", h, "own(self) + self.dist_from_start"),
+        *of_h,
         mistake("__lt__ by h alone", "lt_ignores_g", "__lt__", "self.h < other.h"),
         mistake("__lt__ is reversed", "lt_reversed", "__lt__", "own(other, self)"),
         mistake("no two states are equal", "eq_too_strict", "__eq__", "self is other"),

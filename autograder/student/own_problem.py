@@ -20,7 +20,12 @@ class Command:
         self.PROBLEM_TYPES = (rules.__name__,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument_group(self._part.title).add_argument(
+        group = parser.add_argument_group(self._part.title)
+        if second := self._rules.inadmissible_h:
+            group.add_argument(
+                "--inadmissible", action="store_true", help=f"take h from your {second.method}"
+            )
+        group.add_argument(
             "--problem_file",
             type=Path,
             metavar="FILE",

@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from traceback import walk_tb
 from typing import Any
@@ -102,7 +103,10 @@ class SearchTask(Task):
             raise NoSolution(reason)
         search = workspace.student("search", self._function)
         state_class = workspace.student("state", problem.state_class)
-        start = problem.start_state(state_class, self._use_heuristic)
+        is_second = getattr(self._options, "inadmissible", False)
+        designed = problem.inadmissible_h if is_second else problem.consistent_h
+        construct = partial(state_class, **designed.keywords) if designed else state_class
+        start = problem.start_state(construct, self._use_heuristic)
         if trace:
             trace.note_start(self._snapshot(start))
         try:

@@ -10,7 +10,7 @@ import pytest
 from autograder.assignment import load_assignment
 from autograder.errors import KitError
 from autograder.grading import find_upload, grade
-from autograder.parts.contest.checks import must_expand
+from autograder.judging.designed import must_expand
 from autograder.parts.contest.staff import models
 from autograder.parts.contest.staff.catalogue import ENTRIES
 from autograder.report.gradescope import results_json

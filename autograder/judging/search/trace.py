@@ -6,7 +6,7 @@ and the replay both use it, so it needs the standard library alone.
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -99,12 +99,15 @@ class TraceJudge:
             steps
         )
 
-    def right_ending(self, most_steps: int) -> list[str] | None:
+    def right_ending(
+        self, most_steps: int, h: Mapping[str, float] | None = None
+    ) -> list[str] | None:
         """In place of `judge`: the path of a run in which every state is taken in its turn.
 
-        None if that takes more than `most_steps`.
+        None if that takes more than `most_steps`. With `h`, only the states that it has exist.
         """
         problem = self._problem
+        estimate = h.get if h else problem.estimate
         routes = {problem.start_identity: [problem.start]}
         self._wait(problem.start_identity, 0, 0)
         while (due := self._lowest_below(math.inf)) is not None:
@@ -113,8 +116,9 @@ class TraceJudge:
             if len(self.expanded) >= most_steps:
                 return None
             cost, moves = self._costs[due], problem.moves(due) or {}
+            moves = {to: step for to, step in moves.items() if h is None or to in h}
             before = {near: self._costs.get(near) for near in moves}
-            nearby = [(to, cost + step, problem.estimate(to) or 0) for to, step in moves.items()]
+            nearby = [(to, cost + step, estimate(to) or 0) for to, step in moves.items()]
             self._expand((due, cost, 0), nearby)
             changed = (near for near in moves if self._costs.get(near) != before[near])
             routes |= {near: [*routes[due], problem.position_of(near)] for near in changed}
@@ -170,6 +174,8 @@ class TraceJudge:
         if self._by_steps:
             return ""
         right = self._problem.estimate(state[0]) if self._use_heuristic else 0
+        if self._use_heuristic and self._problem.designed_heuristics():
+            right = None
         if not isinstance(state[2], str) and (right is None or _is(state[2], right)):
             return ""
         handouts = "" if right is None else f"; the handout's is {show_number(right)}"

@@ -164,11 +164,13 @@ def expect_order(student: Student, case: Case) -> None:
 
 
 def _compare(sampler: Sampler) -> _Comparisons:
-    """If the class cannot work out h yet, its states are handed the right one."""
+    """If the class cannot work out h yet, or may design it, its states are handed the right one."""
     job = sampler.job("compare", sampler.samples, True, estimates=[])
-    answer = sampler.investigate(job, _Comparisons)
+    answer = None if sampler.problem.consistent_h else sampler.investigate(job, _Comparisons)
     if answer is None or any(isinstance(view.h, str) for view in answer.states):
         estimates = [sampler.facts(sample).h for sample in sampler.samples]
+        if not any(estimates):  # Or a __lt__ that leaves h out would pass.
+            estimates = [number % 3 for number in range(len(estimates))]
         job = sampler.job("compare", sampler.samples, True, estimates=estimates)
     return sampler.ask(job, _Comparisons)
 

@@ -53,8 +53,10 @@ class _Neighbor(NamedTuple):
 
 
 def expect_heuristic(student: Student, case: Case) -> None:
-    """On states that the grader constructs."""
+    """On states that the grader constructs. An h that students design has its own checks."""
     sampler = Sampler(student, case)
+    if sampler.problem.consistent_h:
+        return
     trials = sampler.describe("compute_heuristic", _always_met(sampler), heuristic=True)
     for trial in trials:
         sample, facts, seen = trial

@@ -1,41 +1,32 @@
-"""Proving or refuting that an h is consistent, replaying a tour, and the tiers of both.
+"""Judging the h of a maze with many goals, replaying a tour, and the tiers of both."""
 
-No search runs here. A consistent h makes A* expand every state whose g + h is below the cheapest
-cost, and the golden file has each state's g.
-"""
-
-from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypedDict
 
-import msgspec
-
 from autograder.api import (
+    BelowTopTier,
     Case,
     Expected,
     Failure,
+    HeuristicJudge,
     Job,
     Mistake,
     MultiGoalMaze,
     Student,
-    show_number,
+    expect_top_tier,
+    must_expand,
 )
 from autograder.parts.contest import PART, Options
 from autograder.parts.contest.problems import tour_fault
 
-NOT_ZERO = Mistake("h_not_zero_at_goal", "h does not give 0 for a state with no goals left.")
-INCONSISTENT = Mistake(
-    "h_inconsistent", "h falls faster than the cost is paid, so A* could miss the cheapest path."
-)
-CHANGES = Mistake("h_changes", "h depends on chance, or on what it was asked before.")
-WEAK = Mistake("h_below_top_tier", "h keeps the rules, but it is too low for the next tier.")
 ILLEGAL_STEP = Mistake("tour_step_illegal", "the tour jumps, stands still, or enters a wall.")
 GOAL_MISSED = Mistake("tour_misses_goal", "the tour ends while a goal is left.")
 WRONG_START = Mistake("tour_wrong_start", "the first cell of the list is not maze.start.")
 LONG = Mistake("tour_below_top_tier", "the tour is legal, but too long for the next tier.")
 
 _PROBES = "autograder.parts.contest.probes"
-_TOLERANCE = 1e-9  # For the rounding of floats. It is too small to move a state past a tier.
 SetScore = Callable[[float], None]
 
 
@@ -55,23 +46,11 @@ class ExpectedTour(Expected):
     bound: int  # No tour is shorter.
 
 
-class Answers(msgspec.Struct):
-    """The student's h for each state, asked twice; or what was returned `instead` of an h."""
-
-    first: list[float | str] = []
-    again: list[float | str] = []
-    instead: str = ""
-
-
 class Tour(TypedDict, total=False):
     """The cells that short_tour returned, or what it returned `instead`."""
 
     cells: list[str]
     instead: str
-
-
-def must_expand(costs: dict[str, int], h: dict[str, float], cheapest: int) -> int:
-    return sum(cost + h[state] < cheapest - _TOLERANCE for state, cost in costs.items())
 
 
 def judge_heuristic(student: Student, cases: Sequence[Case], set_score: SetScore) -> None:
@@ -85,54 +64,17 @@ def judge_heuristic(student: Student, cases: Sequence[Case], set_score: SetScore
             for position, cost in zip(maze.cells, row, strict=True)
             if cost >= 0
         }
-        h = _consistent_h(student, case.name, maze, list(costs))
-        yours += must_expand(costs, h, expect.cost)
+        judge = HeuristicJudge(student, case.name, maze, partial(_heuristic_job, student, maze))
+        yours += must_expand(costs, judge.consistent(list(costs)), expect.cost)
         baseline += expect.baseline
     limits = [int(round(tier * baseline, 6)) for tier in _options(student).heuristic_tiers]
     summary = f"h is consistent, and A* must expand {yours:,} states with it."
-    _award(student, set_score, yours, limits, summary, WEAK)
+    with _scoring(set_score):
+        expect_top_tier(student, yours, limits, summary)
 
 
-def _consistent_h(
-    student: Student, name: str, maze: MultiGoalMaze, states: list[str]
-) -> dict[str, float]:
-    """h of each state, if it keeps the rules. The states with the fewest goals come first."""
-
-    def drawn(*shown: str) -> str:
-        drawings = (maze.draw_state(state).splitlines() for state in shown)
-        rows = list(zip_longest(*drawings, fillvalue=""))
-        width = max(len(row[0]) for row in rows) + 4
-        lines = ("".join(f"{line:{width}}" for line in row).rstrip() for row in rows)
-        return "\n".join([f"Case: {name}", *lines])
-
-    def failure(reason: str, *shown: str, mistake: Mistake | None = None) -> Failure:
-        return Failure(reason, drawn(*shown), mistake=mistake)
-
-    job = _job(student, "ask_heuristic", "make_heuristic", rows=maze.rows, states=states)
-    reply, asked = student.ask(job), [maze.start_identity, *states, *states[::-1]]
-    answers = student.read(job, reply, Answers, drawn(asked[min(reply.steps, len(asked) - 1)]))
-    if answers.instead or not len(answers.first) == len(answers.again) == len(states):
-        gave = answers.instead or "something that cannot be read"
-        reason = f"make_heuristic returned {gave}; it should return a function h(cell, goals)."
-        raise Failure(reason, signature=reason)
-    h: dict[str, float] = {}
-    for state, first, again in zip(states, answers.first, answers.again, strict=True):
-        if isinstance(first, str):
-            raise failure(f"h gave {first}; it should give a finite number.", state)
-        if isinstance(again, str) or abs(first - again) > _TOLERANCE:
-            reason = f"h gave {show_number(first)} for a state, and later {show_number(again)}."
-            raise failure(reason, state, mistake=CHANGES)
-        if maze.is_goal(state) and abs(first) > _TOLERANCE:
-            reason = f"h is {show_number(first)} where no goal is left; it should be 0."
-            raise failure(reason, state, mistake=NOT_ZERO)
-        h[state] = first
-    for state in (state for state in states if not maze.is_goal(state)):
-        for after in maze.moves(state):
-            if h[state] - h[after] > 1 + _TOLERANCE:
-                fall = f"from {show_number(h[state])} (left) to {show_number(h[after])} (right)"
-                reason = f"h is not consistent: it falls {fall} in one move, which costs 1."
-                raise failure(reason, state, after, mistake=INCONSISTENT)
-    return h
+def _heuristic_job(student: Student, maze: MultiGoalMaze, states: Sequence[str]) -> Job:
+    return _job(student, "ask_heuristic", "make_heuristic", rows=maze.rows, states=list(states))
 
 
 def tour_length(student: Student, case: Case) -> int:
@@ -163,24 +105,19 @@ def judge_tours(student: Student, cases: Sequence[Case], set_score: SetScore) ->
     limits = [int(round(tier * recorded, 6)) for tier in _options(student).tour_tiers]
     tours = "The tour is legal, and has" if len(cases) == 1 else "The tours are legal, and have"
     summary = f"{tours} {yours:,} moves (proven lower bound: {bound:,})."
-    _award(student, set_score, yours, [None, *limits], summary, LONG)
+    with _scoring(set_score):
+        expect_top_tier(student, yours, [None, *limits], summary, LONG)
 
 
-def _award(
-    student: Student,
-    set_score: SetScore,
-    count: int,
-    limits: Sequence[int | None],
-    summary: str,
-    below_top: Mistake,
-) -> None:
-    reached = sum(limit is None or count <= limit for limit in limits)
-    set_score(reached / len(limits))
-    standing = f"{summary} That reaches {reached} of the {len(limits)} tiers."
-    if reached < len(limits):
-        needs = ", ".join("any number" if limit is None else f"{limit:,}" for limit in limits)
-        raise Failure(standing, f"The tiers allow at most: {needs}.", mistake=below_top)
-    student.remarks.append(standing)
+@contextmanager
+def _scoring(set_score: SetScore) -> Iterator[None]:
+    """Set the share of the tiers that were reached."""
+    try:
+        yield
+    except BelowTopTier as failure:
+        set_score(failure.share)
+        raise
+    set_score(1)
 
 
 def _options(student: Student) -> Options:

@@ -7,27 +7,25 @@ from autograder.api import (
     LONGEST_PATH,
     Meter,
     MultiGoalMaze,
+    ask_twice,
     cell_of,
     kind_of,
     load_student_object,
-    read_number,
     read_position,
 )
 
 
 def ask_heuristic(meter: Meter, rows: list[str], states: list[str]) -> dict[str, Any]:
-    """h of each state, and then of each again, from last to first. A step is one question."""
     maze = MultiGoalMaze(rows)
     heuristic = load_student_object("contest", "make_heuristic")(maze.maze)
     if not callable(heuristic):
-        return {"instead": kind_of(heuristic)}
+        return {"instead": f"{kind_of(heuristic)}; it should return a function h(cell, goals)"}
 
-    def ask(state: str) -> float | str:
-        meter.step()
+    def h(state: str, _cost: float) -> Any:
         position, goals = maze.split(state)
-        return read_number(heuristic(cell_of(position), goals))
+        return heuristic(cell_of(position), goals)
 
-    return {"first": list(map(ask, states)), "again": list(map(ask, states[::-1]))[::-1]}
+    return ask_twice(meter, states, h)
 
 
 def ask_tour(meter: Meter, rows: list[str]) -> dict[str, Any]:

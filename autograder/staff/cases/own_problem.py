@@ -62,6 +62,11 @@ def _cases(builder: Builder, sizes: Sequence[range]) -> Golden:
         groups["tie_order"] = [
             _tie_order_case(builder, f"tie order {number}", drawer) for number in (1, 2)
         ]
+        if rules.designed_heuristics():  # More problems for `designed_cases` to choose from.
+            groups["designed"] = [
+                Case(f"small problem {number}", drawer.draw(size).to_json(), {})
+                for number, size in enumerate([_SMALL, _MEDIUM, _LARGE] * 2, 1)
+            ]
     return groups
 
 

@@ -12,9 +12,10 @@ from autograder.api import (
     MultiGoalMaze,
     cell_of,
     listed_mazes,
+    must_expand,
     spanning_cost,
 )
-from autograder.parts.contest.checks import ExpectedCosts, ExpectedTour, must_expand, tour_length
+from autograder.parts.contest.checks import ExpectedCosts, ExpectedTour, tour_length
 from autograder.parts.contest.staff import models
 
 _MOST_GOALS = 8  # With more, a maze is for the tour.
