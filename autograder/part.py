@@ -19,13 +19,14 @@ import autograder.parts
 import autograder.problems
 from autograder.errors import KitError
 from autograder.problems.course_data import use_data_of
+from autograder.problems.designed import DesignedHeuristic
 from autograder.problems.search_problem import (
     OWN,
     SearchProblem,
     changed_problems,
     forget_changes,
 )
-from autograder.rubric_lines import RubricLine, usual_rubric
+from autograder.rubric_lines import RubricLine, usual_rubric, with_designed_heuristics
 
 BUILT_IN_PARTS = Path(autograder.parts.__file__).resolve().parent
 RULES_FILE = "rules.py"
@@ -178,7 +179,7 @@ def search_part(
         needs=("best_first_search", *_as_tuple(needs)),
         offers=_as_tuple(offers),
         problem=problem,
-        tests=tuple(tests or usual_rubric(numeral)),
+        tests=tuple(tests or with_designed_heuristics(usual_rubric(numeral), numeral, problem)),
     )
 
 
@@ -195,6 +196,11 @@ def _as_tuple(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def load_part(folder: Path) -> Part:
+    """The part in this folder, as the course's parts/rules.py changes it."""
+    return _with_changes(_declared_part(folder))
+
+
+def _declared_part(folder: Path) -> Part:
     """From the folder's __init__.py, or else from its rules.py."""
     name, marker = folder.name, folder / "__init__.py"
     is_rules_alone = not marker.is_file()
@@ -242,6 +248,16 @@ def _check_members(folder: Path, problem: type[SearchProblem], *texts: str) -> N
         lacking.append("random")
     if lacking:
         raise KitError(f"{folder / RULES_FILE}: {problem.__name__} needs {', '.join(lacking)}.")
+    if not all(isinstance(each, DesignedHeuristic) for each in problem.designed_heuristics()):
+        raise KitError(
+            f"{folder / RULES_FILE}: consistent_h and inadmissible_h are each a DesignedHeuristic."
+        )
+    first, second = problem.consistent_h or DesignedHeuristic(), problem.inadmissible_h
+    if second and (second.method == first.method or not second.keywords):
+        raise KitError(
+            f"{folder / RULES_FILE}: inadmissible_h needs a method of its own, "
+            "and the keywords with which the constructor chooses it."
+        )
 
 
 @contextmanager
@@ -304,7 +320,13 @@ def _with_changes(part: Part) -> Part:
         return part
     problem = part.problem.in_force()
     inputs = (*part.inputs, CHANGES_FILE, *_as_tuple(problem.data))
-    return replace(part, problem=problem, inputs=inputs)
+    if problem.designed_heuristics() and not part.tests:
+        raise KitError(
+            f"{CHANGES_FILE}: {problem.__name__} cannot have a designed h, since Part "
+            f"{part.numeral} uses it to test the search. Make it a problem of your own."
+        )
+    tests = with_designed_heuristics(part.tests, part.numeral, problem)
+    return replace(part, problem=problem, inputs=inputs, tests=tuple(tests))
 
 
 def _is_replaced(name: str, root: Path) -> bool:
@@ -326,7 +348,7 @@ def discover_parts(root: Path) -> dict[str, Part]:
         name = marker.parent.name
         if marker.is_relative_to(BUILT_IN_PARTS) and _is_replaced(name, root):
             continue
-        part = _with_changes(load_part(marker.parent))
+        part = load_part(marker.parent)
         for other in parts:
             # A course may use the numeral of a unit of the kit's, for as long as that is off.
             is_free = other.is_unit and set(other.files).isdisjoint(part.files)

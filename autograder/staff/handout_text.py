@@ -28,7 +28,8 @@ _BRING = (
     "The other parts need some code that you wrote earlier. Copy it into its TODOs. These tests "
     "earn no points, but if they fail, the other parts may fail too. The rules follow.\n\n"
 )
-_STATED = "arguments", "move_cost", "moves", "is_goal", "estimate"
+# The members of a problem's rules that its section states.
+_STATED = "arguments", "move_cost", "moves", "is_goal", "estimate", "consistent_h", "inadmissible_h"
 _HTML_LINK = re.compile(r"""\b(?:src|href)=["']([^"']+)""")
 
 
