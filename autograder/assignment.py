@@ -95,7 +95,8 @@ class Assignment:
     def given(self) -> frozenset[str]:
         """The methods that the template gives away, such as "WordLadderState.is_goal"."""
         if self.is_packed:
-            return frozenset((self.provided_folder / GIVEN_FILE).read_text("utf-8").split())
+            listed = self.provided_folder / GIVEN_FILE
+            return frozenset(listed.read_text("utf-8").split() if listed.is_file() else ())
         reference = self.root / "solution" / "state.py"
         source = reference.read_text("utf-8-sig", "replace") if reference.is_file() else ""
         off = [id for id, part in self.settings.parts.items() if part.provided]
@@ -134,9 +135,14 @@ class Assignment:
             digest.update(file_digest(path).encode() if path.is_file() else b"")
         return f"{settings.version}+{digest.hexdigest()[:7]}"
 
-    def __setstate__(self, state: dict[str, object]) -> None:
-        self.__dict__.update(state)
-        discover_parts(self.root)  # A worker process must find a course's own parts too.
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _blank_assignment, (self.root,), self.__dict__
+
+
+def _blank_assignment(root: Path) -> Assignment:
+    """A worker process must find a course's own classes before it unpickles the parts."""
+    discover_parts(root)
+    return Assignment.__new__(Assignment)
 
 
 def grader_code(folder: Path, pattern: str = "**/*") -> list[Path]:

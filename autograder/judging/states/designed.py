@@ -132,5 +132,4 @@ def _limits(designed: DesignedHeuristic, cases: Sequence[Case]) -> list[int]:
 
 
 def _problem_of(student: Student, case: Case) -> SearchProblem:
-    problem = search_problem_from_json(case.problem)
-    return problem
+    return search_problem_from_json(case.problem)
