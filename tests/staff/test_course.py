@@ -8,6 +8,7 @@ import sys
 import pytest
 import tomlkit
 
+import autograder
 from autograder.errors import KitError
 from autograder.staff import course as course_module
 from tests.support.courses import (
@@ -58,6 +59,10 @@ def test_a_new_course_has_its_own_seed_and_hidden_problems(made):
         hidden = [json.loads((root / name).read_text())["groups"] for root in (made, ROOT)]
         assert hidden[0] != hidden[1]
     assert (made / "notes.txt").read_text() == "mine"
+    assert f"searchlab {autograder.__version__}" in (made / "README.md").read_text()
+    assert {path.name for path in made.glob("solution/*.py")} == {"search.py", "state.py"}
+    assert {path.stem for path in made.glob("data/golden/public/*.json")} == set(on)
+    assert not (made / "data/games").exists()
 
 
 @pytest.mark.slow
