@@ -74,7 +74,7 @@ def read_golden(assignment: Assignment, part: Part, hidden: bool) -> Golden:
 
 
 def golden_inputs(assignment: Assignment, part: Part, hidden: bool) -> dict[str, str]:
-    inputs = {}
+    inputs: dict[str, str] = {}
     for entry in [*listed_problems(assignment, part, hidden), *part.inputs]:
         path = assignment.root / split_problem_entry(entry)[0]
         if entry in part.data and path.is_dir():

@@ -348,6 +348,11 @@ def discover_parts(root: Path) -> dict[str, Part]:
         name = marker.parent.name
         if marker.is_relative_to(BUILT_IN_PARTS) and _is_replaced(name, root):
             continue
+        if marker.name == RULES_FILE and (BUILT_IN_PARTS / name / "__init__.py").is_file():
+            raise KitError(
+                f"{marker}: {name} is a part of the kit. To change its problem, move this file to "
+                f"{CHANGES_FILE}. For a new problem, give the folder another name."
+            )
         part = load_part(marker.parent)
         for other in parts:
             # A course may use the numeral of a unit of the kit's, for as long as that is off.
