@@ -14,9 +14,11 @@ def watching_expansions(
     state_class: type,
     on_expand: Callable[[], None],
     on_neighbors: Callable[[Any, list[Any]], None] | None = None,
+    on_state: Callable[[Any], None] | None = None,
 ) -> Iterator[None]:
     """Call `on_expand()` before each `get_neighbors`, and `on_neighbors(state, neighbors)` after.
 
+    `on_state(state)` comes before it too, and so sees a state that the call goes on to change.
     It watches every class of the same module, as a state's neighbours may be of another class.
     The hooks go on the classes, where a deepcopy of a state cannot clone them.
     """
@@ -28,6 +30,8 @@ def watching_expansions(
             if state is expanding:  # One method hands the work to another, as with super().
                 return original(state, *args, **kwargs)
             on_expand()
+            if on_state:
+                on_state(state)
             outer, expanding = expanding, state
             try:
                 neighbors = original(state, *args, **kwargs)

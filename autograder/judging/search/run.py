@@ -37,6 +37,8 @@ class StateSnapshot(NamedTuple):
     g: float | str
     h: float | str
     serial: float | str  # Its tiebreak_idx.
+    became: str = ""  # Its identity after get_neighbors. See `noting_expansions`.
+    is_of_other_class: bool = False
 
 
 class Event(NamedTuple):

@@ -6,14 +6,15 @@ and the replay both use it, so it needs the standard library alone.
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from autograder.judging.failure import show_number
 from autograder.problems import Problem
 
-Snapshot = Sequence[Any]  # A state's identity, g and h. A value that is no number is words.
+# A state's identity, g and h; a value that is no number is words. `noting_expansions` adds more.
+Snapshot = Sequence[Any]
 Step = tuple[Snapshot, Sequence[Snapshot]]  # The state that was expanded, and its neighbours.
 Rule = Literal[
     "order",  # A state with a lower f was waiting.
@@ -24,12 +25,15 @@ Rule = Literal[
     "gave_up",  # It returned [] while states were waiting.
     "parents",  # The order was right, but the path is dearer than the route that it had found.
     "move",  # A move is illegal or missing.
+    "changed",  # get_neighbors changed the state that it was called on.
+    "goals",  # A legal move leads to a state with the wrong goals left.
     "cost",
     "h",
 ]
 
 _TOLERANCE = 1e-9
 _ROWS_SHOWN = 8
+_BECAME, _IS_OF_OTHER_CLASS = 4, 5  # Places in a snapshot.
 
 
 @dataclass(frozen=True)
@@ -68,13 +72,13 @@ class TraceJudge:
             h = steps[0][0][2]
         self._wait(start, 0, h)
         # The grader lets a student's neighbours be of another class than the start, so that none
-        # equals it. A second expansion of the start is therefore excused if all else is right.
+        # equals it. A second expansion of such a start is excused if all else is right.
         excused = None
         for number, (state, neighbors) in enumerate(steps, 1):
             if wrong := self._out_of_turn(state) or self._wrong_neighbors(state, neighbors):
                 found = WrongStep(number, *wrong, state[0], self._next_due(wrong[0]))
                 is_start_again = (found.rule, found.state) == ("repeat", start)
-                if is_start_again and self._problem.state_class and not excused:
+                if is_start_again and any(state[_IS_OF_OTHER_CLASS:]) and not excused:
                     excused = found
                     continue
                 self._add_row(number, state, wrong=True)
@@ -130,12 +134,15 @@ class TraceJudge:
         self, state: Snapshot, neighbors: Sequence[Snapshot]
     ) -> tuple[Rule, str] | None:
         name, moves = state[0], self._problem.moves(state[0])
+        if len(state) > _BECAME and state[_BECAME] not in ("", name):
+            why = f"get_neighbors changed the state that it was called on. It was {name}"
+            return "changed", f"{why}, and it is now {state[_BECAME]}."
         for near in neighbors:
             if near[0] == name:  # A word may be listed as its own neighbour.
                 continue
             step = self._problem.step_cost(name, near[0]) if moves is None else moves.get(near[0])
             if step is None:
-                return "move", f"{near[0]} is not one legal move away from {name}."
+                return self._illegal_move(name, near[0], moves or {})
             if not _is(near[1], state[1] + step):
                 right = f"the handout's is {show_number(state[1] + step)}"
                 return "cost", f"{near[0]} has dist_from_start {show_number(near[1])}; {right}."
@@ -144,6 +151,18 @@ class TraceJudge:
         if missing := [move for move in moves or () if all(near[0] != move for near in neighbors)]:
             return "move", f"The move from {name} to {missing[0]} is missing."
         return None
+
+    def _illegal_move(self, origin: str, target: str, moves: Iterable[str]) -> tuple[Rule, str]:
+        problem, position = self._problem, self._problem.position_of(target)
+        for right in moves:
+            if problem.position_of(right) == position:
+                yours, handouts = (
+                    " ".join(problem.goals_left(state)) or "none" for state in (target, right)
+                )
+                move = f"the move from {problem.position_of(origin)} to {position}"
+                lists = f"Yours: {yours}\nRight: {handouts}"
+                return "goals", f"After {move}, the goals left are wrong.\n{lists}"
+        return "move", f"{target} is not one legal move away from {origin}."
 
     def _wrong_h(self, state: Snapshot) -> str:
         if self._by_steps:
