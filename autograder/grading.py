@@ -10,6 +10,7 @@ from pathlib import Path
 
 from autograder.assignment import Assignment
 from autograder.golden import Golden, read_golden
+from autograder.judging.lines.traces import TRACING
 from autograder.judging.student import BATTERY, STAND_INS, Student
 from autograder.judging.verdicts import Outcome, write_up
 from autograder.results import Report
@@ -151,8 +152,8 @@ def open_sandbox(assignment: Assignment, upload: Upload) -> Sandbox:
     warm_up = [f"autograder.rules:use_rules {' '.join(rules)}"]
     provided = {name: assignment.provided_folder / name for name in PROVIDED_FILES}
     provided |= {folder: root / folder for part in parts for folder in part.data}
-    # The first two serve to explain a failure in any part, so no part has to list them.
-    probes = [STAND_INS, BATTERY, *(probe for part in parts for probe in part.probes)]
+    # The first three serve to explain a failure in any part, so no part has to list them.
+    probes = [STAND_INS, BATTERY, TRACING, *(probe for part in parts for probe in part.probes)]
     return Sandbox(
         sources=upload.sources,
         provided=provided,

@@ -48,7 +48,7 @@ class StudentImporter:
         self, paths: Mapping[str, Path], aliases: Mapping[str, str], on_skip: OnSkip
     ) -> None:
         """`paths` is by module. `aliases` gives "state" for "State", if the file is spelt so."""
-        self.paths, self._aliases, self._on_skip = paths, aliases, on_skip
+        self.paths, self.aliases, self._on_skip = paths, aliases, on_skip
 
     @staticmethod
     def for_folder(folder: Path, on_skip: OnSkip) -> "StudentImporter":
@@ -65,11 +65,11 @@ class StudentImporter:
 
     def forget(self, *modules: str) -> bool:
         """Have these imported afresh. Returns whether any had been imported."""
-        names = [*modules, *(alias for alias, name in self._aliases.items() if name in modules)]
+        names = [*modules, *(alias for alias, name in self.aliases.items() if name in modules)]
         return any([sys.modules.pop(name, None) for name in names])  # noqa: C419
 
     def find_spec(self, name: str, _path: object, _target: object = None) -> ModuleSpec | None:
-        if (path := self.paths.get(self._aliases.get(name, name))) is None:
+        if (path := self.paths.get(self.aliases.get(name, name))) is None:
             return None
         spec = ModuleSpec(name, self, origin=str(path))  # type: ignore[arg-type]
         spec.has_location = True
@@ -80,9 +80,9 @@ class StudentImporter:
 
     def exec_module(self, module: ModuleType) -> None:
         name = module.__name__
-        if name in self._aliases:  # One module under both names, or its classes would exist twice.
+        if name in self.aliases:  # One module under both names, or its classes would exist twice.
             del sys.modules[name]
-            sys.modules[name] = importlib.import_module(self._aliases[name])
+            sys.modules[name] = importlib.import_module(self.aliases[name])
         else:
             self.run(module)
 
@@ -131,7 +131,10 @@ class _Skipped(dict[tuple[int, str], BaseException]):
             raise error from None
 
 
-def compile_source(source: bytes, file: str) -> CodeType:
+def compile_source(
+    source: bytes, file: str, rewrite: Callable[[ast.Module], None] | None = None
+) -> CodeType:
+    """`rewrite` may change the syntax tree before it is compiled."""
     if b"\0" in source:  # Python reports this without a file or line, or as a ValueError.
         line = source.count(b"\n", 0, source.index(b"\0")) + 1
         raise SyntaxError("source code cannot contain null bytes", (file, line, 1, ""))
@@ -142,7 +145,9 @@ def compile_source(source: bytes, file: str) -> CodeType:
         for block, statement, names in unused:
             at = block.index(statement)
             block[at : at + 1] = _guarded(statement, names)
-        return _compile(tree, file) if unused else plain
+        if rewrite:
+            rewrite(tree)
+        return _compile(tree, file) if unused or rewrite else plain
     except RecursionError:  # Python compiles deeper nesting from text than from a tree.
         return plain
 
