@@ -36,7 +36,7 @@ def noting_expansions(meter: Meter, problem: Problem, start: Any) -> Iterator[No
             return
         begun[id(state)] = snapshot(problem, state)
         if recorder:  # So that an expansion which never ends is a step too.
-            recorder.begin(begun[id(state)])
+            recorder.begin_expansion(begun[id(state)])
 
     def after(state: Any, neighbors: list[Any]) -> None:
         if (seen := begun.pop(id(state), None)) is None:

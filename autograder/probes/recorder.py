@@ -1,42 +1,172 @@
-"""Recording a run for the replay page. It is the same in the sandbox and in `main.py`."""
+"""Recording a run for the replay page. It is the same in the sandbox and in `main.py`.
+
+A record is a series of notes, which arrive even if the run never ends. Each is a list that begins
+with its kind:
+
+    ["begin", ...]                     opens the next step of the page; step 0 is before the first
+    ["code", step, lines, scopes]      the student's lines in that step, and their variables
+    ["raised", file, line, error]      where an exception ended the run
+    ["cut"]                            the run went on, but no more of it is recorded
+
+Any other kind is between a probe and the picture that reads it.
+"""
 
 import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from traceback import walk_tb
+from types import FrameType
 from typing import Any
 
+from autograder.probes.describing import describe
+from autograder.probes.instrumenting import CALL, TRACER, Site
+from autograder.probes.tracing import Line, LineInProgress, RunningCall, Stop, Tracer
 from autograder.sandbox.meter import Meter, load_function
 
 MOST_STEPS = 100_000
-_MOST_BYTES = 2_600_000  # The sandbox drops notes beyond its own limit without a word.
+# Together, these stay below the point at which the sandbox drops notes without a word.
+_BYTES_OF_STEPS, _BYTES_OF_CODE = 1_800_000, 900_000
+_TURNS_SHOWN = 4  # Of one line in one step, with their values.
+_ENDLESS = 10_000  # A line that runs this often in one step may never let the step end.
+_CALLS_SHOWN = 3
+_VARIABLE_ROOM = 500
 
 
-class Recorder:
-    """The meter of a run that is to be replayed. Its notes are lists that begin with their kind.
+class Recorder(Tracer):
+    """The meter of a run that is to be replayed. It sorts the student's lines into steps."""
 
-    "begin" opens a step of the page, and "cut" says that the run went on unrecorded. What the
-    other kinds mean is between a probe and its picture.
-    """
-
-    def __init__(self, meter: Meter, most_bytes: float = float("inf")) -> None:
-        self.step, self.pulse, self._send = meter.step, meter.pulse, meter.note
-        self._bytes_left = most_bytes
-        self._steps = 0
+    def __init__(self, meter: Meter, *, first_step: int = 0, is_sandboxed: bool = False) -> None:
+        """Lines are recorded from `first_step` on for as long as there is room, and at the end."""
+        super().__init__(meter)
+        self._send, self._count, self._first_step = meter.note, meter.step, first_step
+        self._is_sandboxed = is_sandboxed
+        self._room = _BYTES_OF_STEPS if is_sandboxed else float("inf")
+        self._room_for_code = _BYTES_OF_CODE * (1 if is_sandboxed else 4)
         self.is_full = False
+        self._begun = self._step = 0  # The steps so far, and the one that lines now belong to.
+        self._times: Counter[int] = Counter()  # How often each statement has run in this step.
+        self._turns: dict[int, list[LineInProgress]] = defaultdict(list)
+        self._last_variables: list[Any] = []
+        self._ends_at: Callable[[Site], bool] | None = _is_main_loop
+        # For a probe that follows a recursion.
+        self.on_line: Callable[[FrameType, Site], None] | None = None
+        self.on_return: Callable[[FrameType, Any], None] | None = None
+
+    @contextmanager
+    def recording_lines(self) -> Iterator[None]:
+        """Inside this block, the student's modules are imported afresh, and their lines noted."""
+        with self.importing():
+            try:
+                yield
+            except Exception as error:
+                self._note_raised(error)
+                raise
+            finally:
+                if not self.is_full:
+                    self._send(self._code())
 
     def begin(self, *what: Any) -> None:
-        if self._steps == MOST_STEPS:
+        """Open a step. It takes the lines that have run since the last one ended."""
+        if self._step == self._begun:
+            self._end_step()
+        if self._begun == MOST_STEPS:
             self._cut()
-        self._steps += 1
+        self._begun += 1
         self.note(["begin", *what])
 
+    def end_step_at(self, is_next: Callable[[Site], bool]) -> None:
+        """End this step before the first statement that passes this test."""
+        self._ends_at = is_next
+
+    def begin_expansion(self, *what: Any) -> None:
+        """Open a step that ends when the student's loop comes round to take another state."""
+        self.begin(*what)
+        if self.under_way:
+            asking = self.code.sites[next(reversed(self.under_way.values())).site]
+            self.end_step_at(lambda s: s.function == asking.function and s.line < asking.line)
+
+    def step(self) -> None:
+        self._count()
+
     def note(self, event: Any) -> None:
-        if self.is_full:
-            self.pulse()
-            return
-        self._bytes_left -= len(json.dumps(event, separators=(",", ":"))) + 16
-        if self._bytes_left < 0:
+        if self._is_sandboxed:
+            self._room -= _size(event)
+        if self._room < 0:
             self._cut()
-        else:
+        if not self.is_full:
             self._send(event)
+
+    def begin_line(self, call: RunningCall, site: int) -> LineInProgress | None:
+        if self.is_full:
+            if self._is_sandboxed:  # There is nothing more to learn from this run.
+                raise Stop
+            return None
+        if self.on_line:
+            self.on_line(call.frame, self.code.sites[site])
+        if self._ends_at and self._ends_at(self.code.sites[site]):
+            self._end_step()
+        times = self._times[site] = self._times[site] + 1
+        if times == _ENDLESS and self._room_for_code > 0:
+            self._send_code()
+        if times > _TURNS_SHOWN or not self._is_in_window:
+            return None
+        self._turns[site].append(LineInProgress(self, call, site, self._step))
+        return self._turns[site][-1]
+
+    def gives(self, call: RunningCall, value: Any) -> None:
+        if self.on_return and not self.is_full:
+            self.on_return(call.frame, value)
+
+    @property
+    def is_detailed(self) -> bool:
+        return not self.is_full
+
+    def keep_last_scopes(self) -> None:
+        self._last_variables = self._variables()
+
+    @property
+    def _is_in_window(self) -> bool:
+        return self._step >= self._first_step and self._room_for_code > 0
+
+    def _end_step(self) -> None:
+        if self._is_in_window and self._times and not self.is_full:
+            self._send_code()
+        self._step, self._ends_at, self._last_variables = self._begun + 1, None, []
+        self._times.clear()
+        self._turns.clear()
+
+    def _send_code(self) -> None:
+        code = self._code()
+        self._room_for_code -= _size(code)
+        self._send(code)
+
+    def _code(self) -> list[Any]:
+        lines = []
+        for number, times in self._times.items():
+            site = self.code.sites[number]
+            turns = [_in_words(line.as_data(0), site) for line in self._turns.get(number, [])]
+            lines.append([site.file, site.line, site.last_line, times, [*filter(None, turns)]])
+        return ["code", self._step, lines, self._variables() or self._last_variables]
+
+    def _variables(self) -> list[Any]:
+        """Of the outermost call that is under way, and of the innermost few."""
+        calls = list(self.under_way.values())
+        calls[1 : 1 - _CALLS_SHOWN] = []
+        scopes = []
+        for call in calls:
+            held = (item for item in call.frame.f_locals.items() if item[0] != CALL)
+            variables = [[name, describe(value, _VARIABLE_ROOM)] for name, value in held]
+            scopes.append([call.function, variables])
+        return scopes
+
+    def _note_raised(self, error: Exception) -> None:
+        own = [at for at in walk_tb(error.__traceback__) if TRACER in at[0].f_globals]
+        for frame, line in own[-1:] if not self.is_full else ():
+            file = Path(frame.f_code.co_filename).name
+            self._send(["raised", file, line, type(error).__name__])
 
     def _cut(self) -> None:
         if not self.is_full:
@@ -44,6 +174,42 @@ class Recorder:
             self._send(["cut"])
 
 
-def record(meter: Meter, probe: str, arguments: dict[str, Any]) -> Any:
-    """Call the probe with a `Recorder` for its meter."""
-    return load_function(probe)(Recorder(meter, _MOST_BYTES), **arguments)
+def record(
+    meter: Meter, probe: str, arguments: dict[str, Any], modules: list[str], first_step: int
+) -> Any:
+    """In the sandbox: call the probe with a `Recorder` for its meter."""
+    recorder = Recorder(meter, first_step=first_step, is_sandboxed=True)
+    try:
+        with recorder.recording_lines():
+            for module in modules:
+                import_module(module)
+            return load_function(probe)(recorder, **arguments)
+    except Stop:
+        return None
+
+
+def _is_main_loop(site: Site) -> bool:
+    """What comes before the first `while` outside a class is a search's setting up: step 0."""
+    return site.kind == "while" and "." not in site.function
+
+
+def _in_words(line: Line, site: Site) -> str:
+    """What one turn of a line came to, such as "5 > 6 is False" or "cost = 3"."""
+    if line.raised:
+        return ", ".join(f"{each.source} is {each.text}" for each in line.read)
+    if site.kind in ("if", "while") and line.outcome is not None:
+        compared = [each for each in line.read if each.role == "compare"]
+        is_all = len(compared) == 1 and compared[0].text == str(line.outcome)
+        is_short = is_all and len(compared[0].source) <= 40
+        return f"{compared[0].source} is {line.outcome}" if is_short else str(line.outcome)
+    if site.kind == "def":
+        return ""
+    return ", ".join(
+        f"gives {each.text}" if each.role == "given" else f"{each.source} = {each.text}"
+        for each in line.wrote
+        if each.role != "changed"
+    )
+
+
+def _size(note: Any) -> int:
+    return len(json.dumps(note, separators=(",", ":"))) + 20

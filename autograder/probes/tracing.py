@@ -143,8 +143,8 @@ class Tracer:
         self._window = range(skip, skip + most)
         self._stop_after_steps, self._stop_after_lines = stop_after_steps, stop_after_lines
         self.code = Instrumenter()
-        self.under_way: dict[FrameType, _Call] = {}
-        self._lines: list[_Line] = []
+        self.under_way: dict[FrameType, RunningCall] = {}
+        self._lines: list[LineInProgress] = []
         self._steps: list[Step] = []
         self._since_step: list[int] = []
         self._last_scopes: list[Scope] = []  # Of the call that raised, or else ended last.
@@ -190,7 +190,7 @@ class Tracer:
             for site in self.code.sites
         ]
         calls = {call: at for at, call in enumerate(dict.fromkeys(ln.call for ln in self._lines))}
-        places: dict[_Line | None, int] = {line: at for at, line in enumerate(self._lines)}
+        places: dict[LineInProgress | None, int] = {line: at for at, line in enumerate(self._lines)}
         return Trace(
             statements,
             [line.as_data(calls[line.call]) for line in self._lines],
@@ -204,7 +204,7 @@ class Tracer:
     def is_detailed(self) -> bool:
         return self._steps_run < self._detailed_steps and self._characters < _MOST_CHARACTERS
 
-    def begin_line(self, call: "_Call", site: int) -> "_Line | None":
+    def begin_line(self, call: "RunningCall", site: int) -> "LineInProgress | None":
         """Count a line. Returns its record if it is inside the window."""
         if self._is_stopped or self._lines_run == self._stop_after_lines:
             self._stop()
@@ -215,8 +215,11 @@ class Tracer:
             self._since_step.append(site)
         if self._lines_run - 1 not in self._window or self._characters >= _MOST_CHARACTERS:
             return None
-        self._lines.append(_Line(self, call, site, self._steps_run))
+        self._lines.append(LineInProgress(self, call, site, self._steps_run))
         return self._lines[-1]
+
+    def gives(self, call: "RunningCall", value: Any) -> None:
+        """Hears of each `return` and `yield`, inside the window or not. The replay uses it."""
 
     def value(self, source: str, value: Any, role: str) -> Value:
         text = describe(value)
@@ -234,7 +237,7 @@ class Tracer:
     def keep_last_scopes(self) -> None:
         self._last_scopes = self.scopes()
 
-    def calls_on_stack(self, frame: FrameType | None) -> Iterator["_Call"]:
+    def calls_on_stack(self, frame: FrameType | None) -> Iterator["RunningCall"]:
         """Innermost first. A generator that waits is under way, but not on the stack."""
         while frame is not None:
             if call := self.under_way.get(frame):
@@ -261,7 +264,7 @@ class _TracingImporter(StudentImporter):
 
     def run(self, module: ModuleType) -> None:
         tracer = self._tracer
-        setattr(module, TRACER, lambda site, *arguments: _Call(tracer, site, arguments))
+        setattr(module, TRACER, lambda site, *arguments: RunningCall(tracer, site, arguments))
         super().run(module)
 
     def code_of(self, path: Path) -> CodeType:
@@ -276,18 +279,27 @@ class _TracingImporter(StudentImporter):
         )
 
 
-class _Call:
+class RunningCall:
     """One call of a student's function. Its methods are the hooks in the rewritten code."""
 
     def __init__(self, tracer: Tracer, site: int, arguments: tuple[Any, ...]) -> None:
         self._tracer, self._site, self._arguments = tracer, site, arguments
-        self._line: _Line | None = None
+        self._line: LineInProgress | None = None
         self.function = tracer.code.sites[site].function
-        self.caller: _Line | None = None
+        self.caller: LineInProgress | None = None
         self.has_ended = False
         self._error_seen: BaseException | None = None  # It came up from a call that this one made.
 
-    def __enter__(self) -> "_Call":
+    @property
+    def frame(self) -> FrameType:
+        return self._frame
+
+    @property
+    def site(self) -> int:
+        """The statement that it is at."""
+        return self._site
+
+    def __enter__(self) -> "RunningCall":
         self._frame = sys._getframe(1)
         self._outer = next(self._tracer.calls_on_stack(self._frame), None)
         self.caller = self._outer._line if self._outer else None
@@ -335,6 +347,7 @@ class _Call:
         return value
 
     def gives(self, value: Any) -> Any:
+        self._tracer.gives(self, value)
         if self._line:
             self._line.wrote.append(self._tracer.value("", value, "given"))
         return value
@@ -366,10 +379,10 @@ class _Call:
                 return
 
 
-class _Line:
+class LineInProgress:
     """The record of one execution of a statement, while it is being made."""
 
-    def __init__(self, tracer: Tracer, call: _Call, site: int, step: int) -> None:
+    def __init__(self, tracer: Tracer, call: RunningCall, site: int, step: int) -> None:
         self._tracer, self.call, self._site, self._step = tracer, call, site, step
         self._seen: dict[int, Value] = {}  # By spot.
         self._objects: dict[int, Any] = {}  # The same, before they were described.

@@ -140,7 +140,7 @@ class MultiGoalMaze(GridProblem):
         return identity.rpartition(" ")[0]
 
     def goals_left(self, identity: str) -> list[str]:
-        return list(map(str, compress(self.goals, map(int, identity.rpartition(" ")[2]))))
+        return list(map(str, compress(self.goals, map("1".__eq__, identity.rpartition(" ")[2]))))
 
     def with_goals(self, goals: Iterable[str]) -> "MultiGoalMaze":
         """The same walls, with these goals in this order."""
