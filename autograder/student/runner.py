@@ -12,7 +12,7 @@ import time
 from abc import ABC, abstractmethod
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import redirect_stdout
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -50,6 +50,7 @@ class Progress:
 
     def __init__(self, task: "Task", quiet: bool) -> None:
         self._task, self.steps, self._line_open = task, 0, False
+        self.notes: list[Any] | None = None  # Kept only for a run that is to be shown.
         self.began = self._last_step = time.perf_counter()
         self._next_report = float("inf") if quiet else self.began + _QUIET_SECONDS
 
@@ -69,7 +70,8 @@ class Progress:
         """No deadline is kept here."""
 
     def note(self, event: Any) -> None:
-        """No grader is listening here."""
+        if self.notes is not None:
+            self.notes.append(event)
 
     @property
     def is_stuck(self) -> bool:
@@ -123,6 +125,10 @@ class Task(ABC):
     def effort(self, steps: int) -> str:
         return f"{count_of(steps, 'state')} expanded"
 
+    def watching(self, progress: Progress) -> AbstractContextManager[None]:
+        """The student's files are imported, and `call` is made, inside this."""
+        return nullcontext()
+
     def record(self, result: Result) -> dict[str, Any]:
         """The line of JSON."""
         head = {"format": 1, "problem": self.name, "algorithm": self.algorithm}
@@ -163,14 +169,15 @@ def attempt(task: Task, *, quiet: bool = False) -> Result:
     """Whatever the student's code does, say so in the result instead of raising."""
     result, progress = Result(task, facts=dict(task.facts)), Progress(task, quiet)
     try:
-        for module in task.modules:
-            importlib.import_module(module)
-        progress.began = time.perf_counter()
-        try:
-            answer = task.call(progress)
-        finally:
-            result.steps, result.seconds = progress.steps, time.perf_counter() - progress.began
-            progress.erase()
+        with task.watching(progress):
+            for module in task.modules:
+                importlib.import_module(module)
+            progress.began = time.perf_counter()
+            try:
+                answer = task.call(progress)
+            finally:
+                result.steps, result.seconds = progress.steps, time.perf_counter() - progress.began
+                progress.erase()
         task.check(answer, result)
     except BrokenPipeError:
         raise

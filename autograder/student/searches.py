@@ -6,13 +6,12 @@ import textwrap
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from traceback import walk_tb
 from typing import Any
 
 from autograder.errors import KitError
-from autograder.judging.search.trace import Snapshot
 from autograder.probes.counting import watching_expansions
-from autograder.probes.plain import read_number, read_path, read_position
+from autograder.probes.expansions import noting_expansions
+from autograder.probes.plain import read_path
 from autograder.problems import (
     Ladder,
     MultiGoalMaze,
@@ -23,8 +22,11 @@ from autograder.problems import (
 )
 from autograder.problems.grid import GridProblem
 from autograder.problems.puzzle import draw_boards, is_board
-from autograder.student import gui, replay, runner
-from autograder.student.runner import NoSolution, Progress, Result, Task, WrongAnswer, count_of
+from autograder.student import gui, runner
+from autograder.student.replay.expansions import Expansions, picture_of_search
+from autograder.student.replay.live import ReplayedTask
+from autograder.student.replay.page import Picture
+from autograder.student.runner import NoSolution, Progress, Result, WrongAnswer, count_of
 from autograder.student.solvable import why_unsolvable
 
 Named = tuple[str, Problem]
@@ -71,7 +73,7 @@ def solve_problems(options: Namespace, problems: Sequence[Named]) -> int:
     return runner.solve(options, tasks, as_table=options.compare)
 
 
-class Search(Task):
+class Search(ReplayedTask):
     modules = "search", "state"
 
     def __init__(
@@ -84,13 +86,11 @@ class Search(Task):
         limit: int | None = None,
     ) -> None:
         self.name, self.algorithm, self.limit = name, algorithm, limit
-        self._options, self._problem = options, problem
+        self.options, self._problem = options, problem
         self._function = "breadth_first_search" if algorithm == "bfs" else "best_first_search"
         self._use_heuristic = use_heuristic and algorithm != "bfs"
         self.facts = {"use_heuristic": self._use_heuristic, "moves": None, "path": []}
-        is_shown = options.replay or options.show_maze_vis or options.save_maze
-        trace = replay.trace_for(problem, algorithm == "bfs", self._use_heuristic)
-        self._trace = trace if is_shown else None
+        self._path: list[str] | None = None
 
     @property
     def title(self) -> str:
@@ -99,24 +99,19 @@ class Search(Task):
         return "A* with heuristic" if self._use_heuristic else "A* without heuristic"
 
     def call(self, progress: Progress) -> Any:
-        problem, trace, workspace = self._problem, self._trace, self._options.workspace
+        problem, workspace = self._problem, self.options.workspace
         # These two have so many states that a search would take long to run out of them.
         if isinstance(problem, Puzzle | MultiGoalMaze) and (reason := why_unsolvable(problem)):
             raise NoSolution(reason)
         search = workspace.student("search", self._function)
         state_class = workspace.student("state", str(problem.state_class))
         start = problem.start_state(state_class, self._use_heuristic)
-        if trace:
-            trace.note_start(self._snapshot(start))
-        try:
-            with watching_expansions(state_class, progress.step, self._note if trace else None):
-                return search(start)
-        except Exception as error:
-            for frame, _ in walk_tb(error.__traceback__):
-                if trace and frame.f_code.co_name == "get_neighbors" and "self" in frame.f_locals:
-                    trace.note_unfinished(self._snapshot(frame.f_locals["self"]))
-                    break
-            raise
+        if self.recorder:
+            watching = noting_expansions(self.recorder, problem, start)
+        else:
+            watching = watching_expansions(state_class, progress.step)
+        with watching:
+            return search(start)
 
     def check(self, answer: Any, result: Result) -> None:
         returned = read_path(self._problem, answer, longest=sys.maxsize)
@@ -124,42 +119,24 @@ class Search(Task):
             raise WrongAnswer(
                 f"{self._function} returned {instead}; it must return a list of states."
             )
-        path = result.facts["path"] = returned["path"]
+        path = self._path = result.facts["path"] = returned["path"]
         result.drawing = _draw_path(self._problem, path) if path else ""
-        if self._trace and not (path and self._problem.path_fault(path)):
-            self._trace.returned = path
         runner.check_path(self._function, path, self._problem, why_unsolvable)
         result.facts["moves"], result.found = len(path) - 1, count_of(len(path) - 1, "move")
         if isinstance(self._problem, SearchProblem):  # Its moves may differ in cost.
             cost = result.facts["cost"] = self._problem.path_cost(path)
             result.found += f", cost {cost:.6g}"
 
-    def record(self, result: Result) -> dict[str, Any]:
-        judged = self._trace.facts if self._trace and self._options.replay else {}
-        return super().record(result) | judged
+    def picture(self) -> Picture:
+        is_bfs = self.algorithm == "bfs"
+        return picture_of_search(self.notes, self._problem, is_bfs, self._use_heuristic, self._path)
 
     def show(self, result: Result) -> None:
-        options, problem, trace = self._options, self._problem, self._trace
-        if trace and options.replay:
-            path = result.facts["path"]
-            stage = replay.stage_for(problem, [*path, *trace.identities])
-            replay.write_page(options.replay, stage, trace, replay.Ending.of(result, path))
-        if trace and (options.show_maze_vis or options.save_maze):
-            assert isinstance(problem, GridProblem)
-            gui.show_search(options, problem.maze, result, trace.expanded, result.facts["path"])
-
-    def _note(self, state: Any, neighbors: list[Any]) -> None:
-        if self._trace and not self._trace.is_cut:
-            self._trace.note(self._snapshot(state), list(map(self._snapshot, neighbors)))
-
-    def _snapshot(self, state: Any) -> Snapshot:
-        try:
-            identity = self._problem.identity(state)
-        except (AttributeError, TypeError, ValueError, OverflowError):
-            identity = read_position(self._problem, getattr(state, "state", state))
-        values = getattr(state, "dist_from_start", None), getattr(state, "h", None)
-        g, h = (value if type(value) is int else read_number(value) for value in values)
-        return identity, g, h
+        super().show(result)
+        if self.options.show_maze_vis or self.options.save_maze:
+            assert isinstance(self._problem, GridProblem)
+            maze, expanded = self._problem.maze, Expansions(self.notes).expanded
+            gui.show_search(self.options, maze, result, expanded, result.facts["path"])
 
 
 def _choose(options: Namespace) -> tuple[str, list[Named]]:
