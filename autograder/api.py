@@ -11,9 +11,12 @@ if TYPE_CHECKING:
     from autograder.golden import Case, Golden
     from autograder.judging.failure import Failure, Mistake, show_list, show_number
     from autograder.judging.search.checks import find_path
+    from autograder.judging.search.trace import TraceJudge
     from autograder.judging.student import Student
     from autograder.part import Part
     from autograder.probes.plain import read_number
+    from autograder.probes.recorder import Recorder
+    from autograder.probes.tree_walk import TreeWalk
     from autograder.problems import (
         Graph,
         Ladder,
@@ -29,6 +32,10 @@ if TYPE_CHECKING:
     from autograder.sandbox.meter import Meter, load_student_object
     from autograder.staff.cases.builder import Builder
     from autograder.staff.catalogue import append, body, define, right, swap, wrong
+    from autograder.student.replay.expansions import Expansions
+    from autograder.student.replay.live import ReplayedTask
+    from autograder.student.replay.page import Picture, Replay
+    from autograder.student.replay.tree import picture_of_tree
 
 _NAMES = {
     # In __init__.py
@@ -48,6 +55,14 @@ _NAMES = {
     # In probes
     "probes.plain": "read_number",
     "sandbox.meter": "Meter load_student_object",
+    # In replay.py
+    "judging.search.trace": "TraceJudge",
+    "probes.recorder": "Recorder",
+    "probes.tree_walk": "TreeWalk",
+    "student.replay.expansions": "Expansions",
+    "student.replay.live": "ReplayedTask",
+    "student.replay.page": "Picture Replay",
+    "student.replay.tree": "picture_of_tree",
     # In staff/ only, since neither zip holds these
     "staff.cases.builder": "Builder",
     "staff.catalogue": "append body define right swap wrong",

@@ -84,9 +84,9 @@ class Grading:
         return self.report()
 
     @contextmanager
-    def open(self) -> Iterator[Student]:
-        """Start the sandbox. Raises KitError if a golden file is stale."""
-        with open_sandbox(self.assignment, self.upload) as sandbox:
+    def open(self, *probes: str) -> Iterator[Student]:
+        """Start the sandbox, with these further probes. Raises KitError for a stale golden file."""
+        with open_sandbox(self.assignment, self.upload, more_probes=probes) as sandbox:
             self._sandbox = sandbox
             for test in self.waiting():
                 self.cases_for(test)
@@ -159,7 +159,9 @@ def _rare_collections() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def open_sandbox(assignment: Assignment, upload: Upload, guarded: bool = True) -> Sandbox:
+def open_sandbox(
+    assignment: Assignment, upload: Upload, guarded: bool = True, more_probes: Sequence[str] = ()
+) -> Sandbox:
     parts, root = assignment.parts, assignment.root
     rules = assignment.rules.tie_break, *assignment.rules.move_order
     use_rules(*rules)
@@ -173,7 +175,7 @@ def open_sandbox(assignment: Assignment, upload: Upload, guarded: bool = True) -
         provided=provided,
         student_files=assignment.student_files,
         aliases=upload.aliases,
-        preload=list(dict.fromkeys(probes)),
+        preload=list(dict.fromkeys([*probes, *more_probes])),
         warm_up=warm_up + list(dict.fromkeys(call for part in parts for call in part.warm_up)),
         extra_parts_dir=root / "parts" if (root / "parts").is_dir() else None,
         packages=assignment.settings.grading.packages,

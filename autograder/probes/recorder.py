@@ -18,7 +18,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from traceback import walk_tb
-from types import FrameType
+from types import FrameType, SimpleNamespace
 from typing import Any
 
 from autograder.probes.describing import describe
@@ -108,6 +108,7 @@ class Recorder(Tracer):
             self.on_line(call.frame, self.code.sites[site])
         if self._ends_at and self._ends_at(self.code.sites[site]):
             self._end_step()
+        self._last_variables = []
         times = self._times[site] = self._times[site] + 1
         if times == _ENDLESS and self._room_for_code > 0:
             self._send_code()
@@ -119,6 +120,8 @@ class Recorder(Tracer):
     def gives(self, call: RunningCall, value: Any) -> None:
         if self.on_return and not self.is_full:
             self.on_return(call.frame, value)
+            if self._is_in_window:  # The step may end only after the call has gone.
+                self.keep_last_scopes()
 
     @property
     def is_detailed(self) -> bool:
@@ -148,8 +151,9 @@ class Recorder(Tracer):
         for number, times in self._times.items():
             site = self.code.sites[number]
             turns = [_in_words(line.as_data(0), site) for line in self._turns.get(number, [])]
-            lines.append([site.file, site.line, site.last_line, times, [*filter(None, turns)]])
-        return ["code", self._step, lines, self._variables() or self._last_variables]
+            place = site.file, site.function, site.line, site.last_line
+            lines.append([*place, times, [*filter(None, turns)]])
+        return ["code", self._step, lines, self._last_variables or self._variables()]
 
     def _variables(self) -> list[Any]:
         """Of the outermost call that is under way, and of the innermost few."""
@@ -188,6 +192,19 @@ def record(
         return None
 
 
+def record_calls(recorder: Recorder, probe: str, arguments: dict[str, Any]) -> None:
+    """For a probe that knows nothing of replays: each of its calls of the student's is a step."""
+
+    def on_line(frame: FrameType, site: Site) -> None:
+        if site.kind == "def" and not recorder.under_way:
+            given = (describe(frame.f_locals.get(name)) for name in site.binds if name != "self")
+            recorder.begin(site.function, ", ".join(given))
+
+    recorder.on_line = on_line
+    unheard = SimpleNamespace(step=recorder.step, pulse=recorder.pulse, note=lambda _: None)
+    load_function(probe)(unheard, **arguments)
+
+
 def _is_main_loop(site: Site) -> bool:
     """What comes before the first `while` outside a class is a search's setting up: step 0."""
     return site.kind == "while" and "." not in site.function
@@ -200,7 +217,7 @@ def _in_words(line: Line, site: Site) -> str:
     if site.kind in ("if", "while") and line.outcome is not None:
         compared = [each for each in line.read if each.role == "compare"]
         is_all = len(compared) == 1 and compared[0].text == str(line.outcome)
-        is_short = is_all and len(compared[0].source) <= 40
+        is_short = is_all and len(compared[0].source) <= 40 and " is " not in compared[0].source
         return f"{compared[0].source} is {line.outcome}" if is_short else str(line.outcome)
     if site.kind == "def":
         return ""

@@ -87,6 +87,10 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--json", type=Path, metavar="FILE", help="write Gradescope's results.json"
     )
+    command.add_argument(
+        "--replay", type=Path, metavar="FILE.html", help="write a page that steps through a test"
+    )
+    command.add_argument("--test", metavar="ID", help="that test (default: the first to fix)")
     batch = add("batch", _batch, "grade a class")
     _add_batch_flags(batch)
     for runs_uploads in command, batch:
@@ -217,16 +221,24 @@ def _tell(sentence: str) -> None:
 
 def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.files import write_atomically
-    from autograder.grading import find_upload, grade, require_containment
+    from autograder.grading import Grading, find_upload, require_containment
     from autograder.report.gradescope import dump, results_json
     from autograder.report.text import render
+    from autograder.rubric import read_rubric
 
     upload = find_upload(assignment, options.path)
     require_containment(assignment, options.path, options.trust)
-    report = grade(assignment, upload)
+    grading = Grading(assignment, upload, read_rubric(assignment))
+    if options.replay or options.test:
+        from autograder.staff import replay
+
+        replay.check_flags(options, grading.tests)
+    report = grading.run()
     print(render(report, show_hidden=True), end="")
     if options.json:
         write_atomically(options.json, dump(results_json(report, assignment.settings)))
+    if options.replay:
+        replay.write(options, grading, report)
     return 1 if any(result.status == "grader_error" for result in report.results) else 0
 
 

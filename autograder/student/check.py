@@ -15,6 +15,7 @@ from autograder.results import Report, Result, total
 from autograder.rubric import RubricItem, read_rubric
 from autograder.student import failing_case
 from autograder.student.portability import portability_notes, portability_warnings
+from autograder.student.replay.graded import write_replay
 
 
 def check(
@@ -53,7 +54,7 @@ def check(
         print(text.printable(_next_step(grading, report, rubric, warnings)))
     if replay and (first or len(chosen) == 1):
         shown = first if first and len(chosen) > 1 else chosen[0]
-        failing_case.write_replay(grading, shown.id, replay)
+        write_replay(grading, next(test for test in rubric if test.id == shown.id), replay)
     elif replay:
         raise KitError(f"--replay: no test failed, so name one, as in: --check {chosen[0].id}")
     if debug:
@@ -145,7 +146,7 @@ def _next_step(
         step = " ".join(first.output.splitlines()[:2])
     elif first:
         step = f"fix {first.id}, which is shown above."
-        if failing_case.search_job(grading, first.id):
+        if grading.outcomes[first.id].job:
             step += f" To step through it: python main.py --check {first.id} --replay run.html"
     elif unjudged := [result for result in report.results if not result.is_fine]:
         step = f"{unjudged[0].id}: {unjudged[0].output}"

@@ -1,76 +1,14 @@
-"""A closer look at the case on which a test failed: `--check` with `--replay` or `--debug`."""
+"""A closer look at the case on which a test failed: `--check` with `--debug`."""
 
 import ast
 import re
-from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
-
-import msgspec
 
 from autograder.errors import KitError, quit_debugger
 from autograder.grading import Grading
-from autograder.judging.failure import Failure
-from autograder.judging.search.run import Event, ReturnedPath
-from autograder.judging.student import Student, events_of
-from autograder.problems import Graph, Ladder, problem_from_json
-from autograder.sandbox.clock import clock
 from autograder.sandbox.in_process import run_in_process
 from autograder.sandbox.job import Job
-from autograder.student import replay
-from autograder.student.runner import count_of
 from autograder.student.workspace import Workspace
-
-
-def search_job(grading: Grading, test_id: str) -> Job | None:
-    """The job that failed, or else the test's last one, if it is a run of BFS or A*."""
-    job = grading.outcomes[test_id].job
-    return job if job and job.probe == "autograder.probes.search:run_search" else None
-
-
-def write_replay(grading: Grading, test_id: str, file: Path) -> None:
-    """The case runs again under the grader's limits, since a wrong search may never end."""
-    if (job := search_job(grading, test_id)) is None:
-        raise KitError(
-            f"--replay: {test_id} does not run BFS or A*, so {file} was not written. "
-            f"Try: python main.py --check {test_id} --debug"
-        )
-    with grading.open() as student:
-        student.begin_test(clock() + grading.assignment.settings.limits.run_seconds)
-        write_page(student, job, test_id, grading.outcomes[test_id].failure, file)
-
-
-def write_page(
-    student: Student, job: Job, test_id: str, failure: Failure | None, file: Path
-) -> None:
-    reply = student.ask(replace(job, arguments={**job.arguments, "traced": True}))
-    problem = problem_from_json(job.arguments["problem"])
-    if isinstance(problem, Ladder):
-        problem.words = student.assignment.provided("utils").english_words()
-    is_bfs = job.subject == "breadth_first_search"
-    trace = replay.trace_for(problem, is_bfs, job.arguments["use_heuristic"])
-    events = [event for event in events_of(reply, Event) if event.kind == "expand"]
-    start = problem.start_identity
-    trace.note_start(events[0].state if events else (start, 0, problem.estimate(start)))
-    for event in events:
-        trace.note(event.state, event.neighbors)
-
-    path = None
-    with suppress(msgspec.ValidationError):  # After a fault there is no value.
-        path = msgspec.convert(reply.value, ReturnedPath).path
-    if not (path and problem.path_fault(path)):
-        trace.returned = path
-    # The count also holds an expansion that crashed, and on a graph any first call's expansions.
-    trace.is_cut = not isinstance(problem, Graph) and len(events) + bool(reply.fault) < reply.steps
-
-    status, message = "solved", ""
-    if failure:
-        status, message = "crashed" if reply.fault else "wrong", failure.reason
-    title = f"{test_id}: the {'failing' if failure else 'last'} case"
-    effort = count_of(reply.steps if trace.is_cut else len(events), "state")
-    ending = replay.Ending(title, f"{job.subject}: {effort} expanded", status, message, path or [])
-    stage = replay.stage_for(problem, [*ending.path, *trace.identities])
-    replay.write_page(file, stage, trace, ending)
 
 
 def debug(grading: Grading, test_id: str, code: Path) -> None:

@@ -5,14 +5,17 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from autograder.api import Picture, ReplayedTask, load_student_object
 from autograder.errors import KitError
-from autograder.parts.backtracking.probes import LONGEST, run_search
+from autograder.parts.backtracking.probes import LONGEST, solutions_of
 from autograder.parts.backtracking.problems import MODULE, Puzzle, Queens, SubsetSum, Sudoku
+from autograder.parts.backtracking.replay import picture, recorded
 from autograder.student import runner
-from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of, positive
+from autograder.student.runner import Progress, Result, WrongAnswer, count_of, positive
 
 PROBLEM_TYPES = ("Queens", "SubsetSum", "Sudoku")
 _GOES_WITH = {
+    "replay": list(PROBLEM_TYPES),
     "size": ["Queens"],
     **{flag: ["SubsetSum"] for flag in ("numbers", "target")},
     **{flag: ["Sudoku"] for flag in ("sudoku_file", "number")},
@@ -35,15 +38,21 @@ def run(options: Namespace) -> int:
     return runner.solve(options, [AllSolutions(options, *named) for named in puzzles])
 
 
-class AllSolutions(Task):
+class AllSolutions(ReplayedTask):
     algorithm, modules, steps_key = "all_solutions", (MODULE,), "tried"
 
     def __init__(self, options: Namespace, name: str, puzzle: Puzzle) -> None:
         self.name, self._puzzle, self._most, self._drawn = name, puzzle, options.most, options.show
-        self.facts = {"count": 0, "solutions": []}
+        self.options, self.facts = options, {"count": 0, "solutions": []}
 
     def call(self, progress: Progress) -> Any:
-        return run_search(progress, self._puzzle.to_json(), self._most)
+        search = load_student_object(MODULE, self.algorithm)
+        if self.recorder:  # `solutions_of` does the counting.
+            search = recorded(search, self.recorder, self._puzzle, count=lambda: None)
+        return solutions_of(progress, search, self._puzzle, self._most)
+
+    def picture(self) -> Picture:
+        return picture(self._puzzle, self.notes)
 
     def check(self, answer: dict[str, Any], result: Result) -> None:
         puzzle, solutions = self._puzzle, answer.get("solutions", [])

@@ -2,11 +2,13 @@
 
 import re
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import combinations, pairwise
 from textwrap import fill
 from typing import Any
 
+from autograder.api import Expansions, Picture, ReplayedTask
 from autograder.errors import KitError
 from autograder.parts.explore.probes import WrongKind, call
 from autograder.parts.explore.problems import (
@@ -19,9 +21,9 @@ from autograder.parts.explore.problems import (
     draw_boards,
     graph_from,
 )
-from autograder.parts.explore.replay import Recorder, name_of
+from autograder.parts.explore.replay import call_recorded, name_of, picture
 from autograder.parts.explore.roads import read_trips
-from autograder.student import gui, replay, runner
+from autograder.student import gui, runner
 from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of
 from autograder.student.searches import ladders, maze_path
 from autograder.student.solvable import Islands
@@ -65,28 +67,28 @@ def run(options: Namespace) -> int:
     return runner.solve(options, list(_tasks(options)))
 
 
-class FindPath(Task):
+class FindPath(ReplayedTask):
     modules = ("explore",)
 
     def __init__(self, options: Namespace, name: str, function: str, graph: Graph) -> None:
         self.name, self.algorithm, self.graph = name, function, graph
         self.facts = {"moves": None}
-        is_shown = options.replay or options.show_maze_vis or options.save_maze
-        self._options, self._recorder = options, Recorder(function, graph) if is_shown else None
+        self.options = options
+        self._answer: Any = None
         self._path: list[str] = []
 
     def call(self, progress: Progress) -> Any:
-        def on_expand(node: Node) -> None:
-            progress.step()
-            if self._recorder:
-                self._recorder.note(node)
-
-        return self._ask(self.algorithm, on_expand)
+        with _expecting_its_kind(self.algorithm):
+            if self.recorder:
+                self._answer = call_recorded(self.recorder, self.algorithm, self.graph, _MOST_NODES)
+            else:
+                self._answer = call(
+                    self.algorithm, self.graph, lambda _: progress.step(), _MOST_NODES
+                )
+        return self._answer
 
     def check(self, answer: list[Node], result: Result) -> None:
         graph, self._path = self.graph, list(map(name_of, answer))
-        if self._recorder and not (answer and graph.path_fault(answer)):
-            self._recorder.trace.returned = self._path
         runner.check_path(self.algorithm, answer, graph, _why_unsolvable)
         result.facts |= {"moves": len(answer) - 1, "path": answer}
         result.found, result.drawing = count_of(len(answer) - 1, "move"), _drawn_path(graph, answer)
@@ -98,23 +100,24 @@ class FindPath(Task):
         return f"{count_of(steps, 'node')} expanded"
 
     def record(self, result: Result) -> dict[str, Any]:
-        judged = self._recorder.trace.facts if self._recorder and self._options.replay else {}
-        return super().record(result) | {"message": result.message or result.summary} | judged
+        return super().record(result) | {"message": result.message or result.summary}
+
+    def picture(self) -> Picture:
+        return picture(self.algorithm, self.graph, self.notes, self._answer)
 
     def show(self, result: Result) -> None:
-        options, recorder = self._options, self._recorder
-        if recorder and options.replay:
-            ending = replay.Ending.of(result, self._path)
-            replay.write_page(options.replay, recorder.stage, recorder.trace, ending)
-        if recorder and (options.show_maze_vis or options.save_maze):
-            maze = options.workspace.provided("maze").Maze(self.name)
-            gui.show_search(options, maze, result, recorder.trace.expanded, self._path)
+        super().show(result)
+        if self.options.show_maze_vis or self.options.save_maze:
+            maze = self.options.workspace.provided("maze").Maze(self.name)
+            gui.show_search(self.options, maze, result, Expansions(self.notes).expanded, self._path)
 
-    def _ask(self, function: str, on_expand: Callable[[Node], None], **given: Any) -> Any:
-        try:
-            return call(function, self.graph, on_expand, _MOST_NODES, **given)
-        except WrongKind as wrong:
-            raise WrongAnswer(f"{function} returned {wrong}; see its docstring.") from None
+
+@contextmanager
+def _expecting_its_kind(function: str) -> Iterator[None]:
+    try:
+        yield
+    except WrongKind as wrong:
+        raise WrongAnswer(f"{function} returned {wrong}; see its docstring.") from None
 
 
 class Flood(FindPath):
@@ -139,7 +142,8 @@ class MapSpace(FindPath):
             raise WrongAnswer("Layer 0 must be the start, no layer empty, and no board in two.")
         if not all(isinstance(board, tuple) and sorted(board) == sorted(start) for board in boards):
             raise WrongAnswer("A layer holds something that is not a board.")
-        bipartite = self._ask("is_bipartite", lambda board: None, nodes=list(boards))
+        with _expecting_its_kind("is_bipartite"):
+            bipartite = call("is_bipartite", self.graph, lambda _: None, 0, nodes=list(boards))
         sizes = [len(layer) for layer in answer]
         mean = sum(depth * size for depth, size in enumerate(sizes)) / len(boards)
         farthest = sorted("".join(map(str, board)) for board in answer[-1])

@@ -1,85 +1,162 @@
-"""Recording this part's searches for main.py's replay page and maze picture."""
+"""Replaying this part's searches, and recording them for the maze picture."""
 
+import importlib
+from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from autograder import problems
-from autograder.judging.search.trace import TraceJudge
-from autograder.parts.explore.probes import plain_node
-from autograder.parts.explore.problems import Cave, Drawn, Graph, Node, Tiles
-from autograder.sandbox.meter import load_student_object
-from autograder.student.replay import Order, Trace
+from autograder.api import (
+    Expansions,
+    Job,
+    Picture,
+    Recorder,
+    Replay,
+    TraceJudge,
+    load_student_object,
+)
+from autograder.parts.explore.probes import WrongKind, call, plain_node
+from autograder.parts.explore.problems import Cave, Drawn, Graph, Node, Record, Tiles, graph_from
 
-_ORDERS: dict[str, Order] = {
-    "uniform_cost_search": "g",
-    "zero_one_bfs": "g",
+# Each search, with what it takes the lowest of.
+_ORDERS: dict[str, Any] = {
+    **dict.fromkeys(("depth_first_search", "flood_fill", "is_bipartite", "ida_star"), ""),
+    **dict.fromkeys(("distance_layers", "bidirectional_search"), "depth"),
+    **dict.fromkeys(("uniform_cost_search", "zero_one_bfs"), "g"),
     "greedy_search": "h",
-    "distance_layers": "depth",
-    "bidirectional_search": "depth",
 }
-_MOST_MOVES = 20
+_JUDGED = "uniform_cost_search", "greedy_search"  # The handout gives the others no order.
+_WITHOUT_PATH = "flood_fill", "distance_layers", "is_bipartite"
+_MOST_MOVES, _MOST_ITEMS = 20, 20_000
 
 
-class Recorder:
+def replay_of(job: Job, utils: Any) -> Replay | None:
+    if (function := job.arguments.get("function")) not in _ORDERS:
+        return None
+    problem, calls = job.arguments["problem"], job.arguments.get("calls", 1)
+    arguments = {"function": function, "problem": problem, "calls": calls}
+    draw = partial(picture, function, graph_from(problem, utils))
+    return Replay(f"{__name__}:record", arguments, draw)
+
+
+def record(recorder: Recorder, function: str, problem: Record, calls: int) -> Any:
+    """Of several calls, the last is recorded."""
+    graph = graph_from(problem, importlib.import_module("utils"))
+    try:
+        for _ in range(calls - 1):
+            call(function, graph, lambda _: recorder.step(), _MOST_ITEMS)
+        return call_recorded(recorder, function, graph, _MOST_ITEMS)
+    except WrongKind:
+        return None
+
+
+def call_recorded(recorder: Recorder, function: str, graph: Graph, most: int) -> Any:
+    """Like `call`."""
+    noter = _Noter(recorder, graph, _ORDERS[function])
+    given = {"neighbors": noter.slide} if isinstance(graph, Tiles) else {}
+    return call(function, graph, noter.expand, most, **given)
+
+
+def picture(function: str, graph: Graph, notes: Any, answer: Any) -> Picture:
+    """`answer` is what `call` returned, or None."""
+    nodes = None
+    if function not in _WITHOUT_PATH and isinstance(answer, list):
+        nodes = list(map(plain_node, answer))
+    judge = _judge(graph, _ORDERS[function]) if function in _JUDGED else None
+    is_legal = bool(judge) and not (nodes and graph.path_fault(nodes))
+    path = None if nodes is None else list(map(name_of, nodes))
+    drawn = Expansions(notes).picture(_stage(graph), _ORDERS[function], judge, path, is_legal)
+    if function in _WITHOUT_PATH and answer is not None:
+        drawn.data["outcome"] = str(answer) if isinstance(answer, bool) else "Finished"
+    return drawn
+
+
+class _Noter:
     """A node carries no g, so each is given the cost of the cheapest route that waits for it."""
 
-    def __init__(self, function: str, graph: Graph) -> None:
-        self._graph, self._order = graph, _ORDERS.get(function, "")
-        self.trace = Trace(self._order, self._judge())
-        self.trace.note_start((name_of(graph.start), 0, self._estimate(graph.start)))
+    def __init__(self, recorder: Recorder, graph: Graph, order: str) -> None:
+        self._recorder, self._graph, self._order = recorder, graph, order
         self._lowest = {graph.start: 0}
         self._waiting: dict[Node, list[int]] = {}  # Each node's costs, the cheapest last.
+        if graph.start is not None:
+            recorder.note(["start", self._snapshot(graph.start, 0)])
 
-    @property
-    def stage(self) -> dict[str, Any]:
-        """The graph, as the page draws it."""
-        graph = self._graph
-        if isinstance(graph, Cave):
-            return {"kind": "maze", "rows": graph.rows, "digging": graph.digging}
-        if isinstance(graph, Drawn):
-            edges = {town: dict(roads) for town, roads in graph.leaving.items()}
-            ends = {"start": graph.start, "goals": graph.goals}
-            return {"kind": "graph", "edges": edges, "h": graph.estimates, **ends}
-        kind = "puzzle" if isinstance(graph, Tiles) else "ladder"
-        return {"kind": kind, "goal": name_of(graph.goals[0])}
+    def expand(self, node: Node) -> None:
+        state = self._begin(node)
+        if not self._recorder.is_full:
+            self._finish(state, self._graph.edges(node))
 
-    def note(self, expanded: Node) -> None:
-        if self.trace.is_cut:
-            return
+    def slide(self, board: Node) -> list[Node]:
+        """The neighbours of a board are the student's own `tile_moves`."""
+        state = self._begin(board)
+        boards = list(islice(load_student_object("explore", "tile_moves")(board), _MOST_MOVES))
+        if not self._recorder.is_full:
+            self._finish(state, [(plain_node(near), 1) for near in boards])
+        return boards
+
+    def _begin(self, expanded: Node) -> list[Any]:
+        self._recorder.step()
+        if self._recorder.is_full:
+            return []
         node = plain_node(expanded)
-        cost = (self._waiting.get(node) or [self._lowest.get(node, 0)]).pop()
+        state = self._snapshot(node, (self._waiting.get(node) or [self._lowest.get(node, 0)]).pop())
+        self._recorder.begin_expansion(state)
+        return state
+
+    def _finish(self, state: list[Any], edges: Sequence[tuple[Node, int]]) -> None:
         neighbors = []
-        for near, step in self._edges(expanded):
-            new = cost + step if self._order == "g" else 0
+        for near, step in _cheapest(edges).items():
+            new = state[1] + step if self._order == "g" else 0
             if near not in self._lowest or new < self._lowest[near]:
                 self._lowest[near] = new
                 self._waiting.setdefault(near, []).append(new)
-            neighbors.append((name_of(near), new, self._estimate(near)))
-        self.trace.note((name_of(node), cost, self._estimate(node)), neighbors)
+            neighbors.append(self._snapshot(near, new))
+        self._recorder.note(["expand", state, neighbors])
 
-    def _edges(self, node: Node) -> list[tuple[Node, int]]:
-        if not isinstance(self._graph, Tiles):
-            return self._graph.edges(node)
-        boards = islice(load_student_object("explore", "tile_moves")(node), _MOST_MOVES)
-        return [(plain_node(board), 1) for board in boards]
-
-    def _estimate(self, node: Node) -> int:
-        is_greedy = self._order == "h"
-        return self._graph.estimate(node) if is_greedy and isinstance(self._graph, Drawn) else 0
-
-    def _judge(self) -> TraceJudge | None:
-        """Uniform cost is A* with h = 0, and greedy search is A* where every step is free."""
+    def _snapshot(self, node: Node, cost: int) -> list[Any]:
         graph = self._graph
-        if not isinstance(graph, Drawn):
-            return None
-        routes = [
-            f"{town} -{length if self._order == 'g' else 0}-> {onward}"
-            for town, roads in graph.leaving.items()
-            for onward, length in roads
-        ]
-        estimates = {town: self._estimate(town) for town in graph.leaving}
-        rules = problems.Graph(routes, graph.start, graph.goals, estimates)
-        return TraceJudge(rules, by_steps=False, key=self._order)
+        h = graph.estimate(node) if self._order == "h" and isinstance(graph, Drawn) else 0
+        return [name_of(node), cost, h]
+
+
+def _cheapest(edges: Sequence[tuple[Node, int]]) -> dict[Node, int]:
+    """Two edges may join the same nodes."""
+    costs: dict[Node, int] = {}
+    for near, cost in edges:
+        costs[near] = min(cost, costs.get(near, cost))
+    return costs
+
+
+def _stage(graph: Graph) -> dict[str, Any]:
+    """The graph, as the page draws it."""
+    if isinstance(graph, Cave):
+        return {"kind": "maze", "rows": graph.rows, "digging": graph.digging}
+    if isinstance(graph, Drawn):
+        edges = {
+            str(node): {str(near): cost for near, cost in _cheapest(leaving).items()}
+            for node, leaving in graph.leaving.items()
+        }
+        start = next(iter(edges), "") if graph.start is None else str(graph.start)
+        ends = {"start": start, "goals": list(map(str, graph.goals))}
+        return {"kind": "graph", "edges": edges, "h": graph.estimates, **ends}
+    kind = "puzzle" if isinstance(graph, Tiles) else "ladder"
+    return {"kind": kind, "goal": name_of(graph.goals[0]) if graph.goals else ""}
+
+
+def _judge(graph: Graph, order: str) -> TraceJudge | None:
+    """Uniform cost is A* with h = 0, and greedy search is A* where every step is free."""
+    if not isinstance(graph, Drawn):
+        return None
+    stage = _stage(graph)
+    routes = [
+        f"{node} -{cost if order == 'g' else 0}-> {near}"
+        for node, costs in stage["edges"].items()
+        for near, cost in costs.items()
+    ]
+    estimates = stage["h"] if order == "h" else {}
+    rules = problems.Graph(routes, stage["start"], stage["goals"], estimates)
+    return TraceJudge(rules, by_steps=False, key=order)
 
 
 def name_of(node: Node) -> str:

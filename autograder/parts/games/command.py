@@ -9,13 +9,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from autograder.api import Picture, ReplayedTask
 from autograder.errors import KitError
 from autograder.parts.games import problems
 from autograder.parts.games.probes import WatchedGame, run_search
 from autograder.parts.games.problems import GAMES, Board, Game, Question, Tree, game_of, question
+from autograder.parts.games.replay import picture, recorded
 from autograder.sandbox.meter import load_student_object
 from autograder.student import runner
-from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of, positive
+from autograder.student.runner import Progress, Result, WrongAnswer, count_of, positive
 
 PROBLEM_TYPES = tuple(GAMES)
 
@@ -35,6 +37,7 @@ _GOES_WITH = {
     "number": ("ConnectFour",),
     "human": PROBLEM_TYPES,
     "compare": PROBLEM_TYPES,
+    "replay": PROBLEM_TYPES,
 }
 _CLASHES = {"moves": ("game_file", "number"), "compare": ("algorithm",)}
 _UNDO, _QUIT = "undo", "quit"
@@ -71,7 +74,7 @@ def run(options: Namespace) -> int:
     return runner.solve(options, tasks)
 
 
-class ChooseMove(Task):
+class ChooseMove(ReplayedTask):
     modules, steps_key = ("games",), "leaves"
 
     def __init__(self, options: Namespace, asked: Question, function: str) -> None:
@@ -80,7 +83,8 @@ class ChooseMove(Task):
         self.facts = {"problem": asked, "value": None, "move": None, "reads": []}
         self._game, self._depth = game_of(asked), asked.get("depth")
         self._uses_score_lines = self._depth is not None and not options.given_evaluation
-        self.state = self._game.start
+        self.options, self.state = options, self._game.start
+        self._answer: Any = None
 
     def call(self, progress: Progress) -> Any:
         def count_leaves() -> None:
@@ -89,12 +93,17 @@ class ChooseMove(Task):
 
         watched = WatchedGame(self._game, count_leaves)
         search = load_student_object("games", self.algorithm)
+        if self.recorder:
+            search = recorded(search, self.recorder, self._game)
         evaluate: Callable[[Any], float] = self._game.estimate
         if self._uses_score_lines:
             evaluate = partial(load_student_object("games", "score_lines"), watched)
-        answer = run_search(search, watched, self.state, self._depth, evaluate)
+        self._answer = run_search(search, watched, self.state, self._depth, evaluate)
         count_leaves()
-        return answer
+        return self._answer
+
+    def picture(self) -> Picture:
+        return picture(self._game, self.notes, self._answer)
 
     def check(self, answer: dict[str, Any], result: Result) -> None:
         result.drawing = self._drawing

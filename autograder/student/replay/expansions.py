@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from autograder.judging.search.trace import Snapshot, Step, TraceJudge
+from autograder.judging.search.trace import Snapshot, Step, TraceJudge, WrongStep
 from autograder.problems import Graph, Problem, SearchProblem
 from autograder.student.replay.page import MOST_DRAWINGS, Blame, Notes, Picture
 from autograder.student.runner import count_of
 
 Order = Literal["f", "g", "h", "depth", ""]  # What the search should take the lowest of.
-
-MOST_NODES_DRAWN = 40
 
 
 class Expansions:
@@ -76,7 +74,7 @@ class Expansions:
             "isJudged": judge is not None,
         }
         effort = f"{'over ' if self._is_cut else ''}{count_of(len(self.steps), 'state')} expanded"
-        return Picture(data, effort, wrong and Blame(wrong.number, wrong.why))
+        return Picture(data, effort, wrong and _blame(wrong))
 
     def _sightings(self) -> Iterator[Snapshot]:
         yield from [self.start] if self.start else []
@@ -103,6 +101,12 @@ def stage_for(problem: Problem, positions: Sequence[str]) -> dict[str, Any]:
     elif isinstance(problem, SearchProblem):
         stage["drawings"] = {at: problem.draw_positions([at]) for at in positions[:MOST_DRAWINGS]}
     return stage
+
+
+def _blame(wrong: WrongStep) -> Blame:
+    methods = dict.fromkeys(("move", "changed", "goals", "cost"), "get_neighbors")
+    method = "compute_heuristic" if wrong.rule == "h" else methods.get(wrong.rule, "")
+    return Blame(wrong.number, wrong.why, method, wrong.passed_over)
 
 
 def _is_snapshot(value: Any) -> bool:

@@ -60,9 +60,11 @@ class GraphStage {
   constructor(run, host) {
     const { edges } = run.problem;
     Object.assign(this, { run, host, nodes: GraphStage.nodesOf(run.problem) });
-    this.edges = Object.entries(edges).flatMap(([from, ends]) =>
-      Object.entries(ends).map(([to, cost]) => ({ from, to, cost, back: edges[to]?.[from] })),
-    );
+    // An edge that runs both ways at one cost is one plain line. Any other is an arrow.
+    this.edges = Object.entries(edges)
+      .flatMap(([from, ends]) => Object.entries(ends).map(([to, cost]) => ({ from, to, cost, back: edges[to]?.[from] })))
+      .map((edge) => ({ ...edge, isLine: edge.back === edge.cost && edge.from !== edge.to }))
+      .filter(({ from, to, isLine }) => !isLine || from < to);
     const links = this.edges.map(({ from, to }) => [from, to].map((node) => this.nodes.indexOf(node)));
     this.layout = layOut(this.nodes.length, links);
   }
@@ -89,56 +91,102 @@ class GraphStage {
     const trail = path ?? route.map(nameOf);
     const isWalked = (from, to) => trail.some((node, at) => node === from && trail[at + 1] === to);
 
-    // On a narrow screen it runs downwards.
-    const axes = this.host.clientWidth < 480 ? [1, 0] : [0, 1];
-    const scaled = this.layout.map((point) => axes.map((axis) => point[axis] * GraphStage.SPACING));
-    const points = new Map(this.nodes.map((node, at) => [node, scaled[at]]));
-    const [left, top] = [0, 1].map((axis) => Math.min(...scaled.map((point) => point[axis])) - 50);
-    const [right, bottom] = [0, 1].map((axis) => Math.max(...scaled.map((point) => point[axis])) + 50);
+    const { points, spots } = this.placed(this.host.clientWidth < 480);
+    const [left, top] = [0, 1].map((axis) => Math.min(...[...points.values()].map((point) => point[axis])) - 62);
+    const [right, bottom] = [0, 1].map((axis) => Math.max(...[...points.values()].map((point) => point[axis])) + 62);
     const frame = { viewBox: `${left} ${top} ${right - left} ${bottom - top}`, width: 1.2 * (right - left) };
+    const note = (node) => shape("text", { class: "note", ...spots.get(node) }, this.noteOn(node));
     this.host.replaceChildren(
       shape(
         "svg",
         { ...frame, role: "img", "aria-label": "The graph" },
-        ...this.edges.flatMap((edge) => this.edge(edge, points, isWalked)),
+        ...this.edges.map((edge) => this.edge(edge, points, isWalked)),
         ...this.nodes.map((node) => this.node(node, points.get(node), looks.get(node) ?? "")),
+        // Last, so that no line runs over them.
+        ...this.edges.filter((edge) => spots.has(edge)).map((edge) => shape("text", { class: "cost", ...spots.get(edge) }, amount(edge.cost))),
+        ...this.nodes.filter((node) => spots.has(node)).map(note),
       ),
-      legend({ visited: "visited", frontier: "frontier", accent: "route" }, "A double ring is a goal."),
+      legend({ visited: "visited", frontier: "should be waiting", accent: "route" }, "A double ring is a goal."),
     );
   }
 
-  /** An edge that runs both ways at one cost is a plain line. Any other is an arrow. */
-  edge({ from, to, cost, back }, points, isWalked) {
-    const isLine = back === cost && from !== to;
-    if (isLine && from > to) return [];
+  noteOn(node) {
+    const { h } = this.run.problem;
+    const showsH = ["f", "h"].includes(this.run.order) && Object.values(h).some(Boolean);
+    return showsH ? `h = ${amount(h[node] ?? 0)}` : "";
+  }
+
+  /** Where the nodes and the labels go. The graph is spread out until every label has a free spot. */
+  placed(runsDownwards) {
+    if (this.placing?.runsDownwards === runsDownwards) return this.placing;
+    const axes = runsDownwards ? [1, 0] : [0, 1];
+    for (let spacing = GraphStage.SPACING; ; spacing *= 1.15) {
+      const points = new Map(this.nodes.map((node, at) => [node, axes.map((axis) => this.layout[at][axis] * spacing)]));
+      const { spots, isClear } = this.placeLabels(points);
+      if (isClear || spacing > 5 * GraphStage.SPACING) return (this.placing = { points, spots, runsDownwards });
+    }
+  }
+
+  placeLabels(points) {
+    const taken = []; // Boxes, each as its middle and half of its width and height.
+    let isClear = true;
+    const overlaps = (one) => taken.some((other) => [0, 1].every((axis) => Math.abs(one[axis] - other[axis]) < one[axis + 2] + other[axis + 2]));
+    const take = (boxes) => {
+      const free = boxes.find((box) => !overlaps(box));
+      isClear &&= Boolean(free);
+      taken.push(free ?? boxes[0]);
+      return { x: taken.at(-1)[0], y: taken.at(-1)[1] };
+    };
+    const boxOf = (text) => [4.5 * text.length + 3, 9];
+    const reach = GraphStage.RADIUS + 4;
+    for (const point of points.values()) take([[...point, reach, reach]]);
+
+    const spots = new Map();
+    for (const node of this.nodes.filter((node) => this.noteOn(node))) {
+      const [[x, y], [wide, tall]] = [points.get(node), boxOf(this.noteOn(node))];
+      const around = [[0, 1], [0, -1], [1, 0], [-1, 0]];
+      spots.set(node, take(around.map(([right, down]) => [x + right * (reach + wide + 1), y + down * (reach + tall + 1), wide, tall])));
+    }
+    const isWeighted = this.edges.some((edge) => edge.cost !== 1) || ["f", "g"].includes(this.run.order);
+    for (const edge of isWeighted ? this.edges : []) {
+      const { at, length, side } = this.course(edge, points);
+      const shares = [0.4, 0.5, 0.6, 0.3, 0.7, 0.35, 0.45, 0.55, 0.65, 0.25, 0.75];
+      const middles = edge.from === edge.to ? [at(42, -9)] : shares.map((share) => at(share * length, side / 3));
+      spots.set(edge, take(middles.map((middle) => [...middle, ...boxOf(amount(edge.cost))])));
+    }
+    return { spots, isClear };
+  }
+
+  /** `at(along, aside)` is a point that far along the edge, and that far to its side. */
+  course({ from, to, back, isLine }, points) {
     const [[x1, y1], [x2, y2]] = [points.get(from), points.get(to)];
-    const length = Math.hypot(x2 - x1, y2 - y1);
-    const [near, far] = [GraphStage.RADIUS, length - GraphStage.RADIUS - 4];
     const turn = from === to ? -Math.PI / 2 : Math.atan2(y2 - y1, x2 - x1);
     const side = back === undefined || isLine ? 0 : 9; // Two arrows must not cover each other.
     const at = (along, aside) => [
       x1 + along * Math.cos(turn) - (side + aside) * Math.sin(turn),
       y1 + along * Math.sin(turn) + (side + aside) * Math.cos(turn),
     ];
+    return { at, side, length: Math.hypot(x2 - x1, y2 - y1) };
+  }
+
+  edge(edge, points, isWalked) {
+    const { from, to, isLine } = edge;
+    const { at, length } = this.course(edge, points);
+    const [near, far] = [GraphStage.RADIUS, length - GraphStage.RADIUS - 4];
     let outline = `M${at(near, 0)} L${at(isLine ? far + 4 : far, 0)}`;
     if (!isLine) outline += ` M${at(far - 9, -5)} L${at(far, 0)} L${at(far - 9, 5)}`;
     if (from === to) outline = `M${at(near, 0)} C${at(48, 14)} ${at(48, -32)} ${at(near, -18)}`;
-    // Away from the middle, where two edges that cross would put their costs on one spot.
-    const [x, y] = from === to ? at(40, -9) : at(0.4 * length, side / 2);
     const look = isWalked(from, to) || (isLine && isWalked(to, from)) ? "edge walked" : "edge";
-    return shape("g", { class: look }, shape("path", { d: outline }), shape("text", { x, y }, amount(cost)));
+    return shape("g", { class: look, "data-name": `${from} ${to}` }, shape("path", { d: outline }));
   }
 
   node(name, [x, y], look) {
-    const { goals, h } = this.run.problem;
-    const radii = goals.includes(name) ? [GraphStage.RADIUS + 4, GraphStage.RADIUS] : [GraphStage.RADIUS];
-    const showsH = ["f", "h"].includes(this.run.order) && Object.values(h).some(Boolean);
+    const radii = this.run.problem.goals.includes(name) ? [GraphStage.RADIUS + 4, GraphStage.RADIUS] : [GraphStage.RADIUS];
     return shape(
       "g",
       { class: `node ${look}`, transform: `translate(${x} ${y})` },
       ...radii.map((r) => shape("circle", { r })),
       shape("text", { "font-size": Math.min(16, 56 / name.length) }, name),
-      showsH ? shape("text", { class: "note", y: 33 }, `h = ${amount(h[name] ?? 0)}`) : "",
     );
   }
 }

@@ -24,6 +24,7 @@ class SearchHistory {
       if (!best.has(current.state)) best.set(current.state, current);
       current.parent = origins.get(routeOf(current));
       current.depth = current.parent ? current.parent.depth + 1 : 0;
+      current.isStale = costsMatter && current.g > best.get(current.state).g && current.parent !== undefined;
       best.get(current.state).leftAt ??= step;
       this.expanded.push(current);
       this.firstExpanded[current.state] = Math.min(this.firstExpanded[current.state], step);
@@ -38,6 +39,47 @@ class SearchHistory {
       }
       this.generatedBy.push(this.generated.length);
     });
+    if (!run.order) this.findDepthFirstRoutes(run);
+  }
+
+  /**
+   * Several nodes on a depth-first search's route may have offered the node that it takes next. If
+   * it marks nodes as it takes them, it came from the deepest of those; if as it sees them, from
+   * the shallowest. A parent is kept only where the ways that fit the returned path agree on it.
+   */
+  findDepthFirstRoutes({ path, identities }) {
+    const ways = [-1, 0].map((end) => this.depthFirstParents(end));
+    const before = new Map((path ?? []).map((name, at) => [name, path[at - 1]]));
+    const nameOf = (seen) => seen && identities[seen.state];
+    const steps = this.expanded.slice(1);
+    const fits = (parents) => steps.every((seen) => !before.has(nameOf(seen)) || before.get(nameOf(seen)) === nameOf(parents.get(seen)));
+    // A search that goes in rounds, as IDA* does, may do one thing here and the other there.
+    const hasRounds = steps.some((seen) => this.firstExpanded[seen.state] < seen.step);
+    const fitting = hasRounds || !ways.some(fits) ? ways : ways.filter(fits);
+    for (const seen of steps) {
+      const [parent, other] = [fitting[0].get(seen), fitting.at(-1).get(seen)];
+      seen.parent = parent === other ? parent : undefined;
+      seen.isRouteUnsure = parent !== other || Boolean(parent?.isRouteUnsure);
+    }
+  }
+
+  /** The parent of each expansion, if it is always at this `end` of those that offered it. */
+  depthFirstParents(end) {
+    const [parents, offers, route, onRoute] = [new Map(), new Map(), [], new Map()];
+    for (const seen of this.expanded.slice(1)) {
+      const open = (offers.get(seen.state) ?? []).filter((offer) => onRoute.get(offer.state) === offer);
+      offers.set(seen.state, open);
+      const parent = onRoute.has(seen.state) ? parents.get(onRoute.get(seen.state)) : open.at(end);
+      while (route.length && route.at(-1) !== parent) onRoute.delete(route.pop().state);
+      parents.set(seen, parent);
+      route.push(seen);
+      onRoute.set(seen.state, seen);
+      for (const { state } of this.neighborsAt(seen.step)) {
+        if (!offers.has(state)) offers.set(state, []);
+        offers.get(state).push(seen);
+      }
+    }
+    return parents;
   }
 
   static sightings(numbers, step) {

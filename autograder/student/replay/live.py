@@ -13,7 +13,7 @@ from autograder.student.runner import Progress, Result, Task
 
 
 class ReplayedTask(Task):
-    """A task that takes --replay. Its `call` tells the `recorder`, if there is one, what happens."""
+    """A task that takes --replay. Its `call` tells the `recorder`, if any, what happens."""
 
     options: Namespace
     recorder: Recorder | None = None
@@ -28,7 +28,9 @@ class ReplayedTask(Task):
         if options.replay or options.show_maze_vis or options.save_maze:
             self.notes = progress.notes = []
             self.recorder = Recorder(progress)
-        return self.recorder.recording_lines() if self.recorder and options.replay else nullcontext()
+        return (
+            self.recorder.recording_lines() if self.recorder and options.replay else nullcontext()
+        )
 
     def record(self, result: Result) -> dict[str, Any]:
         record = super().record(result)

@@ -24,6 +24,8 @@ class Blame(NamedTuple):
 
     number: int
     why: str
+    method: str = ""  # That of the state which is at fault, if it is not the search.
+    passed_over: str = ""  # The state whose turn it was.
 
 
 @dataclass

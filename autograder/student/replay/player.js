@@ -1,114 +1,43 @@
-/* The controls and panels. The step after the last expansion shows the result. */
+/*
+ * The controls. Step 0 is before the search's first step, and the one after its last is the result.
+ * A view has length, outcome and show(step), which draws the step and says what to write above it.
+ */
 
-const byId = (id) => document.getElementById(id);
 const run = JSON.parse(byId("run").textContent);
-const search = new SearchHistory(run);
-const stage = new (stageFor(run.problem))(run, byId("stage"));
-const lastStep = search.length + 1;
-const measures = run.order === "f" ? ["g", "h", "f"] : [run.order].filter(Boolean);
-const ROWS_AT_A_TIME = 50;
+const view = new { frontier: FrontierView, tree: TreeView, calls: CallsView }[run.view](run);
+const code = new CodePanel(run.code);
+const lastStep = view.length + 1;
 
 let step = 0;
 let playing = null; // The pending animation frame.
 
-const nameOf = (seen) => stage.rename(run.identities[seen.state]);
-
-function stageFor(problem) {
-  if (problem.kind !== "graph") return { ladder: LadderStage, puzzle: PuzzleStage, own: TextStage }[problem.kind] ?? MazeStage;
-  return GraphStage.nodesOf(problem).length <= GraphStage.MOST_NODES ? GraphStage : LadderStage;
-}
-
-/** A list may hold 100,000 states, so rows are made only as the reader scrolls down to them. */
-function fillTable(id, sightings, lastHeading, lastCell) {
-  const row = (tag, cells) => element("tr", "", ...cells.map((text) => element(tag, "", text)));
-  const cells = (seen) => [nameOf(seen), ...measures.map((name) => amount(seen[name])), lastCell(seen)];
-  const [list, table] = [".list", "table"].map((part) => byId(id).querySelector(part));
-  const addRows = () => {
-    const shown = table.children.length - 1;
-    table.append(...sightings.slice(shown, shown + ROWS_AT_A_TIME).map((seen) => row("td", cells(seen))));
-  };
-  byId(id).querySelector("b").textContent = count(sightings.length);
-  table.replaceChildren(row("th", ["state", ...measures, lastHeading]));
-  addRows();
-  list.scrollTop = 0;
-  list.onscroll = () => list.scrollTop + 2 * list.clientHeight > list.scrollHeight && addRows();
-}
-
-function remarkOn(current) {
-  if (step === run.wrong?.number) return ["bad", "This is the first wrong step."];
-  if (run.endsMidway && step === search.length) return ["bad", "This get_neighbors never returned."];
-  const first = search.firstExpanded[current?.state];
-  if (!(first < step)) return ["", ""];
-  const isFine = run.isJudged && step < (run.wrong?.number ?? Infinity);
-  const why = current.g < search.expanded[first].g ? " This route is cheaper." : " This stale copy is harmless.";
-  return ["faint", `This state was first expanded at step ${count(first)}.${isFine ? why : ""}`];
-}
-
 function show(wanted) {
   step = Math.max(0, Math.min(lastStep, wanted));
   const isResult = step === lastStep;
-  const at = Math.min(step, search.length);
-  const current = isResult ? undefined : search.expanded[at];
-  const [frontier, visited] = [search.frontierAt(at), search.visitedAt(at)];
-  const neighbors = isResult ? [] : search.neighborsAt(at);
-  const route = isResult ? [] : search.routeAt(at);
-  stage.draw({ current, route, neighbors, frontier, visited, path: isResult ? run.path : null });
+  const { doing = "", name = "", figures = [], remark = "" } = view.show(step);
+  code.show(step, isResult, step === run.wrong?.number ? run.wrong.method : "");
 
+  const outcome = run.isCut && !run.path?.length ? "Not recorded" : view.outcome;
   byId("scrub").value = step;
-  byId("where").textContent = `Step ${count(step)}${isResult ? ": the result" : ` of ${count(search.length)}`}`;
-  byId("doing").textContent = isResult ? "Result" : step ? "Expanding" : "Start";
-  byId("current").textContent = current ? nameOf(current) : isResult ? outcome() : "";
-  for (const id of ["g", "h", "f", "depth"]) {
-    byId(id).textContent = current ? amount(current[id]) : "";
-    byId(id).parentElement.hidden = !(current && measures.includes(id));
-  }
-  [byId("remark").className, byId("remark").textContent] = remarkOn(current);
-  byId("result").hidden = !(isResult && run.path.length);
-
-  const stepOf = (seen) => count(seen.step);
-  fillTable("neighbors", neighbors, "", (seen) => seen.news);
-  fillTable("frontier", frontier, "from step", stepOf);
-  fillTable("visited", visited.reverse(), "at step", stepOf);
-}
-
-function outcome() {
-  const moves = run.path.length - 1;
-  if (moves < 0) return run.status === "solved" ? "Finished" : "No path";
-  return `${count(moves)} ${moves === 1 ? "move" : "moves"}`;
-}
-
-/** What the search goes by, at each step. */
-function drawChart() {
-  const points = search.expanded.slice(1).filter((seen) => Number.isFinite(seen[run.order]));
-  byId("graph-of-steps").hidden = points.length < 2;
-  const low = points.reduce((least, seen) => Math.min(least, seen[run.order]), Infinity);
-  const high = points.reduce((most, seen) => Math.max(most, seen[run.order]), -Infinity);
-  const range = `between ${amount(low)} and ${amount(high)}`;
-  byId("chart-label").textContent = `${run.order} of the state expanded at each step: ${range}`;
-
-  const { clientWidth: width, clientHeight: height } = byId("chart");
-  const context = sharpContext(byId("chart"), width, height);
-  const barWidth = width / lastStep;
-  // Whole pixels, and the wrong step last, so that one among thousands still shows.
-  const wrong = points.filter((seen) => seen.step === run.wrong?.number);
-  for (const [color, bars] of [["visited", points], ["bad", wrong]]) {
-    context.fillStyle = themeColor(color);
-    for (const seen of bars) {
-      const barHeight = 8 + ((height - 8) * (seen[run.order] - low)) / (high - low || 1);
-      const left = Math.floor((seen.step - 0.5) * barWidth);
-      context.fillRect(left, height - barHeight, Math.ceil(barWidth) + 1, barHeight);
-    }
-  }
+  byId("where").textContent = `Step ${count(step)}${isResult ? ": the result" : ` of ${count(view.length)}`}`;
+  byId("doing").textContent = isResult ? "Result" : step ? doing : "Start";
+  byId("current").textContent = isResult ? outcome : name;
+  byId("figures").replaceChildren(
+    ...figures.map(([id, label, text]) => element("div", "", element("dt", "", label), Object.assign(element("dd", "", text), id && { id }))),
+  );
+  const isWrong = step === run.wrong?.number;
+  byId("remark").className = isWrong ? "bad" : "faint";
+  byId("remark").textContent = isWrong ? "This is the first wrong step." : remark;
 }
 
 /** Its look and its words. Only a whole run in which no rule was broken is green. */
 function verdict() {
-  const recorded = run.isCut ? `Only the first ${count(search.length)} steps were recorded. ` : "";
-  if (run.wrong) return ["bad", `Step ${count(run.wrong.number)} is the first wrong step. ${stage.rename(run.wrong.why)}`];
-  if (!run.isJudged) return ["", `${recorded}This page does not judge the steps of this search. Use --check for that.`];
+  const recorded = run.isCut ? `Only the first ${count(view.length)} steps were recorded. ` : "";
+  if (run.wrong) return ["bad", `Step ${count(run.wrong.number)} is the first wrong step. ${view.rename?.(run.wrong.why) ?? run.wrong.why}`];
+  if (!run.isJudged) return ["", `${recorded}This page does not say whether these steps are right.${run.report ? "" : " The tests do."}`];
   if (run.isCut) return ["", `${recorded}None of them breaks a rule.`];
   if (["solved", "unsolvable"].includes(run.status)) return ["good", "No step breaks a rule."];
-  if (!search.length) return ["", "No state was expanded."];
+  if (!view.length) return ["", "No state was expanded."];
   if (run.status === "wrong") return ["", "This page finds no wrong step, so look at the fault above."];
   return ["", "No step broke a rule before the search stopped."];
 }
@@ -120,18 +49,33 @@ function showVerdict() {
   byId("why").textContent = sentences;
   Object.assign(byId("breakdown"), { hidden: !breakdown.length, textContent: breakdown.join("\n") });
   if (run.wrong) Object.assign(byId("to-wrong"), { hidden: false, textContent: `Go to step ${count(run.wrong.number)}` });
-  Object.assign(byId("message"), { hidden: !run.message, textContent: run.message });
-  byId("message").classList.toggle("bad", !["interrupted", "unsolvable"].includes(run.status));
+  const [earlier, name] = view.whereReached?.(run.wrong) ?? [];
+  if (earlier) {
+    const textContent = `Go to step ${count(earlier)}, which reached ${name}`;
+    Object.assign(byId("to-earlier"), { hidden: false, textContent, onclick: () => jumpTo(earlier) });
+  }
+  byId("message").textContent = run.message;
+  byId("report").textContent = run.report;
+  byId("report").parentElement.hidden = !run.report || run.view === "calls";
+  byId("fault").hidden = !run.message;
+  byId("fault").classList.toggle("bad", !["interrupted", "unsolvable"].includes(run.status));
+}
+
+function firstStepToShow() {
+  const isCrash = run.status === "crashed" && !run.isCut;
+  return run.wrong?.number ?? run.opensAt ?? (!isCrash ? 0 : run.endsMidway ? view.length : code.lastStep ?? 0);
 }
 
 /** In the address, so that a reload keeps it. Browsers refuse to do this at every frame. */
 function rememberStep() {
-  if (stepInAddress() !== step) history.replaceState(null, "", `#step=${step}`);
+  history.replaceState(byId("run").dataset.digest, "", `#step=${step}`);
 }
 
+/** The step of an earlier run, which this file has replaced, means nothing here. */
 function stepInAddress() {
   const digits = /^#step=(\d+)$/.exec(location.hash)?.[1];
-  return digits && Number(digits);
+  const isOfThisRun = [null, byId("run").dataset.digest].includes(history.state);
+  return digits && isOfThisRun ? Number(digits) : undefined;
 }
 
 function pause() {
@@ -162,7 +106,7 @@ function jumpTo(wanted) {
 }
 
 function redraw() {
-  drawChart();
+  view.drawChart?.();
   show(step);
 }
 
@@ -196,16 +140,17 @@ byId("scrub").oninput = (event) => jumpTo(Number(event.target.value));
 addEventListener("keydown", onKey);
 addEventListener("resize", redraw);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
-addEventListener("hashchange", () => jumpTo(stepInAddress() ?? step));
-for (const type of ["click", "keyup", "change"]) addEventListener(type, rememberStep);
+addEventListener("hashchange", () => {
+  jumpTo(stepInAddress() ?? step);
+  rememberStep();
+});
+for (const type of ["click", "keyup", "change"]) addEventListener(type, () => stepInAddress() !== step && rememberStep());
 setInterval(() => playing !== null && rememberStep(), 1000);
 
 const speeds = [...byId("speed").options].map((option) => option.value);
 byId("speed").value = speeds.find((speed) => lastStep / speed < 45) ?? speeds.at(-1);
 byId("scrub").max = lastStep;
-const pathItems = run.path.slice(0, MOST_FIGURES).map((position) => stage.figure(position));
-if (run.path.length > MOST_FIGURES) pathItems.push(`and ${count(run.path.length - MOST_FIGURES)} more`);
-byId("path").append(...pathItems.map((figure) => element("li", "", figure)));
 showVerdict();
-drawChart();
-show(stepInAddress() ?? run.wrong?.number ?? (run.endsMidway ? search.length : 0));
+view.drawChart?.();
+show(stepInAddress() ?? firstStepToShow());
+if (location.hash) rememberStep();

@@ -2,6 +2,8 @@
 
 const MOST_FIGURES = 200;
 
+const byId = (id) => document.getElementById(id);
+
 /** Children that are strings stay text, whatever they hold. */
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -51,11 +53,11 @@ class FigureStage {
     const large = position === undefined ? null : this.figure(position, true);
     large?.classList.add("large");
     const shown = route.slice(-30);
-    const routeTitle = shown.length < route.length ? "The end of the route here" : "The route here";
+    const routeTitle = shown.length < route.length || current?.isRouteUnsure ? "The end of the route here" : "The route here";
     this.host.replaceChildren(
       large ?? "",
       ...this.row("Its neighbours, as created", neighbors.slice(0, MOST_FIGURES)),
-      ...this.row(routeTitle, route.length > 1 ? shown : []),
+      ...this.row(routeTitle, route.length > 1 ? shown : [], "route"),
     );
   }
 
@@ -71,7 +73,7 @@ class LadderStage extends FigureStage {
     super.draw(scene);
     if (!scene.current) return;
     this.host.append(
-      ...this.row("Next on the frontier", scene.frontier.slice(0, 30), "frontier"),
+      ...this.row("Should be waiting", scene.frontier.slice(0, 30), "frontier"),
       ...this.row("Visited most recently", scene.visited.slice(-30).reverse(), "visited"),
     );
   }
@@ -125,7 +127,7 @@ class MazeStage {
     this.walls = this.cellsMarked("%");
     this.start = this.cellsMarked("P")[0];
     this.canvas = element("canvas", "");
-    const keys = { visited: "visited", frontier: "frontier", accent: "route", goal: "goal" };
+    const keys = { visited: "visited", frontier: "should be waiting", accent: "route", goal: "goal" };
     const notes = ["The ring is the start."];
     this.hasLayers = this.digits.some(Boolean) && this.goals.length > 1;
     if (this.hasLayers) notes.push("[ ] lists the goals left. Only states with the same goals left are shaded.");

@@ -1,0 +1,191 @@
+"""Replaying a search of a game: its tree, with the student's own bounds and values on it."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from types import FrameType
+from typing import Any
+
+from autograder.api import (
+    Job,
+    Picture,
+    Recorder,
+    Replay,
+    TreeWalk,
+    load_student_object,
+    picture_of_tree,
+)
+from autograder.parts.games.probes import WatchedGame, run_search
+from autograder.parts.games.problems import Game, IllegalMove, Question, Tree, game_of
+
+_SEARCHES = "minimax", "alpha_beta", "depth_limited"
+_LETTERS = {"alpha": "\N{GREEK SMALL LETTER ALPHA}", "beta": "\N{GREEK SMALL LETTER BETA}"}
+_MOST_NODES_AHEAD = 400
+_LEGEND = (
+    "MAX moves at \N{WHITE UP-POINTING TRIANGLE} and MIN at \N{WHITE DOWN-POINTING TRIANGLE}. "
+    "A box is a finished game. The bounds are your own variables, "
+    "and a number after \N{UPWARDS ARROW} is what your call returned."
+)
+
+
+def replay_of(job: Job, _utils: Any) -> Replay | None:
+    if job.arguments.get("function") not in _SEARCHES:
+        return None
+    arguments = {name: job.arguments[name] for name in ("function", "asked")}
+    return Replay(f"{__name__}:record", arguments, partial(picture, game_of(arguments["asked"])))
+
+
+def record(recorder: Recorder, function: str, asked: Question) -> dict[str, Any]:
+    search, game = load_student_object("games", function), game_of(asked)
+    watched, depth = WatchedGame(game, recorder.step), asked.get("depth")
+    return run_search(recorded(search, recorder, game), watched, game.start, depth, game.estimate)
+
+
+def recorded(search: Callable[..., Any], recorder: Recorder, game: Game) -> Callable[..., Any]:
+    """The student's search, with all that it asks of the game noted."""
+
+    def run(watched: WatchedGame, state: Any, *limit: Any) -> Any:
+        followed = _FollowedGame(recorder, game, watched, state)
+        if limit:
+            depth, evaluate = limit
+            limit = depth, partial(followed.read, evaluate)
+        return search(followed, state, *limit)
+
+    return run
+
+
+def picture(game: Game, notes: Any, answer: Any) -> Picture:
+    def draw(moves: list[Any]) -> str:
+        state = game.start
+        try:
+            for move in moves:
+                state = game.result(state, move)
+        except IllegalMove:  # Only a forged note could name one.
+            return ""
+        return "" if isinstance(game, Tree) else game.draw(state)
+
+    match answer:
+        case {"value": value, "move": move}:
+            outcome = f"({_show(value)}, {move!r})" if isinstance(move, str) else ""
+            outcome = outcome or f"({_show(value)}, {_show(move)})"
+        case _:
+            outcome = "No (value, move)"
+    return picture_of_tree(notes, draw, ("/", "/", ""), _LEGEND, outcome)
+
+
+class _FollowedGame:
+    """What the search is given. A state is known by the very object that `result` returned.
+
+    So a position that is reached in two ways is two nodes, and each call of the student's belongs
+    to the node whose state it was given.
+    """
+
+    def __init__(self, recorder: Recorder, game: Game, watched: WatchedGame, start: Any) -> None:
+        self._game, self._watched = game, watched
+        self._walk = TreeWalk(recorder, *self._look(start))
+        self._states = {id(start): (start, 0)}  # Each is kept, or its id could be used again.
+        self._calls: dict[FrameType, int] = {}  # The node of each.
+        self._bounds: dict[str, None] = {}  # The names of the student's variables, in order.
+        recorder.on_line, recorder.on_return = self._on_line, self._on_return
+        if isinstance(game, Tree):  # It is drawn whole, with what the search never comes to.
+            ahead = [(start, 0)]
+            for state, node in ahead:
+                ahead += self._add_children(state, node) if len(ahead) < _MOST_NODES_AHEAD else []
+
+    def __deepcopy__(self, memo: object) -> "_FollowedGame":
+        return self
+
+    def is_max_turn(self, state: Any) -> bool:
+        self._visit(state)
+        return self._watched.is_max_turn(state)
+
+    def is_over(self, state: Any) -> bool:
+        self._visit(state)
+        return self._watched.is_over(state)
+
+    def lines(self, state: Any) -> list[str]:
+        return self._watched.lines(state)
+
+    def moves(self, state: Any) -> list[Any]:
+        node, moves = self._visit(state), self._watched.moves(state)
+        if node is not None:
+            self._add_children(state, node)
+        return moves
+
+    def result(self, state: Any, move: Any) -> Any:
+        node, after = self._visit(state), self._watched.result(state, move)
+        if node is not None:
+            self._states[id(after)] = after, self._walk.child(node, move, *self._look(after))
+        return after
+
+    def utility(self, state: Any) -> float:
+        return self.read(self._watched.utility, state)
+
+    def read(self, measure: Callable[[Any], float], state: Any) -> float:
+        node, number = self._visit(state), measure(state)
+        if node is not None:
+            self._walk.mark(node, "read", _show(number))
+        return number
+
+    def _visit(self, state: Any) -> int | None:
+        if (node := self._node_of(state)) is not None and not self._walk.recorder.is_full:
+            self._walk.visit(node)
+            return node
+        return None
+
+    def _node_of(self, value: Any) -> int | None:
+        return self._states[id(value)][1] if id(value) in self._states else None
+
+    def _add_children(self, state: Any, node: int) -> list[tuple[Any, int]]:
+        results = [(move, self._game.result(state, move)) for move in self._game.moves(state)]
+        return [(to, self._walk.child(node, move, *self._look(to))) for move, to in results]
+
+    def _look(self, state: Any) -> tuple[str, str]:
+        if self._game.is_over(state):
+            return "", _show(self._game.utility(state))
+        return self._game.player(state).lower(), ""
+
+    def _on_line(self, frame: FrameType, site: Any) -> None:
+        if site.kind == "def":
+            given = {name: frame.f_locals.get(name) for name in site.binds}
+            nodes = [node for node in map(self._node_of, given.values()) if node is not None]
+            self._calls[frame] = max(nodes, default=self._node_of_caller(frame) or 0)
+            # Whatever they are called, the bounds are the arguments that begin as infinite.
+            self._bounds |= {name: None for name, value in given.items() if _is_infinite(value)}
+        self._note_bounds(frame)
+
+    def _on_return(self, frame: FrameType, answer: Any) -> None:
+        self._note_bounds(frame)
+        value = answer[0] if type(answer) in (tuple, list) and answer else answer
+        node = self._calls.get(frame)
+        if node not in (None, self._node_of_caller(frame)) and type(value) in (int, float):
+            self._walk.mark(node or 0, "value", _show(value))
+
+    def _note_bounds(self, frame: FrameType) -> None:
+        if (node := self._calls.get(frame)) is None:
+            return
+        self._walk.visit(node)
+        held = frame.f_locals
+        bounds = [
+            f"{_LETTERS.get(name, name)} = {_show(held[name])}"
+            for name in _LETTERS | self._bounds
+            if type(held.get(name)) in (int, float)
+        ]
+        if bounds:
+            self._walk.mark(node, "bounds", "\n".join(bounds))
+
+    def _node_of_caller(self, frame: FrameType) -> int | None:
+        caller = frame.f_back
+        while caller and caller not in self._calls:
+            caller = caller.f_back
+        return self._calls[caller] if caller else None
+
+
+def _is_infinite(value: Any) -> bool:
+    return type(value) is float and math.isinf(value)
+
+
+def _show(value: Any) -> str:
+    if type(value) is float:
+        return f"{value + 0.0:.6g}".replace("inf", "\N{INFINITY}")
+    return str(value)[:40] if type(value) in (int, str, type(None)) else "?"

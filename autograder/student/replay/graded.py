@@ -1,0 +1,95 @@
+"""Replaying the case of a graded test, for `--check --replay` and for `searchlab grade --replay`.
+
+The case runs again in the sandbox, under the grader's limits, since a wrong search may never end.
+"""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import KitError
+from autograder.grading import Grading
+from autograder.judging.student import Student
+from autograder.judging.verdicts import explain
+from autograder.part import Part
+from autograder.problems import Ladder, problem_from_json
+from autograder.rubric import RubricItem
+from autograder.sandbox.clock import clock
+from autograder.sandbox.job import Job, Reply
+from autograder.student.replay.code import code_of
+from autograder.student.replay.expansions import picture_of_search
+from autograder.student.replay.page import Ending, Notes, Picture, Replay, write_page
+from autograder.student.runner import count_of
+
+RECORDER = "autograder.probes.recorder"
+_SEARCH = "autograder.probes.search:run_search"
+_STEPS_BEFORE = 30  # How far before a late wrong step the record of the lines begins.
+
+
+def write_replay(grading: Grading, test: RubricItem, file: Path) -> None:
+    """The page for the case that failed, or else for the test's last one."""
+    outcome = grading.outcomes[test.id]
+    if (job := outcome.job) is None:
+        raise KitError(f"--replay: {test.id} ran none of the code, so {file} was not written.")
+    if "calls" in job.arguments and "probe" in job.arguments and not outcome.failure:
+        job = replace(job, probe=job.arguments["probe"], arguments=job.arguments["calls"][-1])
+    replay = replay_of(job, test.part, grading.assignment.provided("utils"))
+    with grading.open(RECORDER, replay.probe.partition(":")[0]) as student:
+        picture, reply = record(student, job, replay)
+
+    status, message = "solved", ""
+    if outcome.failure:
+        status, message = "crashed" if reply.fault else "wrong", outcome.failure.reason
+    for frame in reply.fault.frames[-1:] if reply.fault and message else ():
+        message += f"\n{frame.file}, line {frame.line}, in {frame.function}: {frame.text}"
+    title = f"{test.id}: the {'failing' if outcome.failure else 'last'} case"
+    report = explain(test, outcome) if outcome.failure else ""
+    ending = Ending(title, f"{job.subject}: {picture.effort}", status, message, report)
+    sources = grading.upload.sources
+    shown = {name: sources[name] for name in sources if name.removesuffix(".py") in job.modules}
+    write_page(file, picture, ending, reply.events, shown)
+
+
+def replay_of(job: Job, part: Part, utils: Any) -> Replay:
+    """A job that runs no search is shown call by call."""
+    if job.probe == _SEARCH:
+        return Replay(_SEARCH, job.arguments | {"traced": True}, partial(_search, job, utils))
+    has_own = (part.folder / "replay.py").is_file()
+    own: Replay | None = part.module("replay").replay_of(job, utils) if has_own else None
+    arguments = {"probe": job.probe, "arguments": job.arguments}
+    return own or Replay(f"{RECORDER}:record_calls", arguments, _calls)
+
+
+def record(student: Student, job: Job, replay: Replay) -> tuple[Picture, Reply]:
+    """There is room for the lines of some hundreds of steps, so a late one needs a second run."""
+
+    def run(first_step: int) -> tuple[Picture, Reply]:
+        arguments = {"probe": replay.probe, "arguments": replay.arguments}
+        arguments |= {"modules": job.modules, "first_step": first_step}
+        student.begin_test(clock() + student.assignment.settings.limits.run_seconds)
+        reply = student.ask(replace(job, probe=f"{RECORDER}:record", arguments=arguments))
+        return replay.picture(reply.events, reply.value), reply
+
+    picture, reply = run(first_step=0)
+    if picture.wrong and picture.wrong.number > _STEPS_BEFORE:
+        recorded = code_of(reply.events, {})["steps"]
+        if not {picture.wrong.number - 1, picture.wrong.number} <= recorded.keys():
+            return run(picture.wrong.number - _STEPS_BEFORE)
+    return picture, reply
+
+
+def _search(job: Job, utils: Any, notes: Notes, answer: Any) -> Picture:
+    problem = problem_from_json(job.arguments["problem"])
+    if isinstance(problem, Ladder):
+        problem.words = utils.english_words()
+    path = answer.get("path") if isinstance(answer, dict) else None
+    if not (isinstance(path, list) and all(isinstance(position, str) for position in path)):
+        path = None
+    is_bfs = job.arguments["function"] == "breadth_first_search"
+    return picture_of_search(notes, problem, is_bfs, job.arguments["use_heuristic"], path)
+
+
+def _calls(notes: Notes, _answer: Any) -> Picture:
+    calls = [note[1:] for note in notes if isinstance(note, list) and note[:1] == ["begin"]]
+    return Picture({"view": "calls", "steps": calls}, count_of(len(calls), "call"))
