@@ -12,7 +12,7 @@ LAYERS = [
     {"problems", "uploads", "sandbox", "report"},
     {"probes"},
     {"judging"},
-    {"plugin", "grading"},
+    {"plugin", "pytest_command", "grading"},
     {"student", "gradescope"},
     {"parts"},
     {"staff"},
@@ -28,7 +28,7 @@ STAFF_LIBRARIES = {
     "tomlkit",
     "copydetect",
     "filelock",
-    "charset_normalizer",
+    "bs4",
 }
 
 

@@ -22,6 +22,11 @@ NOT_PROVIDED = Mistake(
 )
 INPUT = Mistake("reads_input", "a leftover input() or debugger call; nobody is there to type.")
 EXIT = Mistake("exits", "a leftover exit() or quit(); return from the function instead.")
+NOT_ALLOWED = Mistake(
+    "not_allowed",
+    "code that this assignment does not need. While it is graded, your code may read only its own "
+    "files and the provided ones. It may not change files, start processes or use the network.",
+)
 RECURSION = Mistake("runaway_recursion", "a function calls itself too deeply, or without end.")
 STUCK = Mistake("stuck", "a loop whose condition never changes, or a wait that never ends.")
 MEMORY = Mistake("out_of_memory", "a loop that keeps adding to a list or dictionary.")
@@ -29,6 +34,8 @@ RUNS_AT_IMPORT = Mistake(
     "runs_at_import",
     'code outside any function. Put trial runs under `if __name__ == "__main__":`.',
 )
+
+_CAUSES = {"RecursionError": RECURSION, "NotAllowed": NOT_ALLOWED}  # By type of exception.
 
 # The provided module and the name that it lacks, from an ImportError or an AttributeError.
 _LACKING = re.compile(
@@ -46,7 +53,9 @@ def failure_for(
     if settled := _before_running(fault, settings, upload_problems):
         reason, mistake = settled
         where = _todo_place(fault) if mistake is TODO else _frames(fault)
-        return Failure(reason, where, mistake=mistake, signature=reason, stands_alone=True)
+        return Failure(
+            reason, where, mistake=mistake, signature=reason, stands_alone=True, fault=fault
+        )
 
     did, likely = _while_running(job, fault, settings)
     if fault.kind == "stalled" and job.quiet_seconds and not fault.importing:
@@ -54,7 +63,9 @@ def failure_for(
     if fault.importing:
         reason = f"While it was being imported, {fault.importing} {did}"
         likely = RUNS_AT_IMPORT if fault.kind == "stalled" else likely
-        return Failure(reason, _frames(fault), mistake=likely, signature=reason, stands_alone=True)
+        return Failure(
+            reason, _frames(fault), mistake=likely, signature=reason, stands_alone=True, fault=fault
+        )
     place = (fault.frames[-1].file, fault.frames[-1].line) if fault.frames else job.subject
     return Failure(
         f"{job.subject} {did}",
@@ -62,7 +73,23 @@ def failure_for(
         _frames(fault),
         mistake=likely,
         signature=f"{fault.kind} {fault.name} {place}",
+        fault=fault,
     )
+
+
+def is_type_error(failure: Failure, *phrases: str) -> bool:
+    """Did Python raise a TypeError with one of these phrases? It has no finer types for them."""
+    fault = failure.fault
+    if fault is None or fault.name != "TypeError":
+        return False
+    return any(phrase in fault.message for phrase in phrases)
+
+
+def is_todo_of(failure: Failure, function: str) -> bool:
+    """Did the code reach the `raise` that the template has in this function or method?"""
+    if failure.mistake is not TODO or failure.fault is None:
+        return False
+    return failure.fault.message.endswith(f": {function}")
 
 
 def _before_running(
@@ -102,7 +129,9 @@ def _before_running(
 def _while_running(job: Job, fault: Fault, settings: Settings) -> tuple[str, Mistake | None]:
     if fault.kind == "exception":
         error = f"{fault.name}: {fault.message}" if fault.message else fault.name
-        return f"raised {error}", RECURSION if fault.name == "RecursionError" else None
+        return f"raised {error}", _CAUSES.get(fault.name)
+    if fault.kind == "deadline" and fault.message:
+        return f"was still running after this test's limit of {fault.message}.", None
     signal = f" ({fault.name})" if fault.name else ""
     words: dict[str, tuple[str, Mistake | None]] = {
         "input": ("waited for keyboard input.", INPUT),

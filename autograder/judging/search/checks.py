@@ -28,7 +28,7 @@ def expect_optimal_path(run: SearchRun) -> None:
         evidence = [run.paths.compare(path)]
         if path and run.expect.path and isinstance(run.problem, GridProblem):
             evidence += ["Your path, marked o:", run.problem.draw(path)]
-        raise _failure(run, fault.did, *evidence)
+        raise _failure(run, fault.did, *evidence, kind=fault.kind)
     if run.reply.steps < len(path) - 1:
         raise run.failure(
             f"returned a path of {len(path) - 1} moves, "
@@ -58,8 +58,6 @@ def expect_optimal_path_and_effort(run: SearchRun) -> None:
 
 def expect_battery(student: Student, search: Search, *topics: Topic) -> None:
     """Fail on the smallest graph of the battery that first breaks one of these rules."""
-    if student.assignment.settings.format < 2:  # The first release's courses are graded without it.
-        return
     trials = run_battery(student, search)
     if not trials and "edge_cases" in topics:
         _explain_broken_battery(student, search)
@@ -84,9 +82,9 @@ def _explain_broken_battery(student: Student, search: Search) -> None:
     raise student.failure(job, reply.fault or Fault("malformed"), context)
 
 
-def _failure(run: SearchRun, did: str, *evidence: str) -> Failure:
+def _failure(run: SearchRun, did: str, *evidence: str, kind: str = "") -> Failure:
     step, mistake = run.diagnose()
-    return run.failure(did, *evidence, step, mistake=mistake)
+    return run.failure(did, *evidence, step, mistake=mistake, kind=kind)
 
 
 def find_path(student: Student, problem: Problem, function: str = "best_first_search") -> list[str]:

@@ -107,7 +107,7 @@ class Search:
 
     def __init__(self, student: Student, golden: Golden) -> None:
         self.student, self.golden = student, golden
-        self._stored = golden.get("words_battery", [])  # A golden file of format 1 has none.
+        self._stored = golden.get("words_battery", [])  # There is none while cases are being made.
         self.battery = [self.run(case) for one in self._stored for case in battery_cases(one)]
 
     def run(self, case: Case, after: Case | None = None) -> "BacktrackingRun":
@@ -211,8 +211,10 @@ class BacktrackingRun(GradedRun[ExpectedSolutions, Yielded]):
             self.explain_effort().add_to(failure)
             self._diagnose(failure)
 
-    def failure(self, did: str, *evidence: str, mistake: Mistake | None = None) -> Failure:
-        failure = super().failure(did, *evidence, mistake=mistake)
+    def failure(
+        self, did: str, *evidence: str, mistake: Mistake | None = None, kind: str = ""
+    ) -> Failure:
+        failure = super().failure(did, *evidence, mistake=mistake, kind=kind)
         return failure if mistake else self._diagnose(failure)
 
     def _diagnose(self, failure: Failure) -> Failure:
