@@ -4,13 +4,15 @@ import gc
 import importlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.golden import Golden, read_golden
+from autograder.judging.lines.finding import LineFinder
+from autograder.judging.lines.showing import Listing
 from autograder.judging.lines.traces import TRACING
 from autograder.judging.student import BATTERY, STAND_INS, Student
 from autograder.judging.verdicts import Outcome, write_up
@@ -27,10 +29,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def find_upload(assignment: Assignment, path: Path) -> Upload:
-    templates = {name: assignment.provided_folder / name for name in assignment.student_files}
-    wanted = {
-        name: file.read_bytes() if file.is_file() else b"" for name, file in templates.items()
-    }
+    wanted = _templates(assignment)
     # In a handout, backups in folders beside the student's files are not what they mean to check.
     top_level_only = path.resolve() == assignment.root
     limits = assignment.settings.limits
@@ -48,6 +47,11 @@ def require_containment(assignment: Assignment, path: Path, trust: bool) -> None
         "Run this on Linux, where the kernel contains the code; a virtual machine, WSL 2 or "
         "Docker will do. Or, if you trust this code, add --trust (with make, ARGS=--trust)."
     )
+
+
+def _templates(assignment: Assignment) -> dict[str, bytes]:
+    files = {name: assignment.provided_folder / name for name in assignment.student_files}
+    return {name: file.read_bytes() if file.is_file() else b"" for name, file in files.items()}
 
 
 def can_run(assignment: Assignment, test: RubricItem) -> bool:
@@ -69,6 +73,7 @@ class Grading:
     golden: dict[tuple[str, bool], Golden] = field(default_factory=dict)  # Read where not given.
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     started: float = field(default_factory=clock)
+    line_finder: LineFinder = field(init=False)
     _sandbox: Sandbox = field(init=False)
     _not_enforced: str | None = None
     _sandbox_notes: list[str] = field(default_factory=list)
@@ -88,6 +93,8 @@ class Grading:
         """Start the sandbox. Raises KitError if a golden file is stale."""
         with open_sandbox(self.assignment, self.upload) as sandbox:
             self._sandbox = sandbox
+            listing = Listing(self.upload.sources, _templates(self.assignment))
+            self.line_finder = LineFinder(sandbox.run_aside, listing)
             for test in self.waiting():
                 self.cases_for(test)
 
@@ -101,6 +108,17 @@ class Grading:
 
             yield Student(self.assignment, run, self.upload.problems)
             self._not_enforced = sandbox.not_enforced()
+
+    def add_lines(self, test: RubricItem, outcome: Outcome) -> None:
+        """Find the student's own lines for a failure, if the report will tell it in full.
+
+        This is done at once, so that no hidden case has been in any process before a visible one.
+        """
+        if outcome.failure is None or outcome.mended_by or outcome.status != "failed":
+            return
+        so_far = replace(self, outcomes={**self.outcomes, test.id: outcome}).report()
+        if not next(result.root for result in so_far.results if result.id == test.id):
+            self.line_finder.add_lines(outcome.failure)
 
     def end_child(self) -> None:
         """End the process of a test that has asked its last question."""

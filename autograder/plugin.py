@@ -115,7 +115,7 @@ class Grader:
 
     def _seconds_left(self) -> float:
         seconds = self.grading.assignment.settings.limits.run_seconds
-        return self.grading.started + seconds - clock()
+        return self.grading.started + seconds + self.grading.line_finder.seconds - clock()
 
     def _hurried_deadline(self) -> float:
         return clock() + (self._deadline - clock()) * _HURRIED_SHARE
@@ -131,9 +131,10 @@ class Grader:
         self.student.begin_test(self._deadline)
         # Slow code from another part must leave the time to try its stand-in.
         self.student.hurry_if_used(carried, self._hurried_deadline())
-        self._phases = []
+        self._phases, traced = [], self.grading.line_finder.seconds
         with self.student.time_limit(_take_over_timeout(item, allowance)):
             result = yield
+        began += self.grading.line_finder.seconds - traced  # Tracing has time of its own.
         self._shares.charge(test, clock() - began, allowance)
         self._outcomes[test.id].append(combine(self._phases, of_one_case=True))
         self._cases_left[test.id] -= 1
@@ -172,6 +173,7 @@ class Grader:
         if call.when == "call" and type(item) is pytest.Function:
             outcome = self._experiments.examine(test, outcome, partial(self._rerun, item, test))
         self.grading.end_child()  # The next one is made ready while pytest moves on.
+        self.grading.add_lines(test, outcome)
         self._phases.append(outcome)
         if outcome.status not in ("passed", "skipped"):
             report.outcome, report.longrepr = "failed", text.printable(explain(test, outcome))
@@ -202,6 +204,8 @@ class Grader:
             failure = _as_failure(error) if error else None
             if failure and (case := getattr(item, "callspec", None)):
                 failure.details.append(f"Parameters: {case.id}")
+            if failure:
+                student.give_focus(failure)
             status: Any = "failed" if failure else "passed"
             outcome = Outcome(status, failure, student.remarks, student.printed, student.last_job)
             return with_score(test, replace(outcome, flags=student.flags), score, entry)

@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from autograder.sandbox.job import Fault
+
+if TYPE_CHECKING:
+    from autograder.judging.lines.choosing import Focus
 
 _LONGEST_PATH_SHOWN = 12
 
@@ -59,6 +63,9 @@ class Failure(Exception):
         self.mistake, self.signature, self.stands_alone = mistake, signature, stands_alone
         self.kind, self.fault = kind or (fault.kind if fault else ""), fault
         self.also: list[Failure] = []  # Other things that the same test found wrong.
+        self.focus: Focus | None = None  # Where to look for the student's own lines.
+        self.lines_text = ""  # Those lines with their values, once they have been found.
+        self.lines: tuple[str, ...] = ()  # Their places, such as "search.py:44".
 
 
 def show_number(value: float | str) -> str:

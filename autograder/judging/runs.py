@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake
+from autograder.judging.lines.choosing import Focus, nth_call
 from autograder.judging.student import Student
 from autograder.sandbox.job import Fault, Job, Reply
 from autograder.settings import Grading
@@ -120,7 +121,13 @@ class GradedRun(ABC, Generic[Expect, Shape]):
 
     @cached_property
     def reply(self) -> Reply:
-        return self.student.ask(self.prepare(self.job))
+        reply = self.student.ask(self.prepare(self.job))
+        self.student.aim = self.focus
+        return reply
+
+    def focus(self, sent: Job) -> Focus:
+        """Which of the student's lines to show if this run fails. By default, those of the call."""
+        return Focus(sent, nth_call(self.job.subject.split()[0]), answer=self.reply.value)
 
     @cached_property
     def answer(self) -> Shape:

@@ -11,6 +11,7 @@ import msgspec
 from autograder.assignment import Assignment
 from autograder.judging.failure import Failure
 from autograder.judging.faults import failure_for
+from autograder.judging.lines.choosing import Focus
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Fault, Job, Reply
 
@@ -53,6 +54,8 @@ class Student:
         self._has_run_a_job = False
         self._seconds_used = 0.0  # Of the test's own time limit.
         self.last_job: Job | None = None  # What --debug runs again.
+        # Where in that job to look for the lines of a failure that does not say so itself.
+        self.aim: Callable[[Job], Focus] | None = None
         self.printed = ""
         self.remarks: list[str] = []  # Lines to show even if the test passes.
         self.flags: list[str] = []  # Lines for the staff alone: something for a person to look at.
@@ -94,12 +97,21 @@ class Student:
         """Run a job in this test's process; two tests that need the same job share its reply."""
         reply = self.investigate(job)
         self.last_job, self.printed = job, reply.printed or self.printed
+        self.aim = Focus
         return reply
+
+    def as_sent(self, job: Job) -> Job:
+        """With the one stand-in that any class of state.py may need."""
+        return self.with_stand_ins(job, "manhattan") if "state" in job.modules else job
+
+    def give_focus(self, failure: Failure) -> None:
+        """A failure is about the last job that was asked, unless it says otherwise."""
+        if failure.focus is None and self.last_job and self.aim:
+            failure.focus = self.aim(self.as_sent(self.last_job))
 
     def investigate(self, job: Job) -> Reply:
         """Like `ask`, for a job that only helps to explain a failure."""
-        if "state" in job.modules:  # Any class may call it.
-            job = self.with_stand_ins(job, "manhattan")
+        job = self.as_sent(job)
         if self._time_limit is not None and not self.is_out_of_time:
             return self._run_within(self._time_limit, job)
         key, seconds = msgspec.json.encode(job), self._deadline - clock()

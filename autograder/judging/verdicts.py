@@ -95,7 +95,7 @@ def explain(test: RubricItem, outcome: Outcome) -> str:
         return _join(_UNJUDGED.get(outcome.status, ""), *outcome.remarks, _printed(outcome))
     if outcome.mended_by:
         return _mended(failure, outcome, outcome.roots[:1])
-    blocks, mistake = [failure.reason, *failure.details], failure.mistake
+    blocks, mistake = [failure.reason, *failure.details, failure.lines_text], failure.mistake
     if mistake is not TODO and test.error_text is None:
         blocks += [_cause(failure), *map(_also, failure.also), _try_it(test)]
     else:
@@ -142,7 +142,9 @@ def write_up(tests: Sequence[RubricItem], outcomes: Mapping[str, Outcome]) -> tu
             text = f"{failure.reason}\nThis test builds on {earlier[0].id}: fix that first."
             result = replace(_like(earlier[0], test, outcome, text), follows=earlier[0].id)
         else:
-            result = told[signature] = _result(test, outcome, explain(test, outcome))
+            result = _result(test, outcome, explain(test, outcome))
+            places = (place for each in (failure, *failure.also) for place in each.lines)
+            result = told[signature] = replace(result, lines=tuple(dict.fromkeys(places)))
             if mistake and not outcome.mended_by:
                 result = told[signature] = replace(
                     result, diagnosis=mistake.id, cause=mistake.cause
@@ -202,7 +204,7 @@ def _cause(failure: Failure) -> str:
 
 
 def _also(failure: Failure) -> str:
-    return _join(f"\nAlso: {failure.reason}", *failure.details, _cause(failure))
+    return _join(f"\nAlso: {failure.reason}", *failure.details, failure.lines_text, _cause(failure))
 
 
 def _try_it(test: RubricItem) -> str:

@@ -20,7 +20,8 @@ _LONGEST_SOURCE = 80
 Role = Literal[
     "read",  # A variable, `a.b` or `a[b]`.
     "call",
-    "compare",
+    "compare",  # With ==, < and the like.
+    "test",  # With `is` or `in`.
     "operand",  # Any other side of a comparison.
     "xor",
     "part",  # The `a` of `a.b`, or anything in a comprehension. It is kept only at a crash.
@@ -30,7 +31,6 @@ _KINDS = {ast.If: "if", ast.While: "while", ast.For: "for", ast.Return: "return"
 _KINDS |= {ast.Assign: "assign", ast.AugAssign: "assign", ast.AnnAssign: "assign", ast.Expr: "do"}
 _REPEATED = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Lambda
 _SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-_SIGNS |= {ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in"}
 
 
 @dataclass
@@ -56,6 +56,11 @@ class Spot:
     role: Role
     node: ast.expr
     operands: list["int | ast.expr"] = field(default_factory=list)  # A spot, or a constant.
+
+    @property
+    def callee(self) -> str:
+        function = getattr(self.node, "func", None)
+        return getattr(function, "attr", "") or getattr(function, "id", "")
 
     @property
     def signs(self) -> list[str]:
@@ -226,7 +231,9 @@ def _role_of(node: ast.expr) -> Role | None:
         return "xor"
     if isinstance(node, ast.Call):
         return "call"
-    return "compare" if isinstance(node, ast.Compare) else None
+    if isinstance(node, ast.Compare):
+        return "compare" if all(type(sign) in _SIGNS for sign in node.ops) else "test"
+    return None
 
 
 def _names_bound(target: ast.expr) -> list[str]:

@@ -62,6 +62,7 @@ class Value(NamedTuple):
     type: str
     role: str  # A `Role`; or "bound" for a variable, "stored" for `a[b]`, "changed" or "given".
     nodes: list[str]  # For a variable that was bound: see `nodes_in`.
+    callee: str = ""  # For a call: the name of the function or method.
 
 
 class Line(NamedTuple):
@@ -102,6 +103,7 @@ class Trace(NamedTuple):
     steps: list[Step]
     lines_run: int  # In all, inside the window or not.
     error: str = ""  # The type of the exception that ended the run.
+    message: str = ""  # Its words, if it was made with any.
     is_stopped: bool = False  # Was the run ended at one of the tracer's limits?
     value: Any = None  # What the probe returned.
 
@@ -121,7 +123,8 @@ def trace_probe(
                 import_module(module)
             value = load_function(probe)(tracer, **arguments)
         except BaseException as error:
-            return tracer.trace()._replace(error=type(error).__name__)
+            words = [each[:200] for each in error.args[:1] if type(each) is str]
+            return tracer.trace()._replace(error=type(error).__name__, message="".join(words))
         return tracer.trace()._replace(value=value)
 
 
@@ -134,13 +137,14 @@ class Tracer:
         *,
         files: Collection[str] | None = None,  # Those to trace, if not all of the student's.
         skip: int = 0,
+        keep_first: int = 0,  # Lines to record although they are skipped.
         most: int = MOST_LINES,
         steps: int = 0,
         stop_after_steps: int | None = None,
         stop_after_lines: int | None = None,
     ) -> None:
         self._meter, self._files, self._detailed_steps = meter, files, steps
-        self._window = range(skip, skip + most)
+        self._window, self._keep_first = range(skip, skip + most), keep_first
         self._stop_after_steps, self._stop_after_lines = stop_after_steps, stop_after_lines
         self.code = Instrumenter()
         self.under_way: dict[FrameType, _Call] = {}
@@ -213,7 +217,8 @@ class Tracer:
             self.pulse()
         if self._detailed_steps and len(self._since_step) < _MOST_STATEMENTS_A_STEP:
             self._since_step.append(site)
-        if self._lines_run - 1 not in self._window or self._characters >= _MOST_CHARACTERS:
+        is_wanted = self._lines_run - 1 in self._window or self._lines_run <= self._keep_first
+        if not is_wanted or self._characters >= _MOST_CHARACTERS:
             return None
         self._lines.append(_Line(self, call, site, self._steps_run))
         return self._lines[-1]
@@ -410,11 +415,13 @@ class _Line:
                 self._seen[number] = self._tracer.value(source, value, "part")
 
     def as_data(self, call: int) -> Line:
-        read = [self._with_operands(number, value) for number, value in self._seen.items()]
+        read = [self._completed(number, value) for number, value in self._seen.items()]
         return Line(self._site, call, self._step, read, self.wrote, self.outcome, self._raised)
 
-    def _with_operands(self, number: int, value: Value) -> Value:
+    def _completed(self, number: int, value: Value) -> Value:
         spot = self._tracer.code.spots[number]
+        if spot.role == "call":
+            return value._replace(callee=spot.callee)
         if spot.role != "compare":
             return value
         words = []

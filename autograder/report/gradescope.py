@@ -63,6 +63,7 @@ def _test(result: Result, hidden_visibility: str, allowance: int) -> dict[str, A
         "follows": result.follows,
     }
     extra |= {"same_as": result.same_as, "flags": list(result.flags) or None}
+    extra["lines"] = list(result.lines) or None
     extra["extra_credit"] = result.points if result.extra_credit else None
     is_extra = result.extra_credit and result.points
     return {

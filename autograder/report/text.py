@@ -7,7 +7,7 @@ from dataclasses import replace
 from autograder.results import Report, Result, total
 
 _TITLE_WIDTH = 78
-_ADVICE = "Likely cause: ", "Take care: "
+_ADVICE = "Likely cause: ", "Take care: ", "Note on line "
 
 
 def render(report: Report, show_hidden: bool) -> str:

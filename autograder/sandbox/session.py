@@ -103,6 +103,25 @@ class Sandbox:
                 return trial
         return self._run_in_child(job, deadline)
 
+    def run_aside(self, job: Job, deadline: float) -> Reply:
+        """For a job that only explains. Whatever becomes of it, later jobs run the same."""
+        if clock() >= deadline:
+            return Reply(fault=Fault("deadline"))
+        self.end_used_child()
+        supervisor = Supervisor(
+            child := self._launcher.next_child(), Transcript(self._sources), None
+        )
+        request = {**vars(job), "compiled": self._compiled, "suspects": []}
+        reply = supervisor.run(
+            json.dumps(request).encode() + b"\n",
+            import_seconds=self._limits.import_seconds,
+            stall_seconds=job.quiet_seconds or self._limits.stall_seconds,
+            deadline=deadline,
+        )
+        if supervisor.is_child_free:
+            child.end(hung_up=False)
+        return reply
+
     def end_used_child(self) -> None:
         """The next job then gets a fresh process."""
         child, self._used_child = self._used_child, None

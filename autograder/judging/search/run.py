@@ -10,8 +10,10 @@ import msgspec
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure
 from autograder.judging.faults import is_todo_of
+from autograder.judging.lines.choosing import Focus
 from autograder.judging.paths import PathChecker
 from autograder.judging.runs import Effort, Exact, Finding, GradedRun
+from autograder.judging.search.lines import focus_of
 from autograder.judging.search.mistakes import MISTAKES
 from autograder.judging.student import Student, events_of
 from autograder.problems import Graph, Ladder, Problem, problem_from_json
@@ -117,6 +119,9 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
 
     def diagnose(self) -> Finding:
         return self.search.explain(self)
+
+    def focus(self, sent: Job) -> Focus:
+        return super().focus(sent) if self.after else focus_of(self, sent)
 
     def explain_effort(self) -> Finding:
         return self.diagnose()

@@ -9,6 +9,7 @@ import msgspec
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake, show_number
 from autograder.judging.faults import is_type_error
+from autograder.judging.lines.choosing import every_call, nth_call
 from autograder.judging.states.construction import blame_unhashable, wrong_class
 from autograder.judging.states.samples import Facts, Sampler, View, expect_each, is_close
 from autograder.judging.student import Student
@@ -151,7 +152,14 @@ def expect_order(student: Student, case: Case) -> None:
         verdict = said[first, second]
         reason = f"__lt__ says that a < b is {verdict}, where {not verdict} is right."
         mistake, signature = _likely_order(said, wrong), f"{sampler.name}.__lt__"
-        raise Failure(f"{sampler.name}.{reason}", *lines, mistake=mistake, signature=signature)
+        failure = Failure(f"{sampler.name}.{reason}", *lines, mistake=mistake, signature=signature)
+        pair = sorted([first, second], key=lambda state: state.age)
+        failure.focus = sampler.focus(
+            nth_call("__lt__", pair.index(first)),
+            samples=[sampler.samples[state.age] for state in pair],
+            estimates=[state.h for state in pair],
+        )
+        raise failure
 
 
 def _compare(sampler: Sampler) -> _Comparisons:
@@ -281,7 +289,12 @@ def _about_pair(
         for name, facts in zip("ab", pair, strict=True)
     ]
     signature = f"{sampler.name} {mistake.id if mistake else reason}"
-    return Failure(f"{sampler.name}.{reason}", *lines, mistake=mistake, signature=signature)
+    failure = Failure(f"{sampler.name}.{reason}", *lines, mistake=mistake, signature=signature)
+    samples = [next(s for s in sampler.samples if sampler.facts(s) is facts) for facts in pair]
+    # The probe compares a with itself first, and then with b.
+    choose = every_call("__hash__") if mistake is HASH_DIFFERS else nth_call("__eq__", 1)
+    failure.focus = sampler.focus(choose, samples=samples)
+    return failure
 
 
 def _is_square(table: list[list[bool]], size: int) -> bool:

@@ -11,6 +11,8 @@ import msgspec
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
 from autograder.judging.faults import is_todo_of, is_type_error
+from autograder.judging.lines.choosing import Chooser, Focus, every_call
+from autograder.judging.states.lines import last_call
 from autograder.judging.student import Student, events_of
 from autograder.problems import Ladder, MultiGoalMaze, Problem, problem_from_json
 from autograder.sandbox.job import Fault, Job
@@ -233,7 +235,18 @@ class Sampler:
         signature = f"{self.name} {mistake.id if mistake else method}"
         evidence = self.draw(sample), *details
         reason = f"{self.name}.{method} {did}"
-        return Failure(reason, *evidence, mistake=mistake, signature=signature)
+        failure = Failure(reason, *evidence, mistake=mistake, signature=signature)
+        # An earlier sample can be to blame too, as when it fills a cache.
+        samples, shown = asked["samples"], msgspec.to_builtins(sample)
+        samples = samples[: samples.index(shown) + 1] if shown in samples else [shown]
+        choose = last_call(method) if "ask" in asked or "expand" in asked else every_call(method)
+        failure.focus = self.focus(choose, samples=samples)
+        return failure
+
+    def focus(self, choose: Chooser, **changes: Any) -> Focus:
+        """On the job that was last asked, with these of its arguments changed."""
+        job = replace(self._asked, arguments=self._asked.arguments | msgspec.to_builtins(changes))
+        return Focus(self.student.as_sent(self._prepared(job)), choose)
 
     def _unless_refuted(self, method: str, mistake: Mistake | None) -> Mistake | None:
         """A few samples can fit a cause by chance, so they may not contradict a battery."""
@@ -277,6 +290,7 @@ def expect_all(student: Student, *checks: tuple[Callable[..., None], Sequence[Ca
                 check(student, case)
         except Failure as failure:
             job = job or student.last_job
+            student.give_focus(failure)
             for each in failure, *failure.also:
                 failures.setdefault(each.signature, each)
     if failures:

@@ -15,9 +15,11 @@ import msgspec
 from autograder.golden import Case, Expected, Golden
 from autograder.judging import series
 from autograder.judging.failure import Failure, Mistake, show_list
+from autograder.judging.lines.choosing import Focus
 from autograder.judging.runs import Effort, Finding, GradedRun
 from autograder.judging.student import Student, events_of
 from autograder.parts.backtracking import mistakes, samples
+from autograder.parts.backtracking.lines import chooser_for
 from autograder.parts.backtracking.problems import MODULE, Puzzle, Sudoku, Words, puzzle_from_json
 from autograder.sandbox.job import Fault, Job
 
@@ -202,6 +204,9 @@ class BacktrackingRun(GradedRun[ExpectedSolutions, Yielded]):
                     why = "complete" if words.is_complete(before) else "not viable"
                     return f"It tried {words.show(partial)}, though {words.show(before)} is {why}."
         return ""
+
+    def focus(self, sent: Job) -> Focus:
+        return Focus(sent, chooser_for(self), answer=self.reply.value)
 
     def explain_effort(self) -> Finding:
         return Finding(self.needless_step)

@@ -12,8 +12,10 @@ import msgspec
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_number
+from autograder.judging.lines.choosing import Focus
 from autograder.judging.student import Student
 from autograder.parts.contest import PART, Options
+from autograder.parts.contest.lines import calls_of_h
 from autograder.parts.contest.problems import tour_fault
 from autograder.problems.grid import MultiGoalMaze
 from autograder.sandbox.job import Job
@@ -93,7 +95,14 @@ def _consistent_h(
         return "\n".join([f"Case: {name}", *lines])
 
     def failure(reason: str, *shown: str, mistake: Mistake | None = None) -> Failure:
-        return Failure(reason, drawn(*shown), mistake=mistake)
+        broken = Failure(reason, drawn(*shown), mistake=mistake)
+        if mistake is CHANGES:
+            student.aim = None  # Asked again, it would give yet another answer.
+        else:
+            alone = _job(student, "ask_heuristic", "make_heuristic", rows=maze.rows, states=shown)
+            answer = {"first": [given[at] for at in shown], "again": [given[at] for at in shown]}
+            broken.focus = Focus(alone, calls_of_h(len(shown)), answer=answer)
+        return broken
 
     job = _job(student, "ask_heuristic", "make_heuristic", rows=maze.rows, states=states)
     reply, asked = student.ask(job), [maze.start_identity, *states, *states[::-1]]
@@ -102,6 +111,7 @@ def _consistent_h(
         gave = answers.instead or "something that cannot be read"
         reason = f"make_heuristic returned {gave}; it should return a function h(cell, goals)."
         raise Failure(reason, signature=reason)
+    given = dict(zip(states, answers.first, strict=True))
     h: dict[str, float] = {}
     for state, first, again in zip(states, answers.first, answers.again, strict=True):
         if isinstance(first, str):
@@ -166,6 +176,7 @@ def _award(
     standing = f"{news} That reaches {reached} of the {len(limits)} tiers."
     if reached < len(limits):
         needs = ", ".join("any number" if limit is None else f"{limit:,}" for limit in limits)
+        student.aim = None  # No line is wrong.
         raise Failure(standing, f"The tiers allow at most: {needs}.", mistake=below_top)
     student.remarks.append(standing)
 

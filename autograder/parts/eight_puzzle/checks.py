@@ -1,7 +1,10 @@
 """The checks that only the 8-puzzle has: manhattan, and its own mistakes in a move."""
 
+from dataclasses import replace
+
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_number
+from autograder.judging.lines.choosing import Focus
 from autograder.judging.states.distances import NO_ABS, WRONG_DISTANCES
 from autograder.judging.states.moves import (
     NO_RETURN,
@@ -30,7 +33,9 @@ def expect_manhattan(student: Student, case: Case) -> None:
         if said != right:
             call = f"manhattan({tuple(first)}, {tuple(second)})"
             reason = f"{call} gave {show_number(said)}, not {right}."
-            raise Failure(reason, mistake=_likely_distance(pairs, yours))
+            failure = Failure(reason, mistake=_likely_distance(pairs, yours))
+            failure.focus = Focus(replace(job, arguments={"pairs": [[first, second]]}))
+            raise failure
 
 
 def _likely_distance(pairs: list[list[list[int]]], yours: list[float | str]) -> Mistake | None:

@@ -12,9 +12,11 @@ import msgspec
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
+from autograder.judging.lines.choosing import Focus
 from autograder.judging.paths import PathChecker
 from autograder.judging.runs import Effort, Exact, Finding, GradedRun
 from autograder.judging.student import NoStandIn, events_of
+from autograder.parts.explore.lines import chooser_for
 from autograder.parts.explore.mistakes import MISTAKES
 from autograder.parts.explore.problems import (
     Cave,
@@ -170,6 +172,9 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
     def signature(self, mistake: Mistake | None) -> str:
         """One mistake made in two functions has to be put right twice, so it is told twice."""
         return f"{self.function} {mistake.id if mistake else 'effort'}"
+
+    def focus(self, sent: Job) -> Focus:
+        return Focus(sent, chooser_for(self), answer=self.reply.value)
 
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         super().explain_fault(fault, failure)

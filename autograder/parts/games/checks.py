@@ -11,11 +11,13 @@ from functools import cached_property
 
 from autograder.golden import Case, Expected, Golden
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
+from autograder.judging.lines.choosing import Focus
 from autograder.judging.runs import Effort, GradedRun
 from autograder.judging.series import expect_each, fingerprint, observe
 from autograder.judging.student import Student
 from autograder.parts.games import battery, mistakes, problems
 from autograder.parts.games.battery import Aspect, ExpectedBattery, ExpectedPlay, Play, Trial
+from autograder.parts.games.lines import chooser_for
 from autograder.parts.games.problems import Board, describe, game_of, question
 from autograder.sandbox.job import Fault, Job
 
@@ -131,6 +133,9 @@ class GameRun(GradedRun[ExpectedPlay, Play]):
     @property
     def work(self) -> int:
         return len(set(self.answer.reads)) if self.expect.allowed else self.answer.leaves
+
+    def focus(self, sent: Job) -> Focus:
+        return Focus(sent, chooser_for(self), answer=self.reply.value)
 
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         failure.mistake = _MISUSES.get(fault.name, failure.mistake)
