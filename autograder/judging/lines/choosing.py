@@ -62,7 +62,15 @@ def nth_call(name: str, number: int = -1, deep: bool = True) -> Chooser:
 
 
 def every_call(name: str) -> Chooser:
-    return lambda run: whole_calls(run, run.calls_of(name))
+    """For a failure that no one call shows. The lines that led to those calls come after."""
+
+    def choose(run: Execution) -> list[Passage]:
+        calls = run.calls_of(name)
+        above = [at for call in calls for at in run.callers(call)]
+        own = [at for call in calls for at in run.own_lines(call)]
+        return [Passage([*own, *above, *run.with_calls(own)])]
+
+    return choose
 
 
 def _outermost(run: Execution, name: str) -> list[int]:
@@ -93,7 +101,7 @@ def recursive_call(run: Execution, call: int, heading: str) -> list[Passage]:
     for caller in list(run.callers(call))[:1]:
         earlier = [at for at in run.own_lines(run.lines[caller].call) if at <= caller]
         lines = [at for at in run.origins([caller]) if at in earlier]
-        passages.append(Passage(lines, "It was called from here:"))
+        passages.append(Passage(lines, "In the call above it:"))
     return passages
 
 

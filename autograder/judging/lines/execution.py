@@ -106,7 +106,8 @@ class Execution:
         own = [start, *takewhile(goes_on, later)]
         # What the line that expands a state calls is about its neighbours, or a later state.
         step = self.lines[own[-1]].step
-        inner = self.with_calls(own[1:])[len(own) - 1 :]
+        calling = [at for at in own[1:] if self.statement(at).kind != "return"]
+        inner = self.with_calls(calling)[len(calling) :]
         return own + [at for at in inner if self.lines[at].step == step]
 
     def origins(self, lines: Iterable[int]) -> Lines:

@@ -16,7 +16,7 @@ _WIDTH = 100
 _LONGEST_SOURCE = 160
 _LONGEST_COMMENT = 170
 _LONGEST_ASIDE = 50  # A longer value is shown only where a line makes it, or raises.
-_MOST_RESULTS = 6
+_MOST_RESULTS = 9
 _TESTS = "compare", "test"
 _NO_DATA = "<a function>", "<a module>", "<a class>"
 
@@ -136,7 +136,8 @@ def _rows(run: Execution, lines: Lines, listing: Listing, names_files: bool) -> 
             rows.append(f"         ({file}in {function})")
         for ats, source in block:
             rows += [f"  {number:5}  {text[margin:]}" for number, text in source.items()]
-            if comment := _comment(run, ats, known):
+            comment = _comment(run, ats, known)
+            if comment and not rows[-1].endswith(f" {comment}"):  # As in `total = 0`.
                 first = next(iter(source.values()))[margin:]
                 indent = " " * (len(first) - len(first.lstrip()) + 13)
                 fits = len(rows[-1]) + len(comment) + 4 <= _WIDTH
@@ -152,8 +153,8 @@ def _source_order(statement: Statement, functions: list[str]) -> tuple[int, int]
 def _comment(run: Execution, ats: Lines, known: set[tuple[str, str]]) -> str:
     """`known` has the values that the lines above have shown, which are not shown again."""
     kind, lines = run.statement(ats[0]).kind, [run.lines[at] for at in ats]
-    results = [text for text, _ in groupby(_result(line, kind) for line in lines)]
-    if len(results) > 1:
+    results = [_result(line, kind) for line in lines]
+    if len(set(results)) > 1:
         return _series(results)
     line = lines[-1]
     reads = [
@@ -197,7 +198,9 @@ def _result(line: Line, kind: str) -> str:
     if line.raised:
         return ", ".join([*compared, f"raises {line.raised}"])
     if kind in ("if", "while"):
-        is_whole = len(tests) == 1 and tests == line.read[-1:] and tests[0].text == str(line.outcome)
+        is_whole = (
+            len(tests) == 1 and tests == line.read[-1:] and tests[0].text == str(line.outcome)
+        )
         if not tests or (is_whole and tests[0].role == "test"):
             return str(line.outcome)
         return compared[0] if is_whole else ", ".join([*compared, f"so {line.outcome}"])
@@ -222,7 +225,7 @@ def _test(value: Value) -> str:
 def _series(results: list[str]) -> str:
     """As in "n = 1; then 2; then 3", with the middle left out of a long one."""
     results = [result or "nothing changes" for result in results]
-    for sign in " = ", " is now ":
+    for sign in " = ", " is now ", "returns ", "yields ":
         prefix = results[0].partition(sign)[0] + sign
         if all(each.startswith(prefix) and each.count(sign) == 1 for each in results):
             results[1:] = [each.removeprefix(prefix) for each in results[1:]]

@@ -70,5 +70,3 @@ def _offers(steps: list[Step], name: str) -> list[int]:
     """The numbers of the steps that generated this state."""
     numbered = enumerate(steps, 1)
     return [number for number, (_, nears) in numbered if any(near[0] == name for near in nears)]
-
-

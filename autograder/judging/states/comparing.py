@@ -157,7 +157,7 @@ def expect_order(student: Student, case: Case) -> None:
         failure.focus = sampler.focus(
             nth_call("__lt__", pair.index(first)),
             samples=[sampler.samples[state.age] for state in pair],
-            estimates=[state.h for state in pair],
+            estimates=[int(state.h) if state.h % 1 == 0 else state.h for state in pair],
         )
         raise failure
 

@@ -27,12 +27,13 @@ def _choose(graded: "ExploreRun", run: Execution) -> list[Passage]:
     about = [
         passage for node in nodes for passage in choosing.about(run, str(node), len(run.lines))
     ]
+    about = [passage for passage in about if choosing.is_turn_of_a_loop(run, passage)] or about
     if not about:
         return whole
     rest = [Passage(passage.lines, "In the whole call:") for passage in whole]
     # A short function is clearer as a whole than in pieces.
     statements = {run.lines[at].statement for passage in whole for at in passage.lines}
-    return whole if len(statements) <= choosing.MOST_LINES + 1 else [*about[:2], *rest]
+    return whole if len(statements) <= choosing.MOST_LINES + 1 else [about[0], *rest, *about[1:]]
 
 
 def _is_no_path(graded: "ExploreRun", value: Any) -> bool:
@@ -53,8 +54,8 @@ def _wrong_nodes(graded: "ExploreRun", value: Any) -> list[Any]:
         return [node for yours, right in layers for node in _differing(_nodes(yours), right)]
     # Of the best path: the first node that it never expanded, or else the last that it left out.
     best, path = expect.path or [], _nodes(value)
-    if not path:
-        return [node for node in best if node not in expanded]
+    if unexpanded := [node for node in best[: -1 if path else None] if node not in expanded]:
+        return unexpanded
     pairs = zip(reversed(best), reversed(path), strict=False)
     shared = next((count for count, (right, yours) in enumerate(pairs) if right != yours), 0)
     return best[-shared:][:1] if shared else []
