@@ -4,8 +4,8 @@ import gc
 import importlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 
 from autograder.assignment import Assignment
@@ -14,8 +14,10 @@ from autograder.golden import Golden, read_golden
 from autograder.judging.lines.finding import LineFinder
 from autograder.judging.lines.showing import Listing
 from autograder.judging.lines.traces import TRACING
+from autograder.judging.outcome import Outcome
+from autograder.judging.scoring import Scoring
 from autograder.judging.student import BATTERY, STAND_INS, Student
-from autograder.judging.verdicts import Outcome, write_up
+from autograder.judging.verdicts import write_up
 from autograder.results import Report
 from autograder.rubric import RubricItem, default_weights, read_rubric
 from autograder.rules import use_rules
@@ -25,6 +27,7 @@ from autograder.sandbox.session import Sandbox, has_kernel_layer
 from autograder.uploads.finder import Upload, find_files
 
 PROVIDED_FILES = ("utils.py", "maze.py")
+_SEARCH_PROBES = "autograder.probes.search", "autograder.probes.states"
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
@@ -73,7 +76,6 @@ class Grading:
     golden: dict[tuple[str, bool], Golden] = field(default_factory=dict)  # Read where not given.
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     started: float = field(default_factory=clock)
-    line_finder: LineFinder = field(init=False)
     _sandbox: Sandbox = field(init=False)
     _not_enforced: str | None = None
     _sandbox_notes: list[str] = field(default_factory=list)
@@ -93,8 +95,6 @@ class Grading:
         """Start the sandbox. Raises KitError if a golden file is stale."""
         with open_sandbox(self.assignment, self.upload) as sandbox:
             self._sandbox = sandbox
-            listing = Listing(self.upload.sources, _templates(self.assignment))
-            self.line_finder = LineFinder(sandbox.run_aside, listing)
             for test in self.waiting():
                 self.cases_for(test)
 
@@ -109,16 +109,21 @@ class Grading:
             yield Student(self.assignment, run, self.upload.problems)
             self._not_enforced = sandbox.not_enforced()
 
-    def add_lines(self, test: RubricItem, outcome: Outcome) -> None:
+    @cached_property
+    def scoring(self) -> Scoring:
+        return Scoring.of(self.assignment)
+
+    def add_lines(self, test: RubricItem, outcome: Outcome, deadline: float) -> None:
         """Find the student's own lines for a failure, if the report will tell it in full.
 
         This is done at once, so that no hidden case has been in any process before a visible one.
         """
         if outcome.failure is None or outcome.mended_by or outcome.status != "failed":
             return
-        so_far = replace(self, outcomes={**self.outcomes, test.id: outcome}).report()
-        if not next(result.root for result in so_far.results if result.id == test.id):
-            self.line_finder.add_lines(outcome.failure)
+        so_far = write_up(*self.scoring.settle(self.tests, {**self.outcomes, test.id: outcome}))
+        if not next(result.root for result in so_far if result.id == test.id):
+            listing = Listing(self.upload.sources, _templates(self.assignment))
+            LineFinder(self._sandbox.run_aside, listing, deadline).add_lines(outcome.failure)
 
     def end_child(self) -> None:
         """End the process of a test that has asked its last question."""
@@ -141,17 +146,19 @@ class Grading:
         graded = ", ".join(self.upload.origins[name] for name in self.upload.sources)
         weights = default_weights(self.assignment) if settings.weights else {}
         voided = [id for id, weight in settings.weights.items() if weight == 0 and id in weights]
+        awarded = [test.id for test in self.tests if test.id in settings.grading.award]
         notes = [
             f"Graded: {graded or 'no files'}",
             *dict.fromkeys(self.upload.problems.values()),
             *self._sandbox_notes,
             voided and f"Voided by the course staff: {', '.join(voided)}",
+            awarded and f"Awarded to everyone by the course staff: {', '.join(awarded)}",
         ]
         return Report(
             settings.title,
             self.assignment.version,
             {test.part.id: test.part.heading for test in self.tests},
-            write_up(self.tests, self.outcomes),
+            write_up(*self.scoring.settle(self.tests, self.outcomes)),
             tuple(note for note in notes if note),
             clock() - self.started,
             (self._not_enforced,) if self._not_enforced else (),
@@ -184,8 +191,14 @@ def open_sandbox(assignment: Assignment, upload: Upload, guarded: bool = True) -
     warm_up = [f"autograder.rules:use_rules {' '.join(rules)}"]
     provided = {name: assignment.provided_folder / name for name in PROVIDED_FILES}
     provided |= {folder: root / folder for part in parts for folder in part.data}
-    # The first three serve to explain a failure in any part, so no part has to list them.
-    probes = [STAND_INS, BATTERY, TRACING, *(probe for part in parts for probe in part.probes)]
+    # The kit's own probes serve any part, so no part has to list them.
+    probes = [
+        STAND_INS,
+        BATTERY,
+        TRACING,
+        *_SEARCH_PROBES,
+        *(probe for part in parts for probe in part.probes),
+    ]
     return Sandbox(
         sources=upload.sources,
         provided=provided,

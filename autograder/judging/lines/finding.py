@@ -13,11 +13,8 @@ from autograder.judging.lines.execution import Execution
 from autograder.judging.lines.showing import Excerpt, Listing, excerpt
 from autograder.judging.lines.traces import read_trace, traced
 from autograder.probes.tracing import MOST_LINES, Trace
-from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Fault, Job, Reply
 
-_SECONDS_IN_ALL = 15.0
-_SECONDS_A_TRACE = 5.0
 _QUIET_SECONDS = 1.0  # The tracer ends a loop itself, so only a wait is silent for this long.
 _FIRST_LINES = 200  # Of a long run, these are kept beside the last ones.
 _LINES_OF_A_HANG = 30_000
@@ -26,28 +23,27 @@ _TRACEABLE = "exception", "stalled", "stopped", "memory"
 
 
 class LineFinder:
-    """Adds "Your code did this" to failures. It has a time allowance of its own."""
+    """Adds "Your code did this" to a failure, if that can be done before the deadline."""
 
-    def __init__(self, run: Callable[[Job, float], Reply], listing: Listing) -> None:
+    def __init__(
+        self, run: Callable[[Job, float], Reply], listing: Listing, deadline: float
+    ) -> None:
         """`run` must leave no mark on the jobs that are scored: see `Sandbox.run_aside`."""
-        self._run, self._listing = run, listing
-        self.seconds = 0.0  # Used so far.
+        self._run, self._listing, self._deadline = run, listing, deadline
 
     def add_lines(self, failure: Failure) -> None:
         for each in failure, *failure.also:
-            began = clock()
             try:
-                if each.focus and (found := self._find(each, each.focus)):
+                if found := self._find(each):
                     each.lines_text, each.lines = found.text, found.places
             except Exception:  # The verdict stands without its lines.
                 print(f"No lines could be shown:\n{traceback.format_exc()}", file=sys.stderr)
-            self.seconds += clock() - began
 
-    def _find(self, failure: Failure, focus: Focus) -> Excerpt | None:
+    def _find(self, failure: Failure) -> Excerpt | None:
         fault = failure.fault
-        if fault and (failure.stands_alone or fault.kind not in _TRACEABLE):
+        if not failure.focus or (fault and (failure.stands_alone or fault.kind not in _TRACEABLE)):
             return None
-        kind = fault.kind if fault else ""
+        focus, kind = failure.focus(), fault.kind if fault else ""
         if (trace := self._trace_around_failure(focus, kind)) is None:
             return None
         run = Execution(trace)
@@ -75,9 +71,8 @@ class LineFinder:
         return self._trace(focus.job, limits | window)
 
     def _trace(self, job: Job, limits: dict[str, Any]) -> Trace | None:
-        seconds = min(_SECONDS_A_TRACE, _SECONDS_IN_ALL - self.seconds)
         job = replace(traced(job, **limits), quiet_seconds=_QUIET_SECONDS)
-        return read_trace(self._run(job, clock() + seconds))
+        return read_trace(self._run(job, self._deadline))
 
 
 def _is_same_crash(run: Execution, fault: Fault) -> bool:

@@ -5,6 +5,7 @@ cost, and the golden file has each state's g.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import Any, TypedDict
 
@@ -101,7 +102,7 @@ def _consistent_h(
         else:
             alone = _job(student, "ask_heuristic", "make_heuristic", rows=maze.rows, states=shown)
             answer = {"first": [given[at] for at in shown], "again": [given[at] for at in shown]}
-            broken.focus = Focus(alone, calls_of_h(len(shown)), answer=answer)
+            broken.focus = partial(Focus, alone, calls_of_h(len(shown)), answer=answer)
         return broken
 
     job = _job(student, "ask_heuristic", "make_heuristic", rows=maze.rows, states=states)
