@@ -7,7 +7,7 @@ from autograder.judging.lines import choosing
 from autograder.judging.lines.choosing import Focus, Passage
 from autograder.judging.lines.execution import Execution
 from autograder.judging.search.trace import Step, TraceJudge, WrongStep
-from autograder.problems import Graph, Problem
+from autograder.problems import Problem
 from autograder.sandbox.job import Job
 
 if TYPE_CHECKING:
@@ -19,9 +19,10 @@ _FAULTS_OF_STATES = "move", "cost", "h"
 def focus_of(run: "SearchRun", sent: Job) -> Focus:
     problem, value = run.problem, run.reply.value
     # On a large problem the steps cost a second run, which only a diagnosis may have paid for.
-    has_steps = isinstance(problem, Graph) or "events" in vars(run)
+    has_steps = run.is_tiny or "events" in vars(run)
     steps: list[Step] = [(e.state, e.neighbors) for e in run.expansions] if has_steps else []
-    path = None if run.reply.fault or not isinstance(value, dict) else run.answer.path
+    # What the code really gave. With a stand-in for the path, `run.answer` is not that.
+    path = value.get("path") if isinstance(value, dict) else None
     is_usable = path is not None and not (path and problem.path_fault(path))
     returned = path if is_usable and len(steps) == run.reply.steps else None
     wrong = TraceJudge(problem, run.search.counts_steps).judge(steps, returned)
