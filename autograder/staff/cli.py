@@ -193,8 +193,8 @@ def _open_course(options: argparse.Namespace) -> Path:
             f"{root}: is an archived term, which keeps its own grader. "
             "In that folder, run `python -m autograder.staff` in place of `searchlab`."
         )
-    if roll_back(root):
-        _tell("An earlier command was stopped while it was writing. Its changes have been undone.")
+    for sentence in roll_back(root):
+        _tell(sentence)
     return root
 
 
@@ -205,6 +205,8 @@ def _assignment(command: str, options: argparse.Namespace) -> Assignment:
     assignment = load_assignment(root, options.parts, whole=builds and command != "golden")
     if assignment.is_handout:
         raise KitError(f"{assignment.root}: is a handout. Run searchlab in your course's folder.")
+    if command in ("grade", "batch"):
+        _require_packages(assignment)
     for sentence in (
         assignment.moved_points if builds and (command != "golden" or not options.parts) else ()
     ):
@@ -215,19 +217,38 @@ def _assignment(command: str, options: argparse.Namespace) -> Assignment:
     return assignment
 
 
+def _require_packages(assignment: Assignment) -> None:
+    """Without one, a student who imports it would lose points that Gradescope gives."""
+    from importlib import metadata
+
+    for package in assignment.settings.grading.packages:
+        try:
+            metadata.distribution(package.partition("==")[0])
+        except metadata.PackageNotFoundError:
+            raise KitError(
+                f"{assignment.settings_file}: grading.packages: students may import {package}, "
+                f"but it is not installed here. Run `pip install {package}`."
+            ) from None
+
+
 def _tell(sentence: str) -> None:
     print(f"searchlab: {sentence}", file=sys.stderr)
 
 
 def _grade(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.files import write_atomically
-    from autograder.grading import find_upload, grade, require_containment
+    from autograder.grading import find_upload, grade, is_courses_own, require_containment
     from autograder.report.gradescope import dump, results_json
     from autograder.report.text import render
 
     upload = find_upload(assignment, options.path)
     require_containment(assignment, options.path, options.trust)
-    report = grade(assignment, upload)
+    if is_courses_own(assignment, options.path):  # Its Python is checked when a zip is built.
+        report = grade(assignment, upload)
+    else:
+        from autograder.staff.python_version import grade_and_compare
+
+        report = grade_and_compare(assignment, upload)
     print(render(report, show_hidden=True), end="")
     if options.json:
         write_atomically(options.json, dump(results_json(report, assignment.settings)))
@@ -266,7 +287,7 @@ def _template(assignment: Assignment, options: argparse.Namespace) -> int:
     _refuse_to_edit_the_kit(options)
     folder = assignment.provided_folder
     files = {folder / name: text for name, text in template_files(assignment).items()}
-    return refresh(files, assignment.root, "template", options.check)
+    return refresh(files, assignment.root, "template", options.check, keep_old=True)
 
 
 def _audit(assignment: Assignment, options: argparse.Namespace) -> int:
