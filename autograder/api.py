@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from autograder.golden import Case, Golden
     from autograder.judging.failure import Failure, Mistake, show_list, show_number
-    from autograder.judging.search.checks import find_path
+    from autograder.judging.search.find_path import find_path
     from autograder.judging.search.trace import TraceJudge
     from autograder.judging.student import Student
-    from autograder.part import Part
+    from autograder.part import Part, search_part
     from autograder.probes.plain import read_number
     from autograder.probes.recorder import Recorder
     from autograder.probes.tree_walk import TreeWalk
@@ -28,27 +28,29 @@ if TYPE_CHECKING:
     from autograder.problems.base import whole_number
     from autograder.problems.grid import cell_of, with_numbers
     from autograder.rubric import HIDDEN, graded
+    from autograder.rubric_lines import Check, RubricLine
     from autograder.sandbox.job import Job
     from autograder.sandbox.meter import Meter, load_student_object
     from autograder.staff.cases.builder import Builder
     from autograder.staff.catalogue import append, body, define, right, swap, wrong
     from autograder.student.replay.expansions import Expansions
     from autograder.student.replay.live import ReplayedTask
-    from autograder.student.replay.page import Picture, Replay
+    from autograder.student.replay.page import Blame, Picture, Replay
     from autograder.student.replay.tree import picture_of_tree
 
 _NAMES = {
     # In __init__.py
-    "part": "Part",
+    "part": "Part search_part",
+    "rubric_lines": "Check RubricLine",
     # In rules.py
-    "problems.own": "SearchProblem",
+    "problems.search_problem": "SearchProblem",
     "problems.base": "whole_number",
     "problems.grid": "cell_of with_numbers",
     # In tests and checks
     "golden": "Case Golden",
     "judging.failure": "Failure Mistake show_list show_number",
     "judging.student": "Student",
-    "judging.search.checks": "find_path",
+    "judging.search.find_path": "find_path",
     "problems": "Graph Ladder MultiGoalMaze Puzzle SingleGoalMaze",
     "rubric": "HIDDEN graded",
     "sandbox.job": "Job",
@@ -61,7 +63,7 @@ _NAMES = {
     "probes.tree_walk": "TreeWalk",
     "student.replay.expansions": "Expansions",
     "student.replay.live": "ReplayedTask",
-    "student.replay.page": "Picture Replay",
+    "student.replay.page": "Blame Picture Replay",
     "student.replay.tree": "picture_of_tree",
     # In staff/ only, since neither zip holds these
     "staff.cases.builder": "Builder",

@@ -5,15 +5,19 @@ import importlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.golden import Golden, read_golden
+from autograder.judging.lines.finding import LineFinder
+from autograder.judging.lines.showing import Listing
 from autograder.judging.lines.traces import TRACING
+from autograder.judging.outcome import Outcome
+from autograder.judging.scoring import Scoring
 from autograder.judging.student import BATTERY, STAND_INS, Student
-from autograder.judging.verdicts import Outcome, write_up
+from autograder.judging.verdicts import write_up
 from autograder.results import Report
 from autograder.rubric import RubricItem, default_weights, read_rubric
 from autograder.rules import use_rules
@@ -23,24 +27,27 @@ from autograder.sandbox.session import Sandbox, has_kernel_layer
 from autograder.uploads.finder import Upload, find_files
 
 PROVIDED_FILES = ("utils.py", "maze.py")
+_SEARCH_PROBES = "autograder.probes.search", "autograder.probes.states"
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def find_upload(assignment: Assignment, path: Path) -> Upload:
-    templates = {name: assignment.provided_folder / name for name in assignment.student_files}
-    wanted = {
-        name: file.read_bytes() if file.is_file() else b"" for name, file in templates.items()
-    }
+    wanted = _templates(assignment)
     # In a handout, backups in folders beside the student's files are not what they mean to check.
     top_level_only = path.resolve() == assignment.root
     limits = assignment.settings.limits
     return find_files(path, wanted, limits, provided=PROVIDED_FILES, top_level_only=top_level_only)
 
 
+def is_courses_own(assignment: Assignment, path: Path) -> bool:
+    """Whether it is the course's solution/ or template/."""
+    own = assignment.root / "solution", assignment.provided_folder
+    return path.resolve() in [folder.resolve() for folder in own]
+
+
 def require_containment(assignment: Assignment, path: Path, trust: bool) -> None:
     """Refuse to run other people's code where only Python's own guard would hold it."""
-    own = [assignment.root / "solution", assignment.provided_folder]
-    if trust or path.resolve() in [folder.resolve() for folder in own] or has_kernel_layer():
+    if trust or is_courses_own(assignment, path) or has_kernel_layer():
         return
     raise KitError(
         f"{path}: was not graded, because this machine cannot fully contain students' code. "
@@ -48,6 +55,11 @@ def require_containment(assignment: Assignment, path: Path, trust: bool) -> None
         "Run this on Linux, where the kernel contains the code; a virtual machine, WSL 2 or "
         "Docker will do. Or, if you trust this code, add --trust (with make, ARGS=--trust)."
     )
+
+
+def _templates(assignment: Assignment) -> dict[str, bytes]:
+    files = {name: assignment.provided_folder / name for name in assignment.student_files}
+    return {name: file.read_bytes() if file.is_file() else b"" for name, file in files.items()}
 
 
 def can_run(assignment: Assignment, test: RubricItem) -> bool:
@@ -102,6 +114,22 @@ class Grading:
             yield Student(self.assignment, run, self.upload.problems)
             self._not_enforced = sandbox.not_enforced()
 
+    @cached_property
+    def scoring(self) -> Scoring:
+        return Scoring.of(self.assignment)
+
+    def add_lines(self, test: RubricItem, outcome: Outcome, deadline: float) -> None:
+        """Find the student's own lines for a failure, if the report will tell it in full.
+
+        This is done at once, so that no hidden case has been in any process before a visible one.
+        """
+        if outcome.failure is None or outcome.mended_by or outcome.status != "failed":
+            return
+        so_far = write_up(*self.scoring.settle(self.tests, {**self.outcomes, test.id: outcome}))
+        if not next(result.root for result in so_far if result.id == test.id):
+            listing = Listing(self.upload.sources, _templates(self.assignment))
+            LineFinder(self._sandbox.run_aside, listing, deadline).add_lines(outcome.failure)
+
     def end_child(self) -> None:
         """End the process of a test that has asked its last question."""
         self._sandbox.end_used_child()
@@ -123,17 +151,19 @@ class Grading:
         graded = ", ".join(self.upload.origins[name] for name in self.upload.sources)
         weights = default_weights(self.assignment) if settings.weights else {}
         voided = [id for id, weight in settings.weights.items() if weight == 0 and id in weights]
+        awarded = [test.id for test in self.tests if test.id in settings.grading.award]
         notes = [
             f"Graded: {graded or 'no files'}",
             *dict.fromkeys(self.upload.problems.values()),
             *self._sandbox_notes,
             voided and f"Voided by the course staff: {', '.join(voided)}",
+            awarded and f"Awarded to everyone by the course staff: {', '.join(awarded)}",
         ]
         return Report(
             settings.title,
             self.assignment.version,
             {test.part.id: test.part.heading for test in self.tests},
-            write_up(self.tests, self.outcomes),
+            write_up(*self.scoring.settle(self.tests, self.outcomes)),
             tuple(note for note in notes if note),
             clock() - self.started,
             (self._not_enforced,) if self._not_enforced else (),
@@ -168,8 +198,14 @@ def open_sandbox(
     warm_up = [f"autograder.rules:use_rules {' '.join(rules)}"]
     provided = {name: assignment.provided_folder / name for name in PROVIDED_FILES}
     provided |= {folder: root / folder for part in parts for folder in part.data}
-    # The first three serve to explain a failure in any part, so no part has to list them.
-    probes = [STAND_INS, BATTERY, TRACING, *(probe for part in parts for probe in part.probes)]
+    # The kit's own probes serve any part, so no part has to list them.
+    probes = [
+        STAND_INS,
+        BATTERY,
+        TRACING,
+        *_SEARCH_PROBES,
+        *(probe for part in parts for probe in part.probes),
+    ]
     return Sandbox(
         sources=upload.sources,
         provided=provided,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-Status = Literal["passed", "failed", "carried", "skipped", "not_run", "grader_error"]
+Status = Literal["passed", "failed", "carried", "awarded", "skipped", "not_run", "grader_error"]
 
 PRINTED = "Your code printed:"  # In an output, this heads the last block.
 
@@ -33,16 +33,18 @@ class Result:
     follows: str | None = None  # The id of the failure that a stand-in showed it to follow from.
     same_as: str | None = None  # The id of the failure that already tells of the same mistake.
     flags: tuple[str, ...] = ()  # For the staff alone.
+    lines: tuple[str, ...] = ()  # The student's own that the output shows, such as "search.py:44".
     credit: float = 0  # The share of its points that it earns although it failed.
     tags: tuple[str, ...] = ()
     visibility: str | None = None  # Its own, which beats grading.hidden_visibility.
     leaderboard: LeaderboardEntry | None = None
     extra_credit: bool = False  # Its points are outside the total.
+    follows_all: tuple[str, ...] = ()  # `follows`, and any others that must be fixed with it.
 
     @property
     def is_fine(self) -> bool:
         """Has it cost nothing?"""
-        return self.status in ("passed", "carried", "skipped")
+        return self.status in ("passed", "carried", "awarded", "skipped")
 
     @property
     def brief(self) -> str:
@@ -79,6 +81,7 @@ class Report:
     # How the student's code was stopped, where the machine can be to blame: "deadline", "stalled"
     # or "crash". Another run may then give another score.
     stops: tuple[str, ...] = ()
+    may_differ: tuple[str, ...] = ()  # Why Gradescope may give another score than this Python.
 
     @property
     def score(self) -> float:

@@ -18,6 +18,8 @@ from gradescope_utils.autograder_utils import decorators
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.part import Part, discover_parts
+from autograder.pieces import Piece
+from autograder.rubric_lines import RubricLine
 from autograder.settings import Visibility
 
 Test = TypeVar("Test", bound=Callable[..., None])
@@ -27,18 +29,24 @@ QUICK = "quick"  # Tag of a test that runs no search. These go first, before tim
 
 
 def graded(
-    number: str, weight: float, *tags: str, covers: str = "", builds_on: Sequence[str] = ()
+    number: str,
+    weight: float,
+    *tags: str,
+    covers: str | Sequence[Piece] = (),
+    builds_on: Sequence[str] = (),
 ) -> Callable[[Test], Test]:
     """Label a test.
 
-    `covers` names the pieces that it tests on their own, with commas between: see
-    `judging.stand_ins`. If one of the tests in `builds_on` fails too, its report says so.
+    `covers` has the pieces that it tests on their own, or their names with commas between: see
+    `judging.scoring`. If one of the tests in `builds_on` fails too, its report says so.
     """
+    if isinstance(covers, str):
+        covers = [Piece(name.strip()) for name in covers.split(",") if name.strip()]
 
     def label(test: Test) -> Test:
         test = decorators.number(number)(decorators.weight(weight)(test))
         test.__dict__["__builds_on__"] = tuple(builds_on)
-        test.__dict__["__covers__"] = tuple(filter(None, map(str.strip, covers.split(","))))
+        test.__dict__["__covers__"] = tuple(covers)
         return decorators.tags(*tags)(test) if tags else test
 
     return label
@@ -59,9 +67,10 @@ class RubricItem:
     visibility: Visibility | None = None  # Its own, which beats grading.hidden_visibility.
     error_text: str | None = None  # Shown in place of any failure.
     leaderboard: tuple[str, str] | None = None  # The column's name, and "asc" or "desc".
-    covers: tuple[str, ...] = ()
+    covers: tuple[Piece, ...] = ()
     builds_on: tuple[str, ...] = ()
     extra_credit: bool = False
+    has_code: bool = True  # False if its line in a search part's rubric names the kit's checks.
 
     @property
     def hidden(self) -> bool:
@@ -74,7 +83,7 @@ class RubricItem:
 
 def read_rubric(assignment: Assignment) -> list[RubricItem]:
     """Every test that counts, in order. A voided test is left out."""
-    _check_weights(assignment)
+    _check_test_ids(assignment)
     chosen, rubric = assignment.settings.weights, []
     for part in assignment.parts:
         tests = [test for test in tests_of(assignment, part) if chosen.get(test.id) != 0]
@@ -106,7 +115,7 @@ def read_rubric(assignment: Assignment) -> list[RubricItem]:
 def _is_needed(test: RubricItem, assignment: Assignment) -> bool:
     """Does this test, of a part that is off, check something that the other parts use?"""
     needs = tuple(piece for part in assignment.parts for piece in part.needs)
-    return not test.hidden and any(piece.endswith(needs) for piece in test.covers)
+    return not test.hidden and any(piece.name in needs for piece in test.covers)
 
 
 def default_weights(assignment: Assignment) -> dict[str, float]:
@@ -134,12 +143,43 @@ def tests_of(assignment: Assignment, part: Part) -> list[RubricItem]:
         for file in part.test_files(assignment.root)
         for name, owners in _find_tests(part.import_file(file))
     ]
+    tests = _with_lines(part, tests)
     taken = {test.id for test in tests}
     free = (id for number in count(1) if (id := f"{part.numeral}.{number}") not in taken)
     if part.follows_rules:
         reword = assignment.rules.reword
         tests = [replace(test, title=reword(test.title, part.is_built_in)) for test in tests]
     return [test if test.id else replace(test, id=next(free)) for test in tests]
+
+
+def _with_lines(part: Part, functions: list[RubricItem]) -> list[RubricItem]:
+    """The lines of a search part's rubric, and then the test functions that no line names."""
+    lines, others = [], list(functions)
+    for line in part.tests:
+        file = part.main_file
+        if not line.checks:
+            function = next((test for test in others if test.name == line.name), None)
+            if function is None:
+                raise KitError(
+                    f"{part.folder}: {line.id} has no checks, so a test file in this folder "
+                    f"must define {line.name}."
+                )
+            others.remove(function)
+            file = function.file
+        lines.append(_read_line(part, file, line))
+    return lines + others
+
+
+def _read_line(part: Part, file: Path, line: RubricLine) -> RubricItem:
+    """It is read as the labels of a function, so that the same rules hold for both."""
+
+    def test() -> None: ...
+
+    assert part.problem is not None
+    test.__doc__ = line.title
+    tags = [tag for tag, applies in ((HIDDEN, line.hidden), (QUICK, line.is_quick)) if applies]
+    label = graded(line.id, line.weight, *tags, covers=line.covered(part.problem.state_class))
+    return replace(_read_labels(part, file, line.name, [label(test)]), has_code=not line.checks)
 
 
 def _find_tests(scope: ModuleType | type, *classes: type) -> Iterator[tuple[str, list[Any]]]:
@@ -192,13 +232,23 @@ def _read_labels(part: Part, file: Path, name: str, owners: Sequence[Any]) -> Ru
     )
 
 
-def _check_weights(assignment: Assignment) -> None:
-    if not assignment.settings.weights:
+def _check_test_ids(assignment: Assignment) -> None:
+    """Those that the settings name."""
+    weights, award = assignment.settings.weights, assignment.settings.grading.award
+    if not weights and not award:
         return
     parts = discover_parts(assignment.root).values()
     known = {test.id for part in parts for test in tests_of(assignment, part)}
-    if unknown := sorted(assignment.settings.weights.keys() - known):
+    named = {f'weights."{id}"': id for id in sorted(weights)}
+    named |= {f'grading.award: "{id}"': id for id in award}
+    for key, id in named.items():
+        if id not in known:
+            raise KitError(
+                f"{assignment.settings_file}: {key}: no test has this id. "
+                'An id looks like "III.4"; `searchlab grade solution` lists them all.'
+            )
+    if both := [id for id in award if weights.get(id) == 0]:
         raise KitError(
-            f'{assignment.settings_file}: weights."{unknown[0]}": no test has this id. '
-            'An id looks like "III.4"; `searchlab grade solution` lists them all.'
+            f'{assignment.settings_file}: grading.award: "{both[0]}" is also voided under '
+            "[weights], so it has no points to award. Keep one of the two."
         )

@@ -1,17 +1,15 @@
 """The one way in which a test fails."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
+from autograder.mistake import Mistake as Mistake
 from autograder.sandbox.job import Fault
 
+if TYPE_CHECKING:
+    from autograder.judging.lines.choosing import Focus
+
 _LONGEST_PATH_SHOWN = 12
-
-
-@dataclass(frozen=True)
-class Mistake:
-    id: str  # Stable: it is `extra_data.diagnosis` in results.json.
-    cause: str  # Follows "Likely cause: ". It never gives the code.
 
 
 # Parts that came to one mistake under different ids. The ids are stable, so this joins them.
@@ -59,6 +57,10 @@ class Failure(Exception):
         self.mistake, self.signature, self.stands_alone = mistake, signature, stands_alone
         self.kind, self.fault = kind or (fault.kind if fault else ""), fault
         self.also: list[Failure] = []  # Other things that the same test found wrong.
+        # Says where to look for the student's own lines. It is called only if they are wanted.
+        self.focus: Callable[[], Focus] | None = None
+        self.lines_text = ""  # Those lines with their values, once they have been found.
+        self.lines: tuple[str, ...] = ()  # Their places, such as "search.py:44".
 
 
 def show_number(value: float | str) -> str:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake
+from autograder.judging.lines.choosing import Focus, nth_call
 from autograder.judging.student import Student
 from autograder.sandbox.job import Fault, Job, Reply
 from autograder.settings import Grading
@@ -37,7 +38,7 @@ class Effort(NamedTuple):
     reference: int
     usual: int | None  # The most that a right method needs; None if no fair limit is known.
     exact: Exact = Exact.AT_MOST
-    least: int = 0  # Less work than this passes, and is flagged for the staff.
+    least: int = 0  # No right method does less, so a lower count cannot be trusted.
 
     def limit(self, grading: Grading) -> int | None:
         """The most work that passes."""
@@ -120,7 +121,13 @@ class GradedRun(ABC, Generic[Expect, Shape]):
 
     @cached_property
     def reply(self) -> Reply:
-        return self.student.ask(self.prepare(self.job))
+        reply = self.student.ask(self.prepare(self.job))
+        self.student.aim = self.focus
+        return reply
+
+    def focus(self, sent: Job) -> Focus:
+        """Which of the student's lines to show if this run fails. By default, those of the call."""
+        return Focus(sent, nth_call(self.job.subject.split()[0]), answer=self.reply.value)
 
     @cached_property
     def answer(self) -> Shape:
@@ -181,6 +188,9 @@ class GradedRun(ABC, Generic[Expect, Shape]):
         if self.work < effort.least:
             least = f"the {effort.least:,} that any search with the handout's h has to expand"
             self.student.flags.append(f"{self.case.name}: {counts}, fewer than {least}.")
+            if grading.carry_forward:  # Then a stand-in can judge what the count does not.
+                step, mistake = self.explain_effort()
+                raise self.failure(f"{counts}, fewer than {least}.", step, mistake=mistake)
         remark = f"{self.case.name}: {counts}"
         if self.after is None and remark not in self.student.remarks:
             self.student.remarks.append(remark)

@@ -6,7 +6,7 @@ with its kind:
     ["begin", ...]                     opens the next step of the page; step 0 is before the first
     ["code", step, lines, scopes]      the student's lines in that step, and their variables
     ["raised", file, line, error]      where an exception ended the run
-    ["cut"]                            the run went on, but no more of it is recorded
+    ["cut"]                            the run went on, but only its end is recorded
 
 Any other kind is between a probe and the picture that reads it.
 """
@@ -23,12 +23,12 @@ from typing import Any
 
 from autograder.probes.describing import describe
 from autograder.probes.instrumenting import CALL, TRACER, Site
-from autograder.probes.tracing import Line, LineInProgress, RunningCall, Stop, Tracer
+from autograder.probes.tracing import Line, LineInProgress, RunningCall, Tracer
 from autograder.sandbox.meter import Meter, load_function
 
 MOST_STEPS = 100_000
 # Together, these stay below the point at which the sandbox drops notes without a word.
-_BYTES_OF_STEPS, _BYTES_OF_CODE = 1_800_000, 900_000
+_BYTES_OF_STEPS, _BYTES_OF_CODE, _BYTES_TO_SPARE = 2_000_000, 800_000, 100_000
 _TURNS_SHOWN = 4  # Of one line in one step, with their values.
 _ENDLESS = 10_000  # A line that runs this often in one step may never let the step end.
 _CALLS_SHOWN = 3
@@ -44,7 +44,7 @@ class Recorder(Tracer):
         self._send, self._count, self._first_step = meter.note, meter.step, first_step
         self._is_sandboxed = is_sandboxed
         self._room = _BYTES_OF_STEPS if is_sandboxed else float("inf")
-        self._room_for_code = _BYTES_OF_CODE * (1 if is_sandboxed else 4)
+        self._room_for_code = _BYTES_OF_CODE * (1 if is_sandboxed else 2)
         self.is_full = False
         self._begun = self._step = 0  # The steps so far, and the one that lines now belong to.
         self._times: Counter[int] = Counter()  # How often each statement has run in this step.
@@ -65,8 +65,7 @@ class Recorder(Tracer):
                 self._note_raised(error)
                 raise
             finally:
-                if not self.is_full:
-                    self._send(self._code())
+                self._send(self._code())
 
     def begin(self, *what: Any) -> None:
         """Open a step. It takes the lines that have run since the last one ended."""
@@ -96,21 +95,27 @@ class Recorder(Tracer):
             self._room -= _size(event)
         if self._room < 0:
             self._cut()
-        if not self.is_full:
+        if self.is_full:
+            self.pulse()
+        else:
             self._send(event)
 
+    def enter(self, site: int, *arguments: Any) -> Any:
+        """Most of a long run is spent in the methods of its states, so those go unwatched."""
+        if not self._is_in_window and self.under_way:
+            sites, outermost = self.code.sites, next(iter(self.under_way.values()))
+            if sites[site].file != sites[outermost.site].file:
+                return _UNWATCHED
+        return super().enter(site, *arguments)
+
     def begin_line(self, call: RunningCall, site: int) -> LineInProgress | None:
-        if self.is_full:
-            if self._is_sandboxed:  # There is nothing more to learn from this run.
-                raise Stop
-            return None
-        if self.on_line:
+        if self.on_line and not self.is_full:
             self.on_line(call.frame, self.code.sites[site])
         if self._ends_at and self._ends_at(self.code.sites[site]):
             self._end_step()
         self._last_variables = []
         times = self._times[site] = self._times[site] + 1
-        if times == _ENDLESS and self._room_for_code > 0:
+        if times == _ENDLESS and self._room_for_code > -_BYTES_TO_SPARE:
             self._send_code()
         if times > _TURNS_SHOWN or not self._is_in_window:
             return None
@@ -125,17 +130,17 @@ class Recorder(Tracer):
 
     @property
     def is_detailed(self) -> bool:
-        return not self.is_full
+        return True
 
     def keep_last_scopes(self) -> None:
         self._last_variables = self._variables()
 
     @property
     def _is_in_window(self) -> bool:
-        return self._step >= self._first_step and self._room_for_code > 0
+        return self._step >= self._first_step and self._room_for_code > 0 and not self.is_full
 
     def _end_step(self) -> None:
-        if self._is_in_window and self._times and not self.is_full:
+        if self._is_in_window and self._times:
             self._send_code()
         self._step, self._ends_at, self._last_variables = self._begun + 1, None, []
         self._times.clear()
@@ -168,7 +173,7 @@ class Recorder(Tracer):
 
     def _note_raised(self, error: Exception) -> None:
         own = [at for at in walk_tb(error.__traceback__) if TRACER in at[0].f_globals]
-        for frame, line in own[-1:] if not self.is_full else ():
+        for frame, line in own[-1:]:
             file = Path(frame.f_code.co_filename).name
             self._send(["raised", file, line, type(error).__name__])
 
@@ -178,18 +183,38 @@ class Recorder(Tracer):
             self._send(["cut"])
 
 
+class _Unwatched:
+    """The hooks of a `RunningCall`, doing as little as they can."""
+
+    def __enter__(self) -> "_Unwatched":
+        return self
+
+    def _ignore(self, *_: Any) -> None:
+        pass
+
+    def _give_first(self, value: Any) -> Any:
+        return value
+
+    def _give_second(self, _: Any, value: Any) -> Any:
+        return value
+
+    __exit__ = line = turn = done = _ignore
+    gives = assigns = _give_first
+    saw = test = _give_second
+
+
+_UNWATCHED = _Unwatched()
+
+
 def record(
     meter: Meter, probe: str, arguments: dict[str, Any], modules: list[str], first_step: int
 ) -> Any:
     """In the sandbox: call the probe with a `Recorder` for its meter."""
     recorder = Recorder(meter, first_step=first_step, is_sandboxed=True)
-    try:
-        with recorder.recording_lines():
-            for module in modules:
-                import_module(module)
-            return load_function(probe)(recorder, **arguments)
-    except Stop:
-        return None
+    with recorder.recording_lines():
+        for module in modules:
+            import_module(module)
+        return load_function(probe)(recorder, **arguments)
 
 
 def record_calls(recorder: Recorder, probe: str, arguments: dict[str, Any]) -> None:

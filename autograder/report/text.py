@@ -7,7 +7,8 @@ from dataclasses import replace
 from autograder.results import Report, Result, total
 
 _TITLE_WIDTH = 78
-_ADVICE = "Likely cause: ", "Take care: "
+_MARKS = {"passed": "ok", "failed": "FAIL", "carried": "ok*", "awarded": "ok*"}
+_ADVICE = "Likely cause: ", "Take care: ", "Note on line "
 
 
 def render(report: Report, show_hidden: bool) -> str:
@@ -43,6 +44,7 @@ def summary(report: Report, show_hidden: bool) -> str:
 
 def heading(report: Report, shown: Sequence[Result]) -> str:
     lines = [f"{report.title} (version {report.version})", *report.notes]
+    lines += score_warnings(report)
     if any(result.status == "grader_error" for result in shown):
         lines.append("The grader itself failed on some tests. Please tell the course staff.")
     if not_run := [result.id for result in shown if result.status == "not_run"]:
@@ -50,6 +52,10 @@ def heading(report: Report, shown: Sequence[Result]) -> str:
     if carried := sum(result.status == "carried" for result in shown):
         lines.append(f"Tests carried forward, so that a mistake costs only once: {carried}")
     return "\n".join(lines)
+
+
+def score_warnings(report: Report) -> list[str]:
+    return [f"Gradescope may give another score: {reason}" for reason in report.may_differ]
 
 
 def _first_thing_to_fix(shown: Sequence[Result]) -> str:
@@ -85,7 +91,7 @@ def part_line(title: str, results: Sequence[Result]) -> str:
 
 
 def result_block(result: Result) -> str:
-    mark = {"passed": "ok", "failed": "FAIL", "carried": "ok*"}.get(result.status, "--")
+    mark = _MARKS.get(result.status, "--")
     title = f"{result.id} {result.title}"
     heading = f"{mark:>4}  {title:{_TITLE_WIDTH}}{_fraction([result])}"
     return f"{heading}\n{_indent(result.output, 10)}" if result.output else heading

@@ -21,6 +21,7 @@ from tests.support import ROOT
 from tests.support.courses import (
     DOUBLING,
     REFERENCE,
+    as_private,
     contents,
     copy_course,
     edit_settings,
@@ -141,6 +142,16 @@ def test_tiers_and_time_are_settings(tmp_path):
     assert "| 1 | 200% of the usual h's |" in handout_readme(load_assignment(root))
 
 
+def test_a_function_that_hangs_is_waited_for_in_full_only_once(tmp_path):
+    root = course_with(tmp_path / "course", seconds=1)
+    stuck = "import time\ndef make_heuristic(maze):\n    time.sleep(9)\n"
+    slow = "def short_tour(maze):\n    time.sleep(0.4)\n    return []\n"
+    outputs = [test["output"] for test in graded(tmp_path / "work", stuck + slow, root)["tests"]]
+    assert "gave no answer in 1 seconds" in outputs[0] and "stopped early" not in outputs[1]
+    assert "short_tour returned" in outputs[1]
+    assert "stopped early" in outputs[3]
+
+
 @pytest.mark.parametrize(
     "option", [{"tour_tiers": [1, 2]}, {"tour_tiers": []}, {"seconds": "long"}, {"secs": 3}]
 )
@@ -198,7 +209,7 @@ def test_the_default_handout_has_no_trace_of_it(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 def test_the_built_zips_give_extra_credit_and_a_public_leaderboard(tmp_path):
     course = copy_course(tmp_path / "course", "bfs", "contest", parts__bfs__points=10)
-    edit_settings(course, parts__contest__enabled=True)
+    edit_settings(as_private(course), parts__contest__enabled=True)
     assert "Set Autograder Points to 10." in searchlab(course, "gradescope", "--out", "grader.zip")
     site = Site(tmp_path, course / "grader.zip")
     assert site.build().returncode == 0

@@ -1,6 +1,7 @@
 """__lt__, __eq__ and __hash__."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
@@ -9,8 +10,9 @@ import msgspec
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake, show_number
 from autograder.judging.faults import is_type_error
+from autograder.judging.lines.choosing import every_call, nth_call
 from autograder.judging.states.construction import blame_unhashable, wrong_class
-from autograder.judging.states.samples import Facts, Sampler, View, expect_each, is_close
+from autograder.judging.states.samples import Facts, Sampler, View, expect_all, is_close
 from autograder.judging.student import Student
 from autograder.rules import current_rules
 
@@ -151,7 +153,14 @@ def expect_order(student: Student, case: Case) -> None:
         verdict = said[first, second]
         reason = f"__lt__ says that a < b is {verdict}, where {not verdict} is right."
         mistake, signature = _likely_order(said, wrong), f"{sampler.name}.__lt__"
-        raise Failure(f"{sampler.name}.{reason}", *lines, mistake=mistake, signature=signature)
+        failure = Failure(f"{sampler.name}.{reason}", *lines, mistake=mistake, signature=signature)
+        pair = sorted([first, second], key=lambda state: state.age)
+        failure.focus = sampler.focus(
+            nth_call("__lt__", pair.index(first)),
+            samples=[sampler.samples[state.age] for state in pair],
+            estimates=[int(state.h) if state.h % 1 == 0 else state.h for state in pair],
+        )
+        raise failure
 
 
 def _compare(sampler: Sampler) -> _Comparisons:
@@ -214,7 +223,7 @@ _WRONG_EQUALITIES: list[tuple[Mistake, Callable[[Facts, Facts], bool]]] = [
 
 
 def expect_equality(student: Student, case: Case) -> None:
-    expect_each(student, [case], _expect_eq, _expect_hash)
+    expect_all(student, partial(_expect_eq, student, case), partial(_expect_hash, student, case))
 
 
 def _expect_eq(student: Student, case: Case) -> None:
@@ -281,7 +290,12 @@ def _about_pair(
         for name, facts in zip("ab", pair, strict=True)
     ]
     signature = f"{sampler.name} {mistake.id if mistake else reason}"
-    return Failure(f"{sampler.name}.{reason}", *lines, mistake=mistake, signature=signature)
+    failure = Failure(f"{sampler.name}.{reason}", *lines, mistake=mistake, signature=signature)
+    samples = [next(s for s in sampler.samples if sampler.facts(s) is facts) for facts in pair]
+    # The probe compares a with itself first, and then with b.
+    choose = every_call("__hash__") if mistake is HASH_DIFFERS else nth_call("__eq__", 1)
+    failure.focus = sampler.focus(choose, samples=samples)
+    return failure
 
 
 def _is_square(table: list[list[bool]], size: int) -> bool:

@@ -103,7 +103,7 @@ class ChooseMove(ReplayedTask):
         return self._answer
 
     def picture(self) -> Picture:
-        return picture(self._game, self.notes, self._answer)
+        return picture(self.algorithm, self.facts["problem"], self.notes, self._answer)
 
     def check(self, answer: dict[str, Any], result: Result) -> None:
         result.drawing = self._drawing

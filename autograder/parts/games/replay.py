@@ -7,6 +7,7 @@ from types import FrameType
 from typing import Any
 
 from autograder.api import (
+    Blame,
     Job,
     Picture,
     Recorder,
@@ -17,6 +18,7 @@ from autograder.api import (
 )
 from autograder.parts.games.probes import WatchedGame, run_search
 from autograder.parts.games.problems import Game, IllegalMove, Question, Tree, game_of
+from autograder.parts.games.values import bounds_of, worth_of, wrong_answers
 
 _SEARCHES = "minimax", "alpha_beta", "depth_limited"
 _LETTERS = {"alpha": "\N{GREEK SMALL LETTER ALPHA}", "beta": "\N{GREEK SMALL LETTER BETA}"}
@@ -32,7 +34,7 @@ def replay_of(job: Job, _utils: Any) -> Replay | None:
     if job.arguments.get("function") not in _SEARCHES:
         return None
     arguments = {name: job.arguments[name] for name in ("function", "asked")}
-    return Replay(f"{__name__}:record", arguments, partial(picture, game_of(arguments["asked"])))
+    return Replay(f"{__name__}:record", arguments, partial(picture, *arguments.values()))
 
 
 def record(recorder: Recorder, function: str, asked: Question) -> dict[str, Any]:
@@ -54,7 +56,9 @@ def recorded(search: Callable[..., Any], recorder: Recorder, game: Game) -> Call
     return run
 
 
-def picture(game: Game, notes: Any, answer: Any) -> Picture:
+def picture(function: str, asked: Question, notes: Any, answer: Any) -> Picture:
+    game = game_of(asked)
+
     def draw(moves: list[Any]) -> str:
         state = game.start
         try:
@@ -64,13 +68,52 @@ def picture(game: Game, notes: Any, answer: Any) -> Picture:
             return ""
         return "" if isinstance(game, Tree) else game.draw(state)
 
+    value, outcome = None, "No (value, move)"
     match answer:
         case {"value": value, "move": move}:
-            outcome = f"({_show(value)}, {move!r})" if isinstance(move, str) else ""
-            outcome = outcome or f"({_show(value)}, {_show(move)})"
-        case _:
-            outcome = "No (value, move)"
-    return picture_of_tree(notes, draw, ("/", "/", ""), _LEGEND, outcome)
+            outcome = f"({_show(value)}, {repr(move) if isinstance(move, str) else _show(move)})"
+    drawn = picture_of_tree(notes, draw, ("/", "/", ""), _LEGEND, outcome)
+    if isinstance(game, Tree) and value is not None:
+        worth = worth_of(game, asked.get("depth", math.inf))
+        drawn.wrong = _first_wrong_step(game, worth, function != "minimax", value, drawn.data)
+    return drawn
+
+
+def _first_wrong_step(
+    tree: Tree, worth: dict[str, float], prunes: bool, value: Any, seen: dict[str, Any]
+) -> Blame | None:
+    """A wrong answer of one call, a leaf that cannot matter, or a move that is skipped too soon."""
+    names = ["/"]
+    for parent, move, *_ in seen["nodes"][1:]:
+        names.append(f"{names[parent].rstrip('/')}/{move}")
+    if sorted(names) != sorted(tree.states):  # A state that is reached twice has no one bound.
+        return None
+    marks = [(step, names[node], kind, text) for step, node, kind, text in seen["marks"]]
+    found = []
+    if value != worth["/"]:  # Otherwise a call may mean something else by its answer.
+        answers = {
+            step: (state, number)
+            for step, state, kind, text in marks
+            if kind == "value" and state in worth and (number := _number(text)) is not None
+        }
+        for step, said, right in wrong_answers(tree, worth, prunes, answers):
+            state = answers[step][0]
+            why = f"The call for {state} gave {_show(said)}, but {state} is worth {right}."
+            found.append(Blame(step, why))
+
+    bounds = bounds_of(tree, worth) if prunes else {}
+    for step, state, kind, _ in marks:
+        low, high = bounds.get(state, (0, 0))
+        if kind == "read" and low > high:
+            sure = f"MAX is already sure of {low}, and MIN of {high}"
+            found.append(Blame(step, f"It read {state}, which cannot matter: {sure}."))
+    left_at = {names[node]: step for step, (node, _) in enumerate(seen["steps"], 1)}
+    for state, (low, high) in bounds.items():
+        parent = state.rpartition("/")[0] or "/"
+        if low < high and state not in left_at and parent in left_at:
+            why = f"It left {parent} without trying {state}, which could have changed the answer."
+            found.append(Blame(left_at[parent], why))
+    return min(found, key=lambda blame: blame.number, default=None)
 
 
 class _FollowedGame:
@@ -185,7 +228,15 @@ def _is_infinite(value: Any) -> bool:
     return type(value) is float and math.isinf(value)
 
 
+def _number(text: str) -> float | None:
+    """The inverse of `_show`."""
+    try:
+        return float(text.replace("\N{INFINITY}", "inf"))
+    except ValueError:
+        return None
+
+
 def _show(value: Any) -> str:
     if type(value) is float:
-        return f"{value + 0.0:.6g}".replace("inf", "\N{INFINITY}")
+        return f"{value + 0.0:.10g}".replace("inf", "\N{INFINITY}")
     return str(value)[:40] if type(value) in (int, str, type(None)) else "?"

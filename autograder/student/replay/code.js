@@ -1,10 +1,10 @@
 /* The student's own code: the lines of the current step, and their variables. */
 
 class CodePanel {
-  constructor({ files, steps, raised }) {
+  constructor({ files, steps, raised }, length) {
     Object.assign(this, { files, steps, raised });
-    this.recorded = Object.keys(steps).map(Number);
-    this.lastStep = this.recorded.at(-1); // That in which the run ended.
+    this.lastStep = Object.keys(steps).map(Number).at(-1); // That in which the run ended.
+    this.recorded = Object.keys(steps).map((step) => Math.min(step, length + 1));
     this.tabs = new Map(Object.keys(files).map((file) => [file, element("button", "", file)]));
     this.tabs.forEach((tab, file) => (tab.onclick = () => this.open(file)));
     byId("files").append(...this.tabs.values());
@@ -14,7 +14,7 @@ class CodePanel {
   /** It opens at the line that raised, else at the `method` if that ran, else at the first line. */
   show(step, isResult, method) {
     // A search may return, or crash, in the middle of its last step.
-    const shown = isResult && this.lastStep === step - 1 ? this.lastStep : step;
+    const shown = isResult && this.lastStep >= step - 1 ? this.lastStep : step;
     const { lines = [], scopes = [] } = this.steps[shown] ?? {};
     this.lines = lines.map(([file, owner, first, last, times, turns]) => ({ file, owner, first, last, times, turns }));
     this.wanted = this.lines.find(({ owner }) => owner.endsWith(`.${method}`));

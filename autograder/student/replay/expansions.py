@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from autograder.judging.search.trace import Snapshot, Step, TraceJudge, WrongStep
-from autograder.problems import Graph, Problem, SearchProblem
-from autograder.student.replay.page import MOST_DRAWINGS, Blame, Notes, Picture
+from autograder.problems import Problem
+from autograder.student.replay.page import Blame, Notes, Picture
 from autograder.student.runner import count_of
 
 Order = Literal["f", "g", "h", "depth", ""]  # What the search should take the lowest of.
@@ -58,10 +58,11 @@ class Expansions:
         def row(states: Sequence[Snapshot]) -> list[Any]:
             return [item for at, g, h, *_ in states for item in (numbers[at], _tidy(g), _tidy(h))]
 
-        wrong = None
+        blame = None
         if judge:
             finished = self.steps[: min(self._unfinished, default=None)]
             wrong = judge.judge(finished, path if is_legal and not self._is_cut else None)
+            blame = _blame(wrong) if wrong else None
         data = {
             "view": "frontier",
             "problem": stage,
@@ -74,7 +75,7 @@ class Expansions:
             "isJudged": judge is not None,
         }
         effort = f"{'over ' if self._is_cut else ''}{count_of(len(self.steps), 'state')} expanded"
-        return Picture(data, effort, wrong and _blame(wrong))
+        return Picture(data, effort, blame)
 
     def _sightings(self) -> Iterator[Snapshot]:
         yield from [self.start] if self.start else []
@@ -87,20 +88,10 @@ def picture_of_search(
 ) -> Picture:
     """For BFS and A*."""
     expansions = Expansions(notes)
-    stage = stage_for(problem, [*(path or []), *expansions.identities])
+    stage = problem.replay_stage([*(path or []), *expansions.identities])
     judge = TraceJudge(problem, is_bfs, use_heuristic)
     is_legal = not (path and problem.path_fault(path))
     return expansions.picture(stage, "depth" if is_bfs else "f", judge, path, is_legal)
-
-
-def stage_for(problem: Problem, positions: Sequence[str]) -> dict[str, Any]:
-    """What the page needs to draw a problem, and these positions of it."""
-    stage = problem.to_json()
-    if isinstance(problem, Graph):
-        stage["edges"] = problem.edges
-    elif isinstance(problem, SearchProblem):
-        stage["drawings"] = {at: problem.draw_positions([at]) for at in positions[:MOST_DRAWINGS]}
-    return stage
 
 
 def _blame(wrong: WrongStep) -> Blame:

@@ -10,20 +10,22 @@ from typing import Any
 
 from autograder.errors import KitError
 from autograder.grading import Grading
+from autograder.judging.search.tie_order import OutOfOrder
 from autograder.judging.student import Student
 from autograder.judging.verdicts import explain
 from autograder.part import Part
-from autograder.problems import Ladder, problem_from_json
+from autograder.problems import problem_from_json
 from autograder.rubric import RubricItem
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Job, Reply
 from autograder.student.replay.code import code_of
 from autograder.student.replay.expansions import picture_of_search
-from autograder.student.replay.page import Ending, Notes, Picture, Replay, write_page
+from autograder.student.replay.page import Blame, Ending, Notes, Picture, Replay, write_page
 from autograder.student.runner import count_of
 
 RECORDER = "autograder.probes.recorder"
 _SEARCH = "autograder.probes.search:run_search"
+_SECONDS = 60  # Of a run. What has been recorded by then is shown.
 _STEPS_BEFORE = 30  # How far before a late wrong step the record of the lines begins.
 
 
@@ -34,9 +36,15 @@ def write_replay(grading: Grading, test: RubricItem, file: Path) -> None:
         raise KitError(f"--replay: {test.id} ran none of the code, so {file} was not written.")
     if "calls" in job.arguments and "probe" in job.arguments and not outcome.failure:
         job = replace(job, probe=job.arguments["probe"], arguments=job.arguments["calls"][-1])
-    replay = replay_of(job, test.part, grading.assignment.provided("utils"))
+    failure, utils = outcome.failure, grading.assignment.provided("utils")
+    if (replay := replay_of(job, test.part, utils)) is None:
+        # A job may hold many calls of a method, and a failure may know which one it is about.
+        job = failure.focus().job if failure and failure.focus else job
+        arguments = {"probe": job.probe, "arguments": job.arguments}
+        replay = Replay(f"{RECORDER}:record_calls", arguments, _calls)
+    known = Blame(*failure.wrong_step) if isinstance(failure, OutOfOrder) else None
     with grading.open(RECORDER, replay.probe.partition(":")[0]) as student:
-        picture, reply = record(student, job, replay)
+        picture, reply = record(student, job, replay, known)
 
     status, message = "solved", ""
     if outcome.failure:
@@ -51,38 +59,47 @@ def write_replay(grading: Grading, test: RubricItem, file: Path) -> None:
     write_page(file, picture, ending, reply.events, shown)
 
 
-def replay_of(job: Job, part: Part, utils: Any) -> Replay:
-    """A job that runs no search is shown call by call."""
+def replay_of(job: Job, part: Part, utils: Any) -> Replay | None:
+    """None for a job that runs no search."""
     if job.probe == _SEARCH:
         return Replay(_SEARCH, job.arguments | {"traced": True}, partial(_search, job, utils))
     has_own = (part.folder / "replay.py").is_file()
     own: Replay | None = part.module("replay").replay_of(job, utils) if has_own else None
-    arguments = {"probe": job.probe, "arguments": job.arguments}
-    return own or Replay(f"{RECORDER}:record_calls", arguments, _calls)
+    return own
 
 
-def record(student: Student, job: Job, replay: Replay) -> tuple[Picture, Reply]:
-    """There is room for the lines of some hundreds of steps, so a late one needs a second run."""
+def record(
+    student: Student, job: Job, replay: Replay, known: Blame | None = None
+) -> tuple[Picture, Reply]:
+    """`known` is a wrong step that the test found, by a rule that a picture does not judge.
+
+    There is room for the lines of some hundreds of steps, so a late one needs a second run.
+    """
 
     def run(first_step: int) -> tuple[Picture, Reply]:
-        arguments = {"probe": replay.probe, "arguments": replay.arguments}
+        arguments: dict[str, Any] = {"probe": replay.probe, "arguments": replay.arguments}
         arguments |= {"modules": job.modules, "first_step": first_step}
-        student.begin_test(clock() + student.assignment.settings.limits.run_seconds)
+        student.begin_test(clock() + _SECONDS)
         reply = student.ask(replace(job, probe=f"{RECORDER}:record", arguments=arguments))
-        return replay.picture(reply.events, reply.value), reply
+        if reply.fault and reply.fault.kind == "deadline":
+            reply = replace(reply, events=(*reply.events, ["cut"]), fault=None)
+        picture = replay.picture(reply.events, reply.value)
+        if known and not (picture.wrong and picture.wrong.number <= known.number):
+            picture.wrong = known
+        return picture, reply
 
     picture, reply = run(first_step=0)
-    if picture.wrong and picture.wrong.number > _STEPS_BEFORE:
-        recorded = code_of(reply.events, {})["steps"]
-        if not {picture.wrong.number - 1, picture.wrong.number} <= recorded.keys():
-            return run(picture.wrong.number - _STEPS_BEFORE)
+    code = code_of(reply.events, {})
+    crash = max(code["steps"], default=0) if code["raised"] else 0
+    step = picture.wrong.number if picture.wrong else crash
+    if step > _STEPS_BEFORE and not {step - 1, step} <= code["steps"].keys():
+        return run(step - _STEPS_BEFORE)
     return picture, reply
 
 
 def _search(job: Job, utils: Any, notes: Notes, answer: Any) -> Picture:
     problem = problem_from_json(job.arguments["problem"])
-    if isinstance(problem, Ladder):
-        problem.words = utils.english_words()
+    problem.use_utils(utils)
     path = answer.get("path") if isinstance(answer, dict) else None
     if not (isinstance(path, list) and all(isinstance(position, str) for position in path)):
         path = None

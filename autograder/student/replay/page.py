@@ -15,7 +15,6 @@ from autograder.student.replay.code import code_of
 
 Notes = Sequence[Any]  # As a `Recorder` made them. From the sandbox, they may be anything.
 
-MOST_DRAWINGS = 5000  # Later states are shown by their names.
 _SCRIPTS = "history.js stages.js graph.js frontier.js tree.js code.js player.js"
 
 

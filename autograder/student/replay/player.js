@@ -5,7 +5,7 @@
 
 const run = JSON.parse(byId("run").textContent);
 const view = new { frontier: FrontierView, tree: TreeView, calls: CallsView }[run.view](run);
-const code = new CodePanel(run.code);
+const code = new CodePanel(run.code, view.length);
 const lastStep = view.length + 1;
 
 let step = 0;
@@ -17,11 +17,10 @@ function show(wanted) {
   const { doing = "", name = "", figures = [], remark = "" } = view.show(step);
   code.show(step, isResult, step === run.wrong?.number ? run.wrong.method : "");
 
-  const outcome = run.isCut && !run.path?.length ? "Not recorded" : view.outcome;
   byId("scrub").value = step;
   byId("where").textContent = `Step ${count(step)}${isResult ? ": the result" : ` of ${count(view.length)}`}`;
   byId("doing").textContent = isResult ? "Result" : step ? doing : "Start";
-  byId("current").textContent = isResult ? outcome : name;
+  byId("current").textContent = isResult ? view.outcome : name;
   byId("figures").replaceChildren(
     ...figures.map(([id, label, text]) => element("div", "", element("dt", "", label), Object.assign(element("dd", "", text), id && { id }))),
   );
@@ -34,7 +33,9 @@ function show(wanted) {
 function verdict() {
   const recorded = run.isCut ? `Only the first ${count(view.length)} steps were recorded. ` : "";
   if (run.wrong) return ["bad", `Step ${count(run.wrong.number)} is the first wrong step. ${view.rename?.(run.wrong.why) ?? run.wrong.why}`];
-  if (!run.isJudged) return ["", `${recorded}This page does not say whether these steps are right.${run.report ? "" : " The tests do."}`];
+  if (run.view === "tree") return ["", `${recorded}This page finds no wrong step, but it checks fewer rules than the tests do.`];
+  if (run.view === "calls") return ["", `${recorded}This test is shown call by call. The page does not judge the calls.`];
+  if (!run.isJudged) return ["", `${recorded}This page does not judge the steps of this search. The tests do.`];
   if (run.isCut) return ["", `${recorded}None of them breaks a rule.`];
   if (["solved", "unsolvable"].includes(run.status)) return ["good", "No step breaks a rule."];
   if (!view.length) return ["", "No state was expanded."];
@@ -62,8 +63,10 @@ function showVerdict() {
 }
 
 function firstStepToShow() {
-  const isCrash = run.status === "crashed" && !run.isCut;
-  return run.wrong?.number ?? run.opensAt ?? (!isCrash ? 0 : run.endsMidway ? view.length : code.lastStep ?? 0);
+  if (run.wrong) return run.wrong.number;
+  if (run.status === "crashed") return run.endsMidway ? view.length : code.lastStep ?? 0;
+  if (run.status === "wrong") return run.view === "calls" ? view.length : lastStep;
+  return 0;
 }
 
 /** In the address, so that a reload keeps it. Browsers refuse to do this at every frame. */

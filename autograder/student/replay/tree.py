@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from autograder.student.replay.page import MOST_DRAWINGS, Blame, Notes, Picture
+from autograder.student.replay.page import Blame, Notes, Picture
 from autograder.student.runner import count_of
+
+_MOST_DRAWINGS = 5000  # Later nodes are shown by their names.
 
 
 def picture_of_tree(
@@ -24,9 +26,9 @@ def picture_of_tree(
     wrong = None
     for note in notes:
         match note:
-            case ["node", None, *rest] if not nodes:
-                nodes.append([None, *rest])
-            case ["node", int(parent), int() | str(), *_] if parent in range(len(nodes)):
+            case ["node", None, "", str(), str()] if not nodes:
+                nodes.append(note[1:])
+            case ["node", int(parent), int() | str(), str(), str()] if parent in range(len(nodes)):
                 nodes.append(note[1:])
             case ["begin", int(node), str(doing)] if node in range(len(nodes)):
                 steps.append([node, doing])
@@ -40,7 +42,7 @@ def picture_of_tree(
         "nodes": nodes or [[None, "", "", ""]],  # The student's file could not be imported.
         "steps": steps,
         "marks": marks,
-        "drawings": {at: draw(_moves_to(at, nodes)) for at in [0, *visited[:MOST_DRAWINGS]]},
+        "drawings": {at: draw(_moves_to(at, nodes)) for at in [0, *visited[:_MOST_DRAWINGS]]},
         "nameFormat": name_format,
         "legend": legend,
         "outcome": outcome,
