@@ -23,7 +23,7 @@ from typing import Any
 
 from autograder.probes.describing import describe
 from autograder.probes.instrumenting import CALL, TRACER, Site
-from autograder.probes.tracing import Line, LineInProgress, RunningCall, Tracer
+from autograder.probes.tracing import Line, LineInProgress, RunningCall, Tracer, Value
 from autograder.sandbox.meter import Meter, load_function
 
 MOST_STEPS = 100_000
@@ -33,6 +33,8 @@ _TURNS_SHOWN = 4  # Of one line in one step, with their values.
 _ENDLESS = 10_000  # A line that runs this often in one step may never let the step end.
 _CALLS_SHOWN = 3
 _VARIABLE_ROOM = 500
+_WRITTEN = "bound", "stored", "given"
+_UNSAID = "..."
 
 
 class Recorder(Tracer):
@@ -121,6 +123,12 @@ class Recorder(Tracer):
             return None
         self._turns[site].append(LineInProgress(self, call, site, self._step))
         return self._turns[site][-1]
+
+    def value(self, source: str, value: Any, role: str) -> Value:
+        """The page shows what a line wrote and the numbers that it compared. The rest is costly."""
+        if role in _WRITTEN or type(value) in (int, float, bool, str):
+            return Value(source, describe(value), "", role, [])
+        return Value(source, _UNSAID, "", "part", [])
 
     def gives(self, call: RunningCall, value: Any) -> None:
         if self.on_return and not self.is_full:
@@ -237,19 +245,17 @@ def _is_main_loop(site: Site) -> bool:
 
 def _in_words(line: Line, site: Site) -> str:
     """What one turn of a line came to, such as "5 > 6 is False" or "cost = 3"."""
-    if line.raised:
-        return ", ".join(f"{each.source} is {each.text}" for each in line.read)
-    if site.kind in ("if", "while") and line.outcome is not None:
-        compared = [each for each in line.read if each.role == "compare"]
-        is_all = len(compared) == 1 and compared[0].text == str(line.outcome)
-        is_short = is_all and len(compared[0].source) <= 40 and " is " not in compared[0].source
-        return f"{compared[0].source} is {line.outcome}" if is_short else str(line.outcome)
-    if site.kind == "def":
+    if line.raised or site.kind == "def":
         return ""
+    if site.kind in ("if", "while") and line.outcome is not None:
+        match [each for each in line.read if each.role == "compare"]:
+            case [only] if only.text == str(line.outcome) and _UNSAID not in only.source:
+                return f"{only.source} is {line.outcome}"
+        return str(line.outcome)
     return ", ".join(
         f"gives {each.text}" if each.role == "given" else f"{each.source} = {each.text}"
         for each in line.wrote
-        if each.role != "changed"
+        if each.role in _WRITTEN
     )
 
 

@@ -98,9 +98,9 @@ def test_quitting_the_debugger_is_quiet(tmp_path, test, target):
     assert (finished.stderr, finished.stdout.count("(Pdb) ")) == ("", 1)
 
 
-def test_a_test_that_runs_no_search_has_no_replay(tmp_path):
-    finished = check(ROOT / "solution", "V.1", "--replay", tmp_path / "run.html")
-    assert finished.returncode == 2 and "V.1 does not run BFS or A*" in finished.stderr
+def test_a_replay_needs_a_test_that_failed_or_is_named(tmp_path):
+    finished = check(ROOT / "solution", "V", "--replay", tmp_path / "run.html")
+    assert finished.returncode == 2 and "no test failed, so name one" in finished.stderr
 
 
 @pytest.mark.parametrize("arguments", [["nonsense"], ["IV", "--debug"]])

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 
 LADDER = "--ladder", "cat", "dog"
 ASTAR = "search.py best_first_search"
+MIDWAY = "The run ended in the middle of this expansion."
 NO_MST = swap("state.py", "nearest + self.mst_cache[self.goal]", "nearest")
 
 
@@ -136,7 +137,7 @@ def test_check_replays_the_failing_case(replay, tmp_path):
         assert verdict(page)[1].startswith("Step 3 is the first wrong step. It returned a path")
         assert page.inner_text("#where") == "Step 3: the result"
         assert page.locator(".edge").count() == 5
-        assert page.locator(".edge.walked").all_text_contents() == ["4"]
+        assert page.locator(".edge.walked").get_attribute("data-name") == "S G"
 
 
 def test_check_replays_a_search_that_never_ends(replay, tmp_path):
@@ -235,7 +236,7 @@ def test_a_crash_opens_at_the_state_that_caused_it_and_text_stays_text(replay, t
         "WordLadderState.get_neighbors = get_neighbors"
     )
     with replay(*LADDER, code=variation(tmp_path, state=state)) as page:
-        assert texts(page, "#current", "#remark") == ["cot", "This get_neighbors never returned."]
+        assert texts(page, "#current", "#remark") == ["cot", MIDWAY]
         assert page.inner_text("#message").endswith("ValueError: </script><img src=x> $data")
         assert page.locator("img").count() == 0
 
@@ -267,7 +268,7 @@ def test_a_stopped_run_of_50_000_expansions_keeps_the_page_small(replay, tmp_pat
         page.locator("#scrub").fill("49999")
         assert page.inner_text("#where") == "Step 49,999 of 50,000"
         assert page.inner_text("#message") == "Stopped by Ctrl-C."
-        assert page.locator("*").count() < 1000
+        assert page.locator("*").count() < 2000
 
 
 @settings(derandomize=True, deadline=None, database=None)

@@ -21,7 +21,8 @@ from autograder.judging.search.diagnosis import best_first_search, breadth_first
 from autograder.problems import Graph, MultiGoalMaze, Puzzle, SingleGoalMaze
 from autograder.sandbox.job import Job
 from autograder.staff.audit import upload_of
-from autograder.student.failing_case import write_page
+from autograder.student.replay import graded
+from autograder.student.replay.page import Ending, write_page
 from tests.support import ROOT
 from tests.support.browser import chromium, opened
 
@@ -100,7 +101,9 @@ def shown_and_right(page, student, part, classes, file):
     modules = ("search", "state") if problem.state_class else ("search",)
     arguments |= {"after": None, "traced": True}
     job = Job("autograder.probes.search:run_search", modules, search.function, arguments, 300)
-    write_page(student, job, "", None, file)
+    replay = graded.replay_of(job, None, student.assignment.provided("utils"))
+    picture, recorded = graded.record(student, job, replay)
+    write_page(file, picture, Ending("", "", "wrong", ""), recorded.events, {})
     page.goto(file.as_uri())
     # One call, since a locator would first load Playwright's own script into each page.
     why, where = page.evaluate("['why', 'where'].map(id => document.getElementById(id).innerText)")
@@ -136,7 +139,9 @@ def test_every_entry(page, part_id, tmp_path, monkeypatch):
     shown, right = {}, {}
     entries = part.module("staff.catalogue").ENTRIES
     for number, entry in enumerate(entries):
-        with Grading(assignment, upload_of(assignment, part, entry), []).open() as student:
+        with Grading(assignment, upload_of(assignment, part, entry), []).open(
+            graded.RECORDER
+        ) as student:
             student.begin_test(deadline=inf)
             both = shown_and_right(page, student, part_id, classes, tmp_path / f"{number}.html")
         shown[entry.name], step = both
