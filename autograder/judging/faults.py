@@ -68,15 +68,26 @@ def failure_for(
         return Failure(
             reason, _frames(fault), mistake=likely, signature=reason, stands_alone=True, fault=fault
         )
-    place = (fault.frames[-1].file, fault.frames[-1].line) if fault.frames else job.subject
+    subject = _blamed(job, fault)
+    place = (fault.frames[-1].file, fault.frames[-1].line) if fault.frames else subject
     return Failure(
-        f"{job.subject} {did}",
+        f"{subject} {did}",
         *context,
         _frames(fault),
         mistake=likely,
         signature=f"{fault.kind} {fault.name} {place}",
         fault=fault,
     )
+
+
+def _blamed(job: Job, fault: Fault) -> str:
+    """The grader constructs the start state before it calls a search, and that can fail too."""
+    state_class = (job.scope or job.subject).split()[0]
+    if fault.frames:
+        return state_class if job.scope and fault.frames[0].function == "__init__" else job.subject
+    # With none of the student's lines in it, the error is about the arguments of the call.
+    is_constructor = fault.name == "TypeError" and "__init__()" in fault.message
+    return f"The constructor of {state_class}" if is_constructor else job.subject
 
 
 def is_type_error(failure: Failure, *phrases: str) -> bool:

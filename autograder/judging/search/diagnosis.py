@@ -1,7 +1,8 @@
 """BFS and A*, and why a run of one failed.
 
 A cause is named only if the search behaves as that mistake does on the whole battery. Otherwise
-the report has just the first wrong step.
+the report has just the first wrong step, and the student's own lines there. Each sign needs
+something that the search did: that it did not do a thing may only mean that it crashed first.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -26,9 +27,10 @@ _NO_SEARCH: dict[str, Sign] = {
     "empty_stub": lambda t: (
         not (t.seen.expanded or t.seen.tests or t.seen.error or t.path) and t.seen.lookups < 2
     ),
-    "discards_the_start": lambda t: not (t.seen.expanded or t.seen.error or t.seen.returned.path),
-    "goal_test_not_called": lambda t: not (t.seen.tests or t.seen.expanded or t.seen.error),
-    "own_goal_test": lambda t: t.seen.expanded and not (t.seen.tests or t.path),
+    # It looks the start up again, and then does nothing with it.
+    "discards_the_start": lambda t: t.seen.lookups > 1 and not t.seen.expanded and t.path == [],
+    "goal_test_not_called": lambda t: t.seen.returned.path == [t.graph.start] and not t.seen.tests,
+    "own_goal_test": lambda t: t.seen.expanded and t.path == [] and not t.seen.tests,
     "goal_test_reversed": lambda t: t.seen.returned.path == [t.graph.start] and not t.seen.expanded,
 }
 _AT_THE_GOAL: dict[str, Sign] = {
@@ -47,28 +49,24 @@ _NO_PATH: dict[str, Sign] = {
         0 < len(t.seen.returned.path or ()) < 3
         and set(t.seen.returned.path or ()) & set(t.graph.goals)
     ),
-    "returns_visited_states": lambda t: _expanded(t) <= set(t.seen.returned.path or ()),
+    "returns_visited_states": lambda t: (
+        t.seen.expanded and _expanded(t) <= set(t.seen.returned.path or ())
+    ),
 }
 # The same, on every graph that has no path.
 _NO_GOAL: dict[str, Sign] = {
     "none_for_no_path": lambda t: t.seen.returned.instead == "None",
     "path_when_there_is_none": lambda t: t.seen.returned.path,
-    "pops_empty_frontier": lambda t: t.seen.error in ("IndexError", "Empty", "endless"),
-    "no_path_not_handled": lambda t: t.seen.error,
+    "pops_empty_frontier": lambda t: (
+        t.seen.error in ("IndexError", "Empty", "endless") and _left_nothing(t)
+    ),
+    "no_path_not_handled": lambda t: t.seen.error and _left_nothing(t),
 }
 # The same, on every graph where it goes wrong. These are for a search with no known fingerprint.
 _BROADLY: dict[str, Sign] = {
     "costs_are_capped": lambda t: t.best and t.graph.path_cost(t.best) >= 100 and t.path == [],
     "gives_up_at_dead_end": lambda t: (
         _gave_up(t) and t.seen.expanded and not t.graph.moves(t.seen.expanded[-1][0])
-    ),
-    "wrong_parents": lambda t: (
-        t.wrong_step.rule == "parents" if t.wrong_step else _reached_goal(t) and _had_met(t)
-    ),
-    "repeats_states": lambda t: t.wrong_step and t.wrong_step.rule == "repeat" and _had_met(t),
-    "second_routes": lambda t: _had_met(t, only_at_fault=True),
-    "wrong_path": lambda t: (
-        t.seen.returned.path and (not t.wrong_step or t.wrong_step.rule == "parents")
     ),
 }
 
@@ -118,21 +116,25 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
     if not trials:
         return None if has_wrong_step else _where_it_hangs(run)
     searched = [trial for trial in trials if len(trial.best) > 1]
-    if found := _shown_by(_NO_SEARCH, searched):
+    # A crash cuts a search short, so that it can look like many other mistakes.
+    crashes = any(trial.seen.error not in ("", "endless") for trial in searched)
+    if not crashes and (found := _shown_by(_NO_SEARCH, searched)):
         return found
     unusable = _unusable_path(trials)
     known = _by_fingerprint(run.search, trials, with_paths=not unusable)
-    if not known and (found := _shown_by(_AT_THE_GOAL, searched)):
+    if not known and not crashes and (found := _shown_by(_AT_THE_GOAL, searched)):
         known, unusable = found, None
     if len(run.expect.path) == 1 and not unusable:
         at_goal = [trial.topic for trial in trials if len(trial.best) == 1]
         if known and known.id in ("never_stops_at_goal", "empty_frontier_at_goal"):
             return known
-        return _if(all(at_goal), "start_is_goal")
+        return _if(all(at_goal) and not crashes, "start_is_goal")
     if not run.expect.path and not has_wrong_step:
         return _shown_by(_NO_GOAL, [t for t in trials if not t.best and not t.wrong_step])
     if unusable or known:
         return _together([mistake for mistake in (unusable, known) if mistake])
+    if crashes:
+        return None
     wrong = [trial for trial in searched if trial.topic not in (None, "shape")]
     if wrong and not run.search.counts_steps and all(map(_goes_by_cost, searched)):
         return MISTAKES["search_ignores_h"]
@@ -143,9 +145,7 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
     empty = [trial for trial in wrong if trial.path == []]
     if empty and all(_expanded(trial).intersection(trial.graph.goals) for trial in empty):
         return MISTAKES["goes_past_the_goal"]
-    # A state that is only out of turn would be expanded later.
-    loses_states = empty and all(_passed_over(t) not in _expanded(t) for t in wrong)
-    return _shown_by(_BROADLY, wrong) or _if(bool(loses_states), "loses_states")
+    return _shown_by(_BROADLY, wrong)
 
 
 def _has_a_limit(searched: Sequence[Trial], wrong: Sequence[Trial]) -> bool:
@@ -176,26 +176,14 @@ def _goes_by_cost(trial: Trial) -> bool:
     return costs == sorted(costs) and trial.path is not None and not trial.paths.fault(trial.path)
 
 
-def _reached(trial: Trial, expansions: int | None = None) -> list[str]:
-    """The start, and the neighbours of its first expansions, each as often as it was generated."""
-    expanded = trial.seen.expanded[:expansions]
-    return [trial.graph.start, *(near for name, _ in expanded for near in trial.graph.moves(name))]
-
-
-def _had_met(trial: Trial, only_at_fault: bool = False) -> bool:
-    """Had two routes led to one state before the first wrong step? To one that this step names?"""
-    step = trial.wrong_step
-    reached = _reached(trial, step.number - 1 if step else None)
-    named = {step.state, step.passed_over} - {""} if step and only_at_fault else set()
-    return any(reached.count(name) > 1 for name in named or reached)
+def _reached(trial: Trial) -> set[str]:
+    """The start, and the neighbours of all that it expanded."""
+    graph = trial.graph
+    return {graph.start, *(near for name in _expanded(trial) for near in graph.moves(name))}
 
 
 def _expanded(trial: Trial) -> set[str]:
     return {name for name, _ in trial.seen.expanded}
-
-
-def _passed_over(trial: Trial) -> str:
-    return trial.wrong_step.passed_over if trial.wrong_step else ""
 
 
 def _gave_up(trial: Trial) -> bool:
@@ -205,11 +193,11 @@ def _gave_up(trial: Trial) -> bool:
 
 
 def _reached_goal(trial: Trial) -> bool:
-    return not set(_reached(trial)).isdisjoint(trial.graph.goals)
+    return not _reached(trial).isdisjoint(trial.graph.goals)
 
 
 def _left_nothing(trial: Trial) -> bool:
-    return set(_reached(trial)) <= {*trial.graph.goals, *_expanded(trial)}
+    return _reached(trial) <= {*trial.graph.goals, *_expanded(trial)}
 
 
 def _unusable_path(trials: Sequence[Trial]) -> Mistake | None:

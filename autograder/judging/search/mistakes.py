@@ -76,12 +76,6 @@ _CAUSES = {
     "pushes_parent": "the state that was expanded is pushed again, in place of its neighbour.",
     "parent_is_wrong": "what is recorded as a neighbour's parent is not the state that was "
     "expanded.",
-    "wrong_parents": "it expands the right states, but a parent on record is not the one on the "
-    "best route. A parent must change when a better route is found, and only then.",
-    "repeats_states": "a state that has been reached already is pushed again, by a route that is "
-    "no better. Check what is recorded as visited, and when.",
-    "second_routes": "it goes wrong only after a state has been reached by a second route. Check "
-    "how that route is compared with the record, what is recorded, and how the frontier changes.",
     "costs_are_capped": "it misses a path only where costs are large. Does a fixed number stand "
     "for infinity? Use math.inf.",
     # The loop
@@ -96,8 +90,6 @@ _CAUSES = {
     "stale_check_fails": "the start has no record, yet its record is looked up.",
     "gives_up_early": "the loop ends at a stale entry, while there are more states to try.",
     "gives_up_at_dead_end": "it gives up at a state with no neighbours, while others are waiting.",
-    "loses_states": "some states that should be waiting are never expanded. Check that every new "
-    "neighbour joins the frontier and stays there, and that the loop runs until that is empty.",
     "discards_the_start": "the start is thrown away unexpanded. Does a check for stale or visited "
     "states also reject a state that is neither?",
     "discards_fresh_states": "a check for stale or visited states also rejects states that are "
@@ -124,8 +116,6 @@ _CAUSES = {
     # The path
     "path_not_returned": "the goal is found, but its path is not handed back. Is a return missing? "
     "Note that list.reverse() returns None.",
-    "wrong_path": "it expands the right states, but the path is not the route that it found. Check "
-    "which parent is recorded for each state, and how the parents are followed back.",
     "path_is_not_a_list": "the goal is found, but what is handed back is not the list of its path.",
     "path_of_positions": "the path holds each state's .state, not the state itself.",
     "path_holds_none": "the start's parent, None, is added to the path.",

@@ -32,6 +32,10 @@ ADDS_G = Mistake("h_includes_g", "dist_from_start is added into h; __lt__ adds i
 SWITCHED_OFF = Mistake(
     "use_heuristic_dropped", "neighbours are not given their parent's use_heuristic."
 )
+FORCED = Mistake(
+    "h_while_switched_off",
+    "h is computed although the heuristic is off. Leave h to the constructor, which makes it 0.",
+)
 COPIED = Mistake("h_copied_from_parent", "a neighbour keeps its parent's h instead of its own.")
 CACHE_KEY = Mistake(
     "cache_key",
@@ -90,9 +94,8 @@ def expect_heuristic_passed_on(student: Student, case: Case) -> None:
     trials = describe_neighbors(sampler, heuristic=True)
     if broken := [trial for trial in trials if not trial.seen.is_whole]:
         failure = sampler.unanswered(trials, broken[0])
-        near_goal = all(any(near.is_goal for near in trial.facts.neighbors) for trial in broken)
         if failure.mistake is None and not failure.stands_alone:
-            failure.mistake = built_wrongly(sampler, ["goal"]) or (AT_GOAL if near_goal else None)
+            failure.mistake = built_wrongly(sampler, ["goal"]) or _at_goal(sampler, broken)
             blame_unhashable(sampler, failure)
         raise failure
     neighbors = _matched(trials)
@@ -110,8 +113,18 @@ def expect_heuristic_passed_on(student: Student, case: Case) -> None:
         if not is_close(view.h, 0):
             describe_neighbors(sampler)
             did = f"gave {view.position} an h, though use_heuristic is False."
-            mistake = built_wrongly(sampler, []) or SWITCHED_OFF
+            is_dropped = built_wrongly(sampler, ["use_heuristic"])
+            mistake = built_wrongly(sampler, []) or (SWITCHED_OFF if is_dropped else FORCED)
             raise sampler.failure("get_neighbors", did, parent.sample, mistake=mistake)
+
+
+def _at_goal(sampler: Sampler, broken: Sequence[Trial]) -> Mistake | None:
+    """Does get_neighbors raise only beside a goal, and does h raise for such a goal too?"""
+    goals = [[near.sample for near in each.facts.neighbors if near.is_goal] for each in broken]
+    if not all(goals):
+        return None
+    alone = sampler.experiment("compute_heuristic", goals[0], heuristic=True)
+    return AT_GOAL if any(trial.seen.error for trial in alone) else None
 
 
 def _always_met(sampler: Sampler) -> list[Sample]:

@@ -191,7 +191,7 @@ ENTRIES = [
     ),
     wrong(
         "a queue that holds two states",
-        "loses_states",
+        "",
         (2, 10),
         "II",
         in_bfs("deque([starting_state])", "deque([starting_state], 2)"),
