@@ -82,12 +82,13 @@ def failure_for(
 
 def _blamed(job: Job, fault: Fault) -> str:
     """The grader constructs the start state before it calls a search, and that can fail too."""
-    state_class = (job.scope or job.subject).split()[0]
+    if not job.constructs:
+        return job.subject
     if fault.frames:
-        return state_class if job.scope and fault.frames[0].function == "__init__" else job.subject
-    # With none of the student's lines in it, the error is about the arguments of the call.
+        return job.constructs if fault.frames[0].function == "__init__" else job.subject
+    # With none of the student's lines in it, the error is about the arguments of a call.
     is_constructor = fault.name == "TypeError" and "__init__()" in fault.message
-    return f"The constructor of {state_class}" if is_constructor else job.subject
+    return f"The constructor of {job.constructs}" if is_constructor else job.subject
 
 
 def is_type_error(failure: Failure, *phrases: str) -> bool:

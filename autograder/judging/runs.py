@@ -20,6 +20,8 @@ STATE_KEPT = Mistake(
     "put in it.",
 )
 
+_SEEDS = 4
+
 Expect = TypeVar("Expect", bound=Expected)
 Shape = TypeVar("Shape")
 
@@ -210,8 +212,17 @@ def expect_fresh_start(run: AnyRun, check: Callable[[AnyRun], None]) -> None:
     try:
         check(run)
     except Failure as failure:
+        if depends_on_chance(run.student, run.prepare(run.job)):
+            raise
         raise run.failure(
             f"solves this case alone, but not {run.second_call}.",
             f"The second call: {failure.reason}",
             mistake=STATE_KEPT,
         ) from failure
+
+
+def depends_on_chance(student: Student, job: Job) -> bool:
+    """Then a call can differ from an earlier one although nothing is kept between them."""
+    replies = [student.investigate(replace(job, seed=seed)) for seed in range(_SEEDS)]
+    seen = [(reply.value, reply.events) for reply in replies if not reply.fault]
+    return any(other != seen[0] for other in seen)

@@ -12,7 +12,7 @@ import msgspec
 from autograder.assignment import Assignment
 from autograder.judging.failure import Failure
 from autograder.judging.faults import failure_for
-from autograder.judging.lines.choosing import Focus
+from autograder.judging.lines.choosing import Focus, last_calls
 from autograder.pieces import Piece
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Fault, Job, Reply
@@ -111,6 +111,14 @@ class Student:
     def as_sent(self, job: Job) -> Job:
         """With the one stand-in that any class of state.py may need."""
         return self.with_stand_ins(job, MANHATTAN) if "state" in job.modules else job
+
+    def show_lines_of(self, job: Job | None, calls: int = 1) -> None:
+        """A failure that follows shows the last calls that this job's probe makes, or no lines.
+
+        The job runs only if the lines are wanted. Use it for a smaller job than the one asked.
+        """
+        sent = job and self.as_sent(job)
+        self.aim = (lambda _: Focus(sent, last_calls(calls))) if sent else None
 
     def give_focus(self, failure: Failure) -> None:
         """A failure is about the last job that was asked, unless it says otherwise."""

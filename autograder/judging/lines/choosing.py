@@ -61,6 +61,16 @@ def nth_call(name: str, number: int = -1, deep: bool = True) -> Chooser:
     return choose
 
 
+def last_calls(count: int) -> Chooser:
+    """Of those that the grader made, whatever their function."""
+
+    def choose(run: Execution) -> list[Passage]:
+        calls = [number for number, call in enumerate(run.trace.calls) if call.caller is None]
+        return whole_calls(run, calls[-count:])
+
+    return choose
+
+
 def every_call(name: str) -> Chooser:
     """For a failure that no one call shows. The lines that led to those calls come after."""
 

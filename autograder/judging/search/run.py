@@ -188,7 +188,7 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
         modules = ("search",) if on_graph else ("search", "state")
         probe = "autograder.probes.search:run_search"
         scope = "" if on_graph else str(self.problem.state_class)
-        return Job(probe, modules, self.search.function, arguments, scope=scope)
+        return Job(probe, modules, self.search.function, arguments, scope=scope, constructs=scope)
 
 
 def first_expansions(events: list[Event]) -> list[StateSnapshot]:

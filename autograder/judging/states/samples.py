@@ -163,9 +163,8 @@ class Sampler:
         arguments = {"problem": self.case.problem, "samples": msgspec.to_builtins(samples)}
         arguments |= {"heuristic": heuristic, **more}
         scope = f"{more.get('ask', probe)} {'with' if heuristic else 'without'} h"
-        return Job(
-            f"autograder.probes.states:{probe}", ("state",), self.name, arguments, scope=scope
-        )
+        probe = f"autograder.probes.states:{probe}"
+        return Job(probe, ("state",), self.name, arguments, scope=scope, constructs=self.name)
 
     def ask(self, job: Job, shape: type[Shape]) -> Shape:
         """A fault fails the test, and is shown with the sample that it struck on."""

@@ -1,11 +1,9 @@
-"""The check of manhattan."""
+"""manhattan, which the heuristics of the 8-puzzle and of the mazes share."""
 
 from dataclasses import replace
-from functools import partial
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_number
-from autograder.judging.lines.choosing import Focus
 from autograder.judging.states.moves import NO_RETURN
 from autograder.judging.states.samples import NOT_CALLED, is_close
 from autograder.judging.student import Student
@@ -31,9 +29,8 @@ def expect_manhattan(student: Student, case: Case) -> None:
         if said != right:
             call = f"manhattan({tuple(first)}, {tuple(second)})"
             reason = f"{call} gave {show_number(said)}, not {right}."
-            failure = Failure(reason, mistake=_likely_distance(pairs, yours))
-            failure.focus = partial(Focus, replace(job, arguments={"pairs": [[first, second]]}))
-            raise failure
+            student.show_lines_of(replace(job, arguments={"pairs": [[first, second]]}))
+            raise Failure(reason, mistake=_likely_distance(pairs, yours))
 
 
 def _likely_distance(pairs: list[list[list[int]]], yours: list[float | str]) -> Mistake | None:
