@@ -1,38 +1,35 @@
 """Which lines of BFS or A* to show: those that handled the states of the first wrong step."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from autograder.judging.lines import choosing
 from autograder.judging.lines.choosing import Focus, Passage
 from autograder.judging.lines.execution import Execution
+from autograder.judging.paths import PathChecker
 from autograder.judging.search.trace import Step, TraceJudge, WrongStep
 from autograder.problems import Problem
-from autograder.sandbox.job import Job
-
-if TYPE_CHECKING:
-    from autograder.judging.search.run import SearchRun
+from autograder.sandbox.job import Job, Reply
 
 _FAULTS_OF_STATES = "move", "cost", "h"
 
 
-def focus_of(run: "SearchRun", sent: Job) -> Focus:
-    problem, value = run.problem, run.reply.value
-    # On a large problem the steps cost a second run, which only a diagnosis may have paid for.
-    has_steps = run.is_tiny or "events" in vars(run)
-    steps: list[Step] = [(e.state, e.neighbors) for e in run.expansions] if has_steps else []
+def focus_of(
+    sent: Job, reply: Reply, steps: list[Step], problem: Problem, paths: PathChecker, by_steps: bool
+) -> Focus:
+    """`steps` are the expansions of the run that gave this reply, as far as they are known."""
+    value = reply.value
     # What the code really gave. With a stand-in for the path, `run.answer` is not that.
     path = value.get("path") if isinstance(value, dict) else None
     is_usable = path is not None and not (path and problem.path_fault(path))
-    returned = path if is_usable and len(steps) == run.reply.steps else None
-    wrong = TraceJudge(problem, run.search.counts_steps).judge(steps, returned)
-    if wrong is None and run.reply.fault:
+    returned = path if is_usable and len(steps) == reply.steps else None
+    wrong = TraceJudge(problem, by_steps).judge(steps, returned)
+    if wrong is None and reply.fault:
         return Focus(sent, choosing.last_lines)
-    if wrong is None and is_usable and path and not run.paths.fault(path):
+    if wrong is None and is_usable and path and not paths.fault(path):
         # Its answer and its order were right, so the fault is in a tie or in the count.
-        return Focus(sent, choosing.nth_call(run.search.function, deep=False), step=3)
+        return Focus(sent, choosing.nth_call(sent.subject, deep=False), step=3)
     # A path that is no path at all is the failure that is told, whatever came before it.
-    if wrong is None or wrong.rule == "parents" or not (is_usable or run.reply.fault):
+    if wrong is None or wrong.rule == "parents" or not (is_usable or reply.fault):
         return Focus(sent, partial(_path_built, problem, steps, wrong), answer=value)
     step = wrong.number + (wrong.rule in _FAULTS_OF_STATES)
     return Focus(sent, partial(_wrong_step, problem, steps, wrong), step=step, answer=value)

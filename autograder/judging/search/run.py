@@ -15,6 +15,7 @@ from autograder.judging.paths import PathChecker
 from autograder.judging.runs import Effort, Exact, Finding, GradedRun
 from autograder.judging.search.lines import focus_of
 from autograder.judging.search.mistakes import MISTAKES
+from autograder.judging.search.trace import Step
 from autograder.judging.student import Student, events_of
 from autograder.pieces import Piece
 from autograder.problems import Graph, Problem, problem_from_json
@@ -141,7 +142,12 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
         return self.search.explain(self)
 
     def focus(self, sent: Job) -> Focus:
-        return super().focus(sent) if self.after else focus_of(self, sent)
+        if self.after:
+            return super().focus(sent)
+        # On a large problem the steps cost a second run, which only a diagnosis may have paid for.
+        known = self.expansions if self.is_tiny or "events" in vars(self) else []
+        steps: list[Step] = [(event.state, event.neighbors) for event in known]
+        return focus_of(sent, self.reply, steps, self.problem, self.paths, self.search.counts_steps)
 
     def explain_effort(self) -> Finding:
         return self.diagnose()
