@@ -43,3 +43,12 @@ def opened(browser, file, width=1200, height=820):
     finally:
         page.close()
     assert faults == []
+
+
+def texts(page, *selectors):
+    return [page.inner_text(selector) for selector in selectors]
+
+
+def verdict(page):
+    """The look and the words of the replay page's banner."""
+    return page.get_attribute("#verdict", "class").removeprefix("notice "), page.inner_text("#why")

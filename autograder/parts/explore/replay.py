@@ -6,7 +6,6 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from autograder import problems
 from autograder.api import (
     Expansions,
     Job,
@@ -16,6 +15,7 @@ from autograder.api import (
     TraceJudge,
     load_student_object,
 )
+from autograder.api import Graph as JudgedGraph
 from autograder.parts.explore.probes import WrongKind, call, plain_node
 from autograder.parts.explore.problems import Cave, Drawn, Graph, Node, Record, Tiles, graph_from
 
@@ -155,7 +155,7 @@ def _judge(graph: Graph, order: str) -> TraceJudge | None:
         for near, cost in costs.items()
     ]
     estimates = stage["h"] if order == "h" else {}
-    rules = problems.Graph(routes, stage["start"], stage["goals"], estimates)
+    rules = JudgedGraph(routes, stage["start"], stage["goals"], estimates)
     return TraceJudge(rules, by_steps=False, key=order)
 
 
