@@ -328,9 +328,8 @@ def test_check_keeps_the_expansion_that_crashed_and_its_line(replay, tmp_path):
 
 
 def test_check_opens_at_a_wrong_tie(replay, tmp_path):
-    newest_first = swap("state.py", "self.tiebreak_idx)", "-self.tiebreak_idx)")
-    other = swap("state.py", "other.tiebreak_idx", "-other.tiebreak_idx")
-    with replay("--check", "IV.8", code=submission(tmp_path / "work", newest_first, other)) as page:
+    newest_first = swap("state.py", "self.tiebreak_idx < other", "self.tiebreak_idx > other")
+    with replay("--check", "IV.8", code=submission(tmp_path / "work", newest_first)) as page:
         number = re.match(r"Expansion number (\d+) ", page.inner_text("#message"))[1]
         assert page.inner_text("#where").startswith(f"Step {number} of")
         assert f"It expanded {page.inner_text('#current')}, but" in verdict(page)[1]

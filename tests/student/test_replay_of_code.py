@@ -59,8 +59,8 @@ def test_the_lines_of_a_step_are_marked_and_the_real_frontier_is_shown(replay, t
 
 
 def test_a_wrong_step_late_in_a_long_run_has_its_lines(replay, tmp_path):
-    again = "if len(visited_states) == 3000: state.get_neighbors()\n        if state.is_goal():"
-    late = swap("search.py breadth_first_search", "if state.is_goal():", again.replace("==", ">"))
+    again = "if len(visited_states) > 4000: state.get_neighbors()\n        if state.is_goal():"
+    late = swap("search.py breadth_first_search", "if state.is_goal():", again)
     with replay("--check", "II.4", code=submission(tmp_path / "work", late)) as page:
         assert verdict(page)[0] == "bad" and page.evaluate("run.wrong.number") > 1000
         assert marked(page)["for neighbor in state.get_neighbors():"]
@@ -68,8 +68,8 @@ def test_a_wrong_step_late_in_a_long_run_has_its_lines(replay, tmp_path):
 
 
 def test_a_run_that_is_too_long_to_record_still_shows_how_it_ended(replay, tmp_path):
-    limit = "while frontier and len(visited_states) < 20_000:"
-    gives_up = swap("search.py breadth_first_search", "while frontier:", limit)
+    limit = "if state.state == 'F': break\n        if state.is_goal():"
+    gives_up = swap("search.py breadth_first_search", "if state.is_goal():", limit)
     with replay("--check", "II.4", code=submission(tmp_path / "work", gives_up)) as page:
         assert verdict(page)[1].startswith("Only the first")
         assert page.inner_text("#current") == "No path" and "return []" in marked(page)
@@ -139,10 +139,10 @@ def test_staff_replay_a_hidden_test_of_an_upload_in_the_sandbox(browser, tmp_pat
     escape = f"try: open({str(trace)!r}, 'w')\n    except Exception: pass\n    frontier = ["
     work = submission(tmp_path / "work", NO_UPDATE, swap(ASTAR, "frontier = [", escape))
     command = "grade", work, "--trust", "--parts", "best_first", "--replay", tmp_path / "run.html"
-    hidden = "III.9"
-    assert "do not pass it on" in searchlab(ROOT, *command, "--test", hidden).stdout
+    hidden = "III.11"
+    assert "do not pass it on" in searchlab(ROOT, *command, "--test", hidden)
     with opened(browser, tmp_path / "run.html") as page:
         assert page.inner_text("h1") == f"{hidden}: the failing case"
         assert verdict(page)[0] == "bad" and marked(page)
     assert not trace.exists()
-    assert "there is no test 'X.1'" in searchlab(ROOT, *command, "--test=X.1", status=2).stderr
+    assert "there is no test 'X.1'" in searchlab(ROOT, *command, "--test=X.1", status=2)

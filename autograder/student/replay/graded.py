@@ -63,8 +63,8 @@ def replay_of(job: Job, part: Part, utils: Any) -> Replay | None:
     """None for a job that runs no search."""
     if job.probe == _SEARCH:
         return Replay(_SEARCH, job.arguments | {"traced": True}, partial(_search, job, utils))
-    has_own = (part.folder / "replay.py").is_file()
-    own: Replay | None = part.module("replay").replay_of(job, utils) if has_own else None
+    module: Any = part.module("replay") if (part.folder / "replay.py").is_file() else None
+    own: Replay | None = module.replay_of(job, utils) if hasattr(module, "replay_of") else None
     return own
 
 
