@@ -2,7 +2,13 @@
 
 import pytest
 
+from autograder.assignment import load_assignment
+from autograder.grading import Grading, find_upload
+from autograder.problems import Graph
+from autograder.sandbox.job import Job
 from autograder.staff.catalogue import body, swap
+from autograder.student.replay import graded
+from autograder.student.replay.code import code_of
 from tests.support import ROOT
 from tests.support.browser import opened, texts, verdict
 from tests.support.courses import searchlab, submission
@@ -50,7 +56,7 @@ def test_the_lines_of_a_step_are_marked_and_the_real_frontier_is_shown(replay, t
         assert texts(page, "#where", "#current") == ["Step 2 of 2", "A"]
         lines = marked(page)
         assert lines["state = heapq.heappop(frontier)"] == ["state = <A g=1 h=0>"]
-        assert lines["if known is None or known[1] < 0:"] == ["False"]
+        assert lines["if known is None or known[1] < 0:"] == ["5 < 0 is False"]
         assert "heapq.heappush(frontier, neighbor)" not in lines
         assert variables(page)["frontier"] == "[<G g=4 h=0>, <B g=5 h=0>]"
         assert page.locator("#frontier td").all_inner_texts()[:2] == ["B", "2"]
@@ -68,17 +74,24 @@ def test_a_wrong_step_late_in_a_long_run_has_its_lines(replay, tmp_path):
 
 
 def test_a_run_that_is_too_long_to_record_still_shows_how_it_ended(replay, tmp_path):
-    limit = "if state.state == 'F': break\n        if state.is_goal():"
+    limit = "if state.state == '11999': break\n        if state.is_goal():"
     gives_up = swap("search.py breadth_first_search", "if state.is_goal():", limit)
     with replay("--check", "II.4", code=submission(tmp_path / "work", gives_up)) as page:
         assert verdict(page)[1].startswith("Only the first")
         assert page.inner_text("#current") == "No path" and "return []" in marked(page)
 
 
-def test_a_loop_that_never_ends_is_marked(replay, tmp_path):
-    code = submission(tmp_path / "work", body(ASTAR, "while True:\n    turns = 1"))
-    with replay("--check", "III.1", code=code) as page:
-        assert marked(page)["turns = 1"][-1].endswith(",000 times")
+def test_the_lines_of_a_loop_that_never_ends_are_recorded(tmp_path):
+    work = submission(tmp_path / "work", body(ASTAR, "while True:\n    turns = 1"))
+    assignment = load_assignment(ROOT)
+    arguments = {"function": "best_first_search", "use_heuristic": True, "after": None}
+    arguments["problem"] = Graph(["S -1-> G"], "S", ["G"], {}).to_json()
+    job = Job("autograder.probes.search:run_search", ("search",), "", arguments, quiet_seconds=1)
+    with Grading(assignment, find_upload(assignment, work), []).open(graded.RECORDER) as student:
+        _, reply = graded.record(student, job, graded.replay_of(job, None, None))
+    step = code_of(reply.events, {})["steps"][1]
+    assert reply.fault.kind == "stalled" and [line[4] for line in step["lines"]] == [10_000] * 2
+    assert ["turns", "1"] in step["scopes"][0][1]
 
 
 def test_a_test_of_a_method_is_shown_call_by_call(replay, tmp_path):

@@ -13,18 +13,16 @@ def wrong_answers(
     A call of a search that `prunes` need only give a bound.
     """
     bounds = bounds_of(tree, worth) if prunes else {}
-
-    def wrong_calls(sign_of_min: int) -> list[tuple[int, float, float]]:
-        wrong = []
-        for call, (state, value) in answers.items():
-            low, high = bounds.get(state, (-math.inf, math.inf))
-            sign = 1 if tree.is_max_turn(state) else sign_of_min
-            if min(max(sign * value, low), high) != min(max(worth[state], low), high):
-                wrong.append((call, value, sign * worth[state]))
-        return wrong
-
     # In negamax, a call gives the value for the player whose turn it is.
-    return min(wrong_calls(1), wrong_calls(-1), key=len)
+    of_min = [(value, worth[at]) for at, value in answers.values() if not tree.is_max_turn(at)]
+    is_negamax = sum((value == -right) - (value == right) for value, right in of_min) > 0
+    wrong = []
+    for call, (state, value) in answers.items():
+        low, high = bounds.get(state, (-math.inf, math.inf))
+        sign = -1 if is_negamax and not tree.is_max_turn(state) else 1
+        if min(max(sign * value, low), high) != min(max(worth[state], low), high):
+            wrong.append((call, value, sign * worth[state]))
+    return wrong
 
 
 def _children(tree: Tree, state: str) -> list[str]:
