@@ -103,7 +103,7 @@ def test_a_stale_copy_is_harmless_and_the_graph_is_drawn(replay, tmp_path):
         assert {"S", "G"} <= set(page.locator(".node text").all_text_contents())
     with replay("--maze_file", "medium", code=code) as page:
         assert verdict(page)[0] == "good"
-        repeat = "search.expanded.findIndex((seen) => search.firstExpanded[seen.state] < seen.step)"
+        repeat = "view.search.expanded.findIndex((s) => view.search.firstExpanded[s.state] < s.step)"
         page.locator("#scrub").fill(str(page.evaluate(repeat)))
         assert page.inner_text("#remark").endswith("This stale copy is harmless.")
         assert page.get_attribute("#remark", "class") == "faint"
