@@ -92,6 +92,8 @@ class GradingUnderWay(Protocol):
 
     def end_child(self) -> None: ...
 
+    def add_lines(self, test: RubricItem, outcome: Outcome, deadline: float) -> None: ...
+
 
 class Grader:
     """Orders and runs the tests of one submission, and records how each ended."""
