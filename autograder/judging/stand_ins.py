@@ -73,6 +73,12 @@ class Experiments:
         second = retried.failure
         if second is None or retried.ran_out_of_time:
             return outcome
+        # A test of the path also fails if the search comes to a goal by a wrong route, or to none.
+        # Then a stand-in for the path changes nothing here, and that shows no second mistake.
+        kinds = {cause.kind for cause in causes if cause}
+        is_alike = kinds <= {"costly", "effort", failure.kind} and second.reason == failure.reason
+        if is_alike and all(piece.is_path for piece in suspects):
+            return outcome
         if second.mistake and second.mistake.id in self._causes_in_paths(suspects, test):
             second.mistake = second.signature = None  # The stand-in has ruled that cause out.
         if _gist(second) == _gist(failure):

@@ -416,7 +416,8 @@ class LineInProgress:
             self.wrote.append(tracer.value(source, self.assigned, "stored"))
         if any(seen.role == "call" for seen in self._seen.values()):
             for number, seen in self._seen.items():
-                if seen.role == "read" and describe(self._objects[number]) != seen.text:
+                is_same_object = seen.role == "read" and seen.source not in site.binds
+                if is_same_object and describe(self._objects[number]) != seen.text:
                     self.wrote.append(tracer.value(seen.source, self._objects[number], "changed"))
         self._objects, self.assigned = {}, None
 

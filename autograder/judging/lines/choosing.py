@@ -12,6 +12,7 @@ from autograder.judging.lines.execution import Execution, Lines
 from autograder.sandbox.job import Job
 
 MOST_LINES = 12  # That one failure shows.
+_FIRST_ORIGINS = 4
 _LINES_OF_A_LOOP = 120
 _LINES_BEFORE_A_STEP = 5
 
@@ -90,10 +91,13 @@ def _outermost(run: Execution, name: str) -> list[int]:
 def whole_calls(run: Execution, calls: Sequence[int], heading: str = "") -> list[Passage]:
     """The lines of these calls and of their helpers, with those that decided the answer first."""
     own = [at for call in calls for at in run.own_lines(call)]
-    lines = run.with_calls(own)
     deciding = run.origins(run.own_lines(call)[-1] for call in calls)
+    # A test that failed made no value, but it says why something is missing.
+    refusing = [at for at in own if run.lines[at].outcome is False]
+    lines = run.with_calls(own)
     inside = set(lines)
-    return [Passage([*(at for at in deciding if at in inside), *lines], heading)]
+    first = [at for at in deciding if at in inside]
+    return [Passage([*first[:_FIRST_ORIGINS], *refusing, *first, *lines], heading)]
 
 
 def recursive_call(run: Execution, call: int, heading: str) -> list[Passage]:
@@ -130,12 +134,13 @@ def crash(run: Execution) -> list[Passage]:
         return []
     if run.trace.error == RecursionError.__name__:
         return last_lines(run)
-    newest: dict[int, int] = {}  # One run of each statement: the nearest to the crash.
+    newest: dict[int, int] = {}  # The last run of each statement.
     origins = run.origins([at, *list(run.callers(run.lines[at].call))[:2]])
     for origin in [*origins, *run.leading_to(at)[:_LINES_BEFORE_A_STEP]]:
         if run.statement(origin).kind != "def" or run.lines[origin].call == run.lines[at].call:
-            newest.setdefault(run.lines[origin].statement, origin)
-    return [Passage(list(newest.values()))]
+            statement = run.lines[origin].statement
+            newest[statement] = max(origin, newest.get(statement, origin))
+    return [Passage([at, *newest.values()])]
 
 
 def last_lines(run: Execution) -> list[Passage]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import takewhile
 
 from autograder.probes.tracing import Statement, Trace, Value
@@ -100,7 +101,8 @@ class Execution:
                 value.source in names and value.role == "bound" and value.nodes[:1] != held[:1]
                 for value in line.wrote
             )
-            return line.step == first.step and line.statement != first.statement and not is_rebound
+            is_below = self.statement(at).line > head.line  # Or a loop has gone round.
+            return line.step == first.step and is_below and not is_rebound
 
         held = next(value.nodes for value in first.wrote if value.source in names)
         own = [start, *takewhile(goes_on, later)]
@@ -173,7 +175,7 @@ class Execution:
                 return [earlier]
         return []
 
-    @property
+    @cached_property
     def crash(self) -> int | None:
         """The innermost line from which the exception came that ended the run."""
         # Each caller raises it too, but on a line that began earlier.

@@ -78,7 +78,7 @@ def _fit(run: Execution, passages: Sequence[Passage], listing: Listing) -> list[
     for passage in passages:
         wanted.append({})
         for at in dict.fromkeys(passage.lines):
-            if at not in taken and (run.statement(at).function in written or run.lines[at].raised):
+            if at not in taken and (run.statement(at).function in written or at == run.crash):
                 wanted[-1].setdefault(run.lines[at].statement, []).append(at)
         taken.update(passage.lines)
 
@@ -124,16 +124,23 @@ def _rows(run: Execution, lines: Lines, listing: Listing, names_files: bool) -> 
         runs.setdefault(run.lines[at].statement, []).append(at)
     groups = list(runs.values())
     functions = list(dict.fromkeys(run.statement(at).function for at in lines))
-    if len(groups) < len(lines):  # With loops folded, the order of the source is the clearer.
+    is_folded = len(groups) < len(lines)
+    if is_folded:  # With the turns of a loop side by side, the order of the source is the clearer.
         groups.sort(key=lambda ats: _source_order(run.statement(ats[0]), functions))
+
+    def owner(ats: Lines) -> tuple[str, int]:
+        return run.statement(ats[0]).function, 0 if is_folded else run.lines[ats[0]].call
+
+    owners = list(dict.fromkeys(map(owner, groups)))
     rows, known = [], set[tuple[str, str]]()
-    for function, members in groupby(groups, lambda ats: run.statement(ats[0]).function):
+    for (function, call), members in groupby(groups, owner):
         block = [(ats, listing.lines_of(run.statement(ats[0]))) for ats in members]
         texts = [text for _, source in block for text in source.values()]
         margin = min(len(text) - len(text.lstrip()) for text in texts)
-        if len(functions) > 1:
+        if len(owners) > 1:
+            is_first = next(each for each in owners if each[0] == function) == (function, call)
             file = f"{run.statement(block[0][0][0]).file}, " if names_files else ""
-            rows.append(f"         ({file}in {function})")
+            rows.append(f"         ({file}in {'' if is_first else 'another call of '}{function})")
         for ats, source in block:
             rows += [f"  {number:5}  {text[margin:]}" for number, text in source.items()]
             comment = _comment(run, ats, known)
@@ -188,7 +195,8 @@ def _worth_showing(line: Line, result: str) -> list[Value]:
 
 
 def _says_nothing(value: Value) -> bool:
-    return value.text in (*_NO_DATA, f"<{value.type}>", value.source)
+    is_constant = value.text == value.source or value.source.lower().endswith(("inf')", 'inf")'))
+    return is_constant or value.text in (*_NO_DATA, f"<{value.type}>")
 
 
 def _result(line: Line, kind: str) -> str:

@@ -109,10 +109,15 @@ def _pair_for_a_number(run: Execution, at: int) -> str:
         return "the left side takes a pair apart, but it was given a number alone."
     mixes = re.match("TypeError: .*(not supported between|unsupported|bad operand|concat)", error)
     if mixes and "tuple" in error and re.search("int|float|unary", error):
-        pairs = [value.source for value in line.read if value.type == "tuple"]
-        what = pairs[0] if len(pairs) == 1 else "one of the values"
+        pairs = [value.source for value in line.read if _is_whole_tuple(value)]
+        what = pairs[0] if len(set(pairs)) == 1 else "one of the values"
         return f"{what} is a tuple, and it is used as a number. Take the number out of it first."
     return ""
+
+
+def _is_whole_tuple(value: Value) -> bool:
+    """Not the `a` of `a[0]`, which is a tuple by right."""
+    return value.type == "tuple" and value.role != "part"
 
 
 def _float_for_an_index(run: Execution, at: int) -> str:

@@ -14,3 +14,30 @@ def last_call(method: str) -> Chooser:
         return nth_call(method)(run)
 
     return choose
+
+
+def making_neighbor(position: str, turn: int, count: int) -> Chooser:
+    """The lines of get_neighbors that made one of its `count` neighbours, and then the others."""
+
+    def choose(run: Execution) -> list[Passage]:
+        (whole,) = nth_call("get_neighbors")(run)
+        inside = set(whole.lines)
+        constructors = run.calls_of("__init__")
+        made = [
+            call
+            for call in constructors
+            if (at := run.trace.calls[call].caller) in inside
+            and run.lines[at].call not in constructors
+        ]
+        if len(made) != count:  # Then no constructor is known to be this neighbour's.
+            return [whole]
+        ends = [max(run.with_calls(run.own_lines(call))) for call in made]
+        own = [at for at in whole.lines if [-1, *ends][turn] < at <= ends[turn]]
+        # Of a chain of helpers, the lines of get_neighbors itself come first.
+        own.sort(key=lambda at: len(list(run.callers(run.lines[at].call))))
+        return [
+            Passage(own, f"For the neighbour {position}:"),
+            Passage(whole.lines, "In the whole call:"),
+        ]
+
+    return choose

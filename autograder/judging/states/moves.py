@@ -144,7 +144,9 @@ def expect_moves(sampler: Sampler, trials: list[Trial], trial: Trial) -> None:
         if not all(drawn):
             evidence = f"Yours: {show_list(yours(trial))}\nRight: {show_list(right(trial))}"
     mistake = _likely(sampler, trials, trial)
-    raise sampler.failure("get_neighbors", did, trial.sample, evidence, mistake=mistake)
+    failure = sampler.failure("get_neighbors", did, trial.sample, evidence, mistake=mistake)
+    illegal = [view for view in trial.seen.neighbors if view.position not in right(trial)]
+    raise sampler.about_neighbor(failure, trial, illegal[0]) if illegal else failure
 
 
 def _likely(sampler: Sampler, trials: list[Trial], failed: Trial) -> Mistake | None:

@@ -12,7 +12,7 @@ from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
 from autograder.judging.faults import is_todo_of, is_type_error
 from autograder.judging.lines.choosing import Chooser, Focus, every_call
-from autograder.judging.states.lines import last_call
+from autograder.judging.states.lines import last_call, making_neighbor
 from autograder.judging.student import Student, events_of
 from autograder.pieces import Piece
 from autograder.problems import (
@@ -250,6 +250,15 @@ class Sampler:
         samples = samples[: samples.index(shown) + 1] if shown in samples else [shown]
         choose = last_call(method) if "ask" in asked or "expand" in asked else every_call(method)
         failure.focus = self.focus(choose, samples=samples)
+        return failure
+
+    def about_neighbor(self, failure: Failure, trial: Trial, view: View) -> Failure:
+        """The same failure of get_neighbors, shown with the lines that made this neighbour."""
+        serials = [each.serial for each in trial.seen.neighbors]
+        if failure.focus and len(set(serials)) == len(serials) and isinstance(view.serial, float):
+            turn = sum(isinstance(serial, float) and serial < view.serial for serial in serials)
+            choose = making_neighbor(view.position, turn, len(serials))
+            failure.focus = partial(Focus, failure.focus().job, choose)
         return failure
 
     def focus(self, choose: Chooser, **changes: Any) -> Callable[[], Focus]:

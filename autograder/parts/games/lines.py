@@ -31,10 +31,12 @@ def _choose(graded: "GameRun", tree: Tree, run: Execution) -> list[Passage]:
         if (named := [n for given in run.arguments(call) for n in given.nodes if n in tree.states])
     }
     play, expect = graded.answer, graded.expect
+    depth = graded.case.problem.get("depth", math.inf)
     if play.value != expect.value and (found := _deepest_wrong(graded, tree, run, states)):
         call, said, worth = found
         state = states[call]
-        heading = f"The call for {state} gave {show_number(said)}, but {state} is worth {worth}:"
+        heading = f"The call for {state} gave {show_number(said)}, but {state} is worth {worth}"
+        heading += ":" if worth == _worth(tree, depth)[state] else " to MIN:"
         if state != tree.start and not tree.is_over(state):
             heading += "\n" + textwrap.indent(tree.draw(state), "    ")
         return recursive_call(run, call, heading)
