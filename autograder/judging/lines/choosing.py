@@ -24,6 +24,11 @@ class Passage:
     lines: Lines  # The most telling first.
     heading: str = ""
     is_worth_repeating: bool = False  # Even if other passages show all of its statements.
+    is_the_rest: bool = False  # It only fills any room that is left, and is shown last.
+
+
+def the_rest(lines: Lines) -> Passage:
+    return Passage(lines, "At other times:", is_the_rest=True)
 
 
 Chooser = Callable[[Execution], list[Passage]]

@@ -51,7 +51,8 @@ def _split(source: bytes) -> list[str]:
 
 
 def excerpt(run: Execution, passages: Sequence[Passage], listing: Listing) -> Excerpt | None:
-    fitted = sorted(_fit(run, passages, listing), key=lambda passage: passage.lines[0])
+    fitted = _fit(run, passages, listing)
+    fitted.sort(key=lambda passage: (passage.is_the_rest, passage.lines[0]))
     shown = [at for passage in fitted for at in passage.lines]
     if not shown:
         return None

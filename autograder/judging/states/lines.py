@@ -1,6 +1,6 @@
 """Which lines of a state class to show: those of the call on the last sample."""
 
-from autograder.judging.lines.choosing import Chooser, Passage, nth_call, whole_calls
+from autograder.judging.lines.choosing import Chooser, Passage, nth_call, the_rest, whole_calls
 from autograder.judging.lines.execution import Execution
 
 
@@ -37,7 +37,7 @@ def making_neighbor(position: str, turn: int, count: int) -> Chooser:
         own.sort(key=lambda at: len(list(run.callers(run.lines[at].call))))
         return [
             Passage(own, f"For the neighbour {position}:"),
-            Passage(whole.lines, "In the whole call:"),
+            the_rest(whole.lines),
         ]
 
     return choose

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from autograder.judging.lines.choosing import Chooser, Passage, nth_call, recursive_call
+from autograder.judging.lines.choosing import Chooser, Passage, nth_call, recursive_call, the_rest
 from autograder.judging.lines.execution import Execution
 from autograder.judging.student import events_of
 from autograder.parts.backtracking.problems import Words
@@ -35,12 +35,12 @@ def _choose(graded: "BacktrackingRun", run: Execution) -> list[Passage]:
     # The call that took the last step towards it made the mistake, or the one that this step made.
     call = max(on_the_way, key=lambda call: beginnings[on_the_way[call]])
     passages = recursive_call(run, call, f"In the call for {on_the_way[call]}:")
-    return [*passages, *_every_call(run)]
+    return [*passages, the_rest(list(range(len(run.lines))))]
 
 
 def _every_call(run: Execution) -> list[Passage]:
     """A generator's helper may run when no line of all_solutions is waiting for it."""
-    return [Passage(list(range(len(run.lines))), "In the whole search:")]
+    return [Passage(list(range(len(run.lines))))]
 
 
 def _wrong_word(graded: "BacktrackingRun", words: Words) -> Sequence[str]:

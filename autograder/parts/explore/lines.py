@@ -30,7 +30,7 @@ def _choose(graded: "ExploreRun", run: Execution) -> list[Passage]:
     about = [passage for passage in about if choosing.is_turn_of_a_loop(run, passage)] or about
     if not about:
         return whole
-    rest = [Passage(passage.lines, "In the whole call:") for passage in whole]
+    rest = [choosing.the_rest(passage.lines) for passage in whole]
     # A short function is clearer as a whole than in pieces.
     statements = {run.lines[at].statement for passage in whole for at in passage.lines}
     return whole if len(statements) <= choosing.MOST_LINES + 1 else [about[0], *rest, *about[1:]]
