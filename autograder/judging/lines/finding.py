@@ -53,8 +53,12 @@ class LineFinder:
             is_same, choose = _is_same_crash(run, fault), choosing.crash
         elif kind in ("stalled", "memory"):
             is_same, choose = trace.is_stopped, choosing.last_lines
+        elif trace.is_stopped:
+            is_same = kind == "stopped" or (
+                focus.step is not None and len(trace.steps) > focus.step
+            )
         else:
-            is_same = trace.is_stopped or focus.answer in (None, trace.value)
+            is_same = not trace.error and focus.answer in (None, trace.value)
         return excerpt(run, choose(run), self._listing) if is_same and trace.lines else None
 
     def _trace_around_failure(self, focus: Focus, kind: str) -> Trace | None:

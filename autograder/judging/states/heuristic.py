@@ -153,7 +153,8 @@ def _likely(sampler: Sampler, trials: Sequence[Trial], failed: Trial) -> Mistake
     def is_mended(samples: Sequence[Sample], **more: bool) -> bool:
         return all(map(_is_right, sampler.experiment("compute_heuristic", samples, True, **more)))
 
-    if all(trial.facts.is_goal for trial in trials if not _is_right(trial)):
+    wrong = [trial for trial in trials if not (trial.seen.is_whole and _is_right(trial))]
+    if all(trial.facts.is_goal for trial in wrong):
         return AT_GOAL
     samples = [trial.sample for trial in trials]
     if sampler.problem.has_goal_in_tuple and is_mended(samples, bare_goal=True):
