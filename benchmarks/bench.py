@@ -16,6 +16,7 @@ ROWS = {
     "grade": "benchmarks.commands:one_grading",
     "golden": "benchmarks.commands:golden",
     "endless": "benchmarks.commands:endless",
+    "lines": "benchmarks.lines:lines",
     "counting": "benchmarks.searches:counting",
     "helpers": "benchmarks.searches:helpers",
     "rivals": "benchmarks.rivals:rivals",

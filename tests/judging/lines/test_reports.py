@@ -234,7 +234,9 @@ def test_an_h_that_is_set_afterwards_is_not_put_down_to_use_heuristic(grade):
     forced = swap(
         "state.py EightPuzzleState.get_neighbors",
         "return neighbors",
-        "for near in neighbors:\n            near.h = near.compute_heuristic()\n        return neighbors",
+        "for near in neighbors:\n"
+        "            near.h = near.compute_heuristic()\n"
+        "        return neighbors",
     )
     assert grade("eight_puzzle", "IV.4", forced).diagnosis == "h_while_switched_off"
 
