@@ -8,7 +8,7 @@ from unittest.mock import patch
 from autograder.assignment import Assignment, load_assignment
 from autograder.grading import Grading, grade
 from autograder.staff.audit import upload_of
-from autograder.staff.catalogue import catalogue_of
+from autograder.staff.own_catalogue import catalogue_of
 from autograder.uploads.finder import Upload
 from benchmarks.measuring import ROOT, Figure
 
