@@ -3,25 +3,23 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 from autograder.judging.lines.choosing import Chooser, Passage, nth_call, recursive_call, the_rest
 from autograder.judging.lines.execution import Execution
+from autograder.judging.runs import GradedRun
 from autograder.judging.student import events_of
-from autograder.parts.backtracking.problems import Words
-
-if TYPE_CHECKING:
-    from autograder.parts.backtracking.checks import BacktrackingRun
+from autograder.parts.backtracking.problems import Words, puzzle_from_json
 
 _SEARCH = "all_solutions"
 
 
-def chooser_for(graded: "BacktrackingRun") -> Chooser:
+def chooser_for(graded: GradedRun[Any, Any]) -> Chooser:
     return partial(_choose, graded)
 
 
-def _choose(graded: "BacktrackingRun", run: Execution) -> list[Passage]:
-    words, whole = graded.puzzle, nth_call(_SEARCH)(run)
+def _choose(graded: GradedRun[Any, Any], run: Execution) -> list[Passage]:
+    words, whole = puzzle_from_json(graded.case.problem), nth_call(_SEARCH)(run)
     if not isinstance(words, Words) or graded.after or not (target := _wrong_word(graded, words)):
         return whole or _every_call(run)
     beginnings = {repr(list(target[:size])): size for size in range(len(target) + 1)}
@@ -43,7 +41,7 @@ def _every_call(run: Execution) -> list[Passage]:
     return [Passage(list(range(len(run.lines))))]
 
 
-def _wrong_word(graded: "BacktrackingRun", words: Words) -> Sequence[str]:
+def _wrong_word(graded: GradedRun[Any, Any], words: Words) -> Sequence[str]:
     """One that it gave and should not have, or left out, or should not have tried."""
     yours = [] if graded.reply.fault else graded.answer.solutions
     shown = Counter(map(words.show, yours))

@@ -205,7 +205,7 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
         return f"{self.function} {mistake.id if mistake else 'effort'}"
 
     def focus(self, sent: Job) -> Focus:
-        return Focus(sent, chooser_for(self), answer=self.reply.value)
+        return Focus(sent, chooser_for(self, self.graph, self.expanded), answer=self.reply.value)
 
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         super().explain_fault(fault, failure)

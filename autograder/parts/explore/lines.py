@@ -2,63 +2,54 @@
 
 from functools import partial
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from autograder.judging.lines import choosing
 from autograder.judging.lines.choosing import Chooser, Passage
 from autograder.judging.lines.execution import Execution
-
-if TYPE_CHECKING:
-    from autograder.parts.explore.checks import ExploreRun
-
-
-def chooser_for(graded: "ExploreRun") -> Chooser:
-    return partial(_choose, graded)
+from autograder.judging.runs import GradedRun
+from autograder.parts.explore.problems import Graph, Node
 
 
-def _choose(graded: "ExploreRun", run: Execution) -> list[Passage]:
-    whole = choosing.nth_call(graded.function)(run)
-    if graded.after or graded.function == "ida_star":  # That one meets each node in every round.
-        return whole
+def chooser_for(graded: GradedRun[Any, Any], graph: Graph, expanded: list[Node]) -> Chooser:
+    function = graded.job.subject
     value = None if graded.reply.fault else graded.answer.value
-    if graded.expect.path is not None and not graded.reply.fault and _is_no_path(graded, value):
-        return choosing.answer_built(run)
-    nodes = _wrong_nodes(graded, value)[:1]
-    about = [
-        passage for node in nodes for passage in choosing.about(run, str(node), len(run.lines))
-    ]
+    if graded.after or function == "ida_star":  # That one meets each node in every round.
+        return choosing.nth_call(function)
+    is_search = graded.expect.path is not None and not graded.reply.fault
+    if is_search and (not isinstance(value, list) or (value and graph.path_fault(_nodes(value)))):
+        return choosing.answer_built
+    return partial(_about_node, function, _wrong_nodes(graded, value, expanded)[:1])
+
+
+def _about_node(function: str, nodes: list[Node], run: Execution) -> list[Passage]:
+    (whole,) = choosing.nth_call(function)(run)
+    about = [each for node in nodes for each in choosing.about(run, str(node), len(run.lines))]
     about = [passage for passage in about if choosing.is_turn_of_a_loop(run, passage)] or about
-    if not about:
-        return whole
-    rest = [choosing.the_rest(passage.lines) for passage in whole]
     # A short function is clearer as a whole than in pieces.
-    statements = {run.lines[at].statement for passage in whole for at in passage.lines}
-    return whole if len(statements) <= choosing.MOST_LINES + 1 else [about[0], *rest, *about[1:]]
+    is_short = len({run.lines[at].statement for at in whole.lines}) <= choosing.MOST_LINES + 1
+    if is_short or not about:
+        return [whole]
+    return [about[0], choosing.the_rest(whole.lines)]
 
 
-def _is_no_path(graded: "ExploreRun", value: Any) -> bool:
-    return not isinstance(value, list) or bool(value and graded.graph.path_fault(_nodes(value)))
-
-
-def _wrong_nodes(graded: "ExploreRun", value: Any) -> list[Any]:
+def _wrong_nodes(graded: GradedRun[Any, Any], value: Any, expanded: list[Node]) -> list[Node]:
     """Those in which its answer differs from the right one, or else those expanded twice."""
-    expect, expanded = graded.expect, graded.expanded
-    again = [node for turn, node in enumerate(expanded) if node in expanded[:turn]]
+    expect, function = graded.expect, graded.job.subject
     if not isinstance(value, list) or graded.over_limit:
-        return again
-    if graded.function == "flood_fill":
-        right = [node for layer in expect.layers for node in layer]
-        return _differing(_nodes(value), right)
-    if graded.function == "distance_layers":
+        return [node for turn, node in enumerate(expanded) if node in expanded[:turn]]
+    if function == "flood_fill":
+        return _differing(_nodes(value), [node for layer in expect.layers for node in layer])
+    if function == "distance_layers":
         layers: Any = zip_longest(value, expect.layers, fillvalue=[])
         return [node for yours, right in layers for node in _differing(_nodes(yours), right)]
-    # Of the best path: the first node that it never expanded, or else the last that it left out.
+    # Of the best path: the first node that it never expanded, or else where its own path joins.
     best, path = expect.path or [], _nodes(value)
     if unexpanded := [node for node in best[: -1 if path else None] if node not in expanded]:
         return unexpanded
     pairs = zip(reversed(best), reversed(path), strict=False)
     shared = next((count for count, (right, yours) in enumerate(pairs) if right != yours), 0)
-    return best[-shared:][:1] if shared else []
+    return list(best[-shared:][:1]) if shared else []
 
 
 def _differing(yours: list[Any], right: list[Any]) -> list[Any]:

@@ -4,41 +4,38 @@ import math
 import re
 import textwrap
 from functools import partial
-from typing import TYPE_CHECKING
 
 from autograder.judging.failure import show_number
 from autograder.judging.lines.choosing import Chooser, Passage, nth_call, recursive_call
 from autograder.judging.lines.execution import Execution
+from autograder.judging.runs import GradedRun
+from autograder.parts.games.battery import ExpectedPlay, Play
 from autograder.parts.games.problems import Tree, game_of
 
-if TYPE_CHECKING:
-    from autograder.parts.games.checks import GameRun
+GameRun = GradedRun[ExpectedPlay, Play]
 
+# The value in an answer: a number alone, or either half of a pair.
 _NUMBER = re.compile(r"[(\[]?(?:(?:None|'\w*'), )?(-?(?:inf|\d+(?:\.\d+)?))\b")
 
 
-def chooser_for(graded: "GameRun") -> Chooser:
+def chooser_for(graded: GameRun) -> Chooser:
     tree = game_of(graded.case.problem)
     if not isinstance(tree, Tree) or graded.reply.fault:
         return nth_call(graded.job.subject)
     return partial(_choose, graded, tree)
 
 
-def _choose(graded: "GameRun", tree: Tree, run: Execution) -> list[Passage]:
+def _choose(graded: GameRun, tree: Tree, run: Execution) -> list[Passage]:
     states = {
         call: named[0]
         for call in range(len(run.trace.calls))
         if (named := [n for given in run.arguments(call) for n in given.nodes if n in tree.states])
     }
     play, expect = graded.answer, graded.expect
-    depth = graded.case.problem.get("depth", math.inf)
     if play.value != expect.value and (found := _deepest_wrong(graded, tree, run, states)):
-        call, said, worth = found
-        state = states[call]
-        heading = f"The call for {state} gave {show_number(said)}, but {state} is worth {worth}"
-        heading += ":" if worth == _worth(tree, depth)[state] else " to MIN:"
-        if state != tree.start and not tree.is_over(state):
-            heading += "\n" + textwrap.indent(tree.draw(state), "    ")
+        call, heading = found
+        if states[call] != tree.start and not tree.is_over(states[call]):
+            heading += "\n" + textwrap.indent(tree.draw(states[call]), "    ")
         return recursive_call(run, call, heading)
     is_answered = play.value == expect.value and (play.move in expect.moves or not expect.moves)
     state = _where_pruning_failed(graded, list(states.values())) if is_answered else tree.start
@@ -53,7 +50,7 @@ def _choose(graded: "GameRun", tree: Tree, run: Execution) -> list[Passage]:
     return passages
 
 
-def _where_pruning_failed(graded: "GameRun", visited: list[str]) -> str:
+def _where_pruning_failed(graded: GameRun, visited: list[str]) -> str:
     """The state that went on after its cut, or stopped too soon."""
     reads, expect = graded.answer.reads, graded.expect
     if extra := [leaf for leaf in reads if leaf not in expect.allowed]:
@@ -64,9 +61,9 @@ def _where_pruning_failed(graded: "GameRun", visited: list[str]) -> str:
 
 
 def _deepest_wrong(
-    graded: "GameRun", tree: Tree, run: Execution, states: dict[int, str]
-) -> tuple[int, float, float] | None:
-    """A call, its answer and the right one. A call that may prune need only give a bound."""
+    graded: GameRun, tree: Tree, run: Execution, states: dict[int, str]
+) -> tuple[int, str] | None:
+    """A call, and what is wrong with its answer. One that may prune need only give a bound."""
     worth = _worth(tree, graded.case.problem.get("depth", math.inf))
     given = {call: run.answer(call) for call in states if states[call] in worth}
     said = {
@@ -76,27 +73,25 @@ def _deepest_wrong(
     }
     bounds = _bounds(tree, worth) if graded.job.subject != "minimax" else {}
 
-    def wrong_calls(sign_of_min: int) -> list[tuple[int, float, float]]:
-        wrong = []
-        for call, value in said.items():
-            state = states[call]
-            low, high = bounds.get(state, (-math.inf, math.inf))
-            for_max = value if tree.is_max_turn(state) else value * sign_of_min
-            if min(max(for_max, low), high) != min(max(worth[state], low), high):
-                wrong.append((call, for_max, worth[state]))
-        return wrong
+    def is_wrong(call: int, for_max: float) -> bool:
+        low, high = bounds.get(states[call], (-math.inf, math.inf))
+        return min(max(for_max, low), high) != min(max(worth[states[call]], low), high)
 
     # In negamax, a call gives the value for the player whose turn it is.
-    plain, negamax = wrong_calls(1), wrong_calls(-1)
-    if len(negamax) < len(plain):
-        plain = [
-            (call, said[call], right * _sign(tree, states[call])) for call, _, right in negamax
-        ]
-    return max(plain, key=lambda found: len(list(run.callers(found[0]))), default=None)
-
-
-def _sign(tree: Tree, state: str) -> int:
-    return 1 if tree.is_max_turn(state) else -1
+    signs = {call: 1 if tree.is_max_turn(states[call]) else -1 for call in said}
+    as_minimax = [call for call in said if is_wrong(call, said[call])]
+    as_negamax = [call for call in said if is_wrong(call, said[call] * signs[call])]
+    # The outermost call is wrong however it is read, so a reading that finds no fault is not its.
+    if not (wrong := min(as_minimax, as_negamax or as_minimax, key=len)):
+        return None
+    call = max(wrong, key=lambda call: len(list(run.callers(call))))
+    state, right = states[call], worth[states[call]]
+    is_for_min = wrong is as_negamax and signs[call] < 0
+    value = f"{-right} to MIN" if is_for_min else right
+    return (
+        call,
+        f"The call for {state} gave {show_number(said[call])}, but {state} is worth {value}:",
+    )
 
 
 def _children(tree: Tree, state: str) -> list[str]:
