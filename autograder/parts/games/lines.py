@@ -4,28 +4,28 @@ import math
 import re
 import textwrap
 from functools import partial
-from typing import TYPE_CHECKING
 
-from autograder.judging.failure import show_number
 from autograder.judging.lines.choosing import Chooser, Passage, nth_call, recursive_call
 from autograder.judging.lines.execution import Execution
+from autograder.judging.runs import GradedRun
+from autograder.parts.games.battery import ExpectedPlay, Play
 from autograder.parts.games.problems import Tree, game_of
 from autograder.parts.games.values import worth_of, wrong_answers
 
-if TYPE_CHECKING:
-    from autograder.parts.games.checks import GameRun
+GameRun = GradedRun[ExpectedPlay, Play]
 
+# The value in an answer: a number alone, or either half of a pair.
 _NUMBER = re.compile(r"[(\[]?(?:(?:None|'\w*'), )?(-?(?:inf|\d+(?:\.\d+)?))\b")
 
 
-def chooser_for(graded: "GameRun") -> Chooser:
+def chooser_for(graded: GameRun) -> Chooser:
     tree = game_of(graded.case.problem)
     if not isinstance(tree, Tree) or graded.reply.fault:
         return nth_call(graded.job.subject)
     return partial(_choose, graded, tree)
 
 
-def _choose(graded: "GameRun", tree: Tree, run: Execution) -> list[Passage]:
+def _choose(graded: GameRun, tree: Tree, run: Execution) -> list[Passage]:
     states = {
         call: named[0]
         for call in range(len(run.trace.calls))
@@ -33,11 +33,9 @@ def _choose(graded: "GameRun", tree: Tree, run: Execution) -> list[Passage]:
     }
     play, expect = graded.answer, graded.expect
     if play.value != expect.value and (found := _deepest_wrong(graded, tree, run, states)):
-        call, said, worth = found
-        state = states[call]
-        heading = f"The call for {state} gave {show_number(said)}, but {state} is worth {worth}:"
-        if state != tree.start and not tree.is_over(state):
-            heading += "\n" + textwrap.indent(tree.draw(state), "    ")
+        call, heading = found
+        if states[call] != tree.start and not tree.is_over(states[call]):
+            heading += "\n" + textwrap.indent(tree.draw(states[call]), "    ")
         return recursive_call(run, call, heading)
     is_answered = play.value == expect.value and (play.move in expect.moves or not expect.moves)
     state = _where_pruning_failed(graded, list(states.values())) if is_answered else tree.start
@@ -52,7 +50,7 @@ def _choose(graded: "GameRun", tree: Tree, run: Execution) -> list[Passage]:
     return passages
 
 
-def _where_pruning_failed(graded: "GameRun", visited: list[str]) -> str:
+def _where_pruning_failed(graded: GameRun, visited: list[str]) -> str:
     """The state that went on after its cut, or stopped too soon."""
     reads, expect = graded.answer.reads, graded.expect
     if extra := [leaf for leaf in reads if leaf not in expect.allowed]:
@@ -63,9 +61,9 @@ def _where_pruning_failed(graded: "GameRun", visited: list[str]) -> str:
 
 
 def _deepest_wrong(
-    graded: "GameRun", tree: Tree, run: Execution, states: dict[int, str]
-) -> tuple[int, float, float] | None:
-    """A call, its answer and the right one. A call that may prune need only give a bound."""
+    graded: GameRun, tree: Tree, run: Execution, states: dict[int, str]
+) -> tuple[int, str] | None:
+    """A call, and what is wrong with its answer."""
     worth = worth_of(tree, graded.case.problem.get("depth", math.inf))
     given = {call: run.answer(call) for call in states if states[call] in worth}
     said = {
@@ -75,4 +73,5 @@ def _deepest_wrong(
     }
     answers = {call: (states[call], value) for call, value in said.items()}
     wrong = wrong_answers(tree, worth, graded.job.subject != "minimax", answers)
-    return max(wrong, key=lambda found: len(list(run.callers(found[0]))), default=None)
+    call = max(wrong, key=lambda call: len(list(run.callers(call))), default=None)
+    return None if call is None else (call, f"{wrong[call]}:")

@@ -96,10 +96,8 @@ def _first_wrong_step(
             for step, state, kind, text in marks
             if kind == "value" and state in worth and (number := _number(text)) is not None
         }
-        for step, said, right in wrong_answers(tree, worth, prunes, answers):
-            state = answers[step][0]
-            why = f"The call for {state} gave {_show(said)}, but {state} is worth {right}."
-            found.append(Blame(step, why))
+        wrong = wrong_answers(tree, worth, prunes, answers)
+        found += [Blame(step, f"{why}.") for step, why in wrong.items()]
 
     bounds = bounds_of(tree, worth) if prunes else {}
     for step, state, kind, _ in marks:

@@ -2,13 +2,14 @@
 
 import math
 
+from autograder.api import show_number
 from autograder.parts.games.problems import Tree
 
 
 def wrong_answers(
     tree: Tree, worth: dict[str, float], prunes: bool, answers: dict[int, tuple[str, float]]
-) -> list[tuple[int, float, float]]:
-    """Each wrong call, with its answer and the right one. `answers` has each call's state too.
+) -> dict[int, str]:
+    """What is wrong with each call that is. `answers` has each call's state, and what it gave.
 
     A call of a search that `prunes` need only give a bound.
     """
@@ -16,12 +17,14 @@ def wrong_answers(
     # In negamax, a call gives the value for the player whose turn it is.
     of_min = [(value, worth[at]) for at, value in answers.values() if not tree.is_max_turn(at)]
     is_negamax = sum((value == -right) - (value == right) for value, right in of_min) > 0
-    wrong = []
+    wrong = {}
     for call, (state, value) in answers.items():
         low, high = bounds.get(state, (-math.inf, math.inf))
         sign = -1 if is_negamax and not tree.is_max_turn(state) else 1
         if min(max(sign * value, low), high) != min(max(worth[state], low), high):
-            wrong.append((call, value, sign * worth[state]))
+            right = f"{-worth[state]} to MIN" if sign < 0 else worth[state]
+            gave = f"The call for {state} gave {show_number(value)}"
+            wrong[call] = f"{gave}, but {state} is worth {right}"
     return wrong
 
 
