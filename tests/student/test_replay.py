@@ -103,7 +103,8 @@ def test_a_stale_copy_is_harmless_and_the_graph_is_drawn(replay, tmp_path):
         assert {"S", "G"} <= set(page.locator(".node text").all_text_contents())
     with replay("--maze_file", "medium", code=code) as page:
         assert verdict(page)[0] == "good"
-        repeat = (
+        search = "view.search"
+        repeat = f"{search}.expanded.findIndex((s) => {search}.firstExpanded[s.state] < s.step)"
             "view.search.expanded.findIndex((s) => view.search.firstExpanded[s.state] < s.step)"
         )
         page.locator("#scrub").fill(str(page.evaluate(repeat)))
