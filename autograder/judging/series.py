@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from autograder.judging.failure import Failure, show_number
-from autograder.judging.runs import STATE_KEPT, AnyRun
+from autograder.judging.runs import STATE_KEPT, AnyRun, depends_on_chance
 from autograder.judging.student import events_of
 from autograder.sandbox.job import Fault, Job, Reply
 
@@ -38,9 +38,8 @@ def expect_each(
             if not afresh:
                 return
             student.ask(job)  # It is the one that --debug should run again.
-            again = student.investigate(replace(job, stop_after=(job.stop_after or 0) + 1))
             ran_out = shared.reply.fault and shared.reply.fault.kind in ("stopped", "deadline")
-            if ran_out or again.events != reply.events:  # A random choice would explain it too.
+            if ran_out or depends_on_chance(student, job):
                 raise
             raise Failure(
                 f"{job.subject} is right on this case alone, but not after earlier calls.",
