@@ -20,7 +20,7 @@ STATE_KEPT = Mistake(
     "put in it.",
 )
 
-_SEEDS = 4
+_OTHER_SEEDS = 1, 2, 3
 
 Expect = TypeVar("Expect", bound=Expected)
 Shape = TypeVar("Shape")
@@ -223,6 +223,8 @@ def expect_fresh_start(run: AnyRun, check: Callable[[AnyRun], None]) -> None:
 
 def depends_on_chance(student: Student, job: Job) -> bool:
     """Then a call can differ from an earlier one although nothing is kept between them."""
-    replies = [student.investigate(replace(job, seed=seed)) for seed in range(_SEEDS)]
-    seen = [(reply.value, reply.events) for reply in replies if not reply.fault]
-    return any(other != seen[0] for other in seen)
+    first = student.investigate(job)
+    if first.fault and first.fault.kind != "exception":  # A hang is too slow to try again.
+        return False
+    others = (student.investigate(replace(job, seed=seed)) for seed in _OTHER_SEEDS)
+    return any((other.value, other.events) != (first.value, first.events) for other in others)
