@@ -105,8 +105,6 @@ def test_a_stale_copy_is_harmless_and_the_graph_is_drawn(replay, tmp_path):
         assert verdict(page)[0] == "good"
         search = "view.search"
         repeat = f"{search}.expanded.findIndex((s) => {search}.firstExpanded[s.state] < s.step)"
-            "view.search.expanded.findIndex((s) => view.search.firstExpanded[s.state] < s.step)"
-        )
         page.locator("#scrub").fill(str(page.evaluate(repeat)))
         assert page.inner_text("#remark").endswith("This stale copy is harmless.")
         assert page.get_attribute("#remark", "class") == "faint"
