@@ -69,6 +69,12 @@ class Recorder(Tracer):
             finally:
                 self._send(self._code())
 
+    def forget_lines(self) -> None:
+        """They were those of an earlier call, which is not the one that is replayed."""
+        self._step, self._ends_at = 0, _is_main_loop
+        self._times.clear()
+        self._turns.clear()
+
     def begin(self, *what: Any) -> None:
         """Open a step. It takes the lines that have run since the last one ended."""
         if self._step == self._begun:

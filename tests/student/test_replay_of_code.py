@@ -102,6 +102,12 @@ def test_a_test_of_a_method_is_shown_call_by_call(replay, tmp_path):
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_only_the_second_of_two_calls_is_shown(replay):
+    with replay("--check", "II.5") as page:
+        page.keyboard.press("ArrowRight")
+        assert len(marked(page)["state = frontier.popleft()"]) == 1
+
+
 def test_a_game_tree_is_drawn_with_the_students_own_bounds(replay):
     with replay(*TREE, width=360) as page:
         page.keyboard.press("End")

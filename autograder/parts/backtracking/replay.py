@@ -35,6 +35,7 @@ def record(
     search, puzzle = load_student_object(MODULE, "all_solutions"), puzzle_from_json(problem)
     if after is not None:
         next(iter(search(puzzle_from_json(after).build()) or ()), None)
+        recorder.forget_lines()
     answer = recorded(search, recorder, puzzle, recorder.step)(puzzle.build())
     for _ in islice(answer, most) if isinstance(answer, Iterable) else ():
         recorder.pulse()

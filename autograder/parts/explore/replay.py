@@ -46,6 +46,7 @@ def record(recorder: Recorder, function: str, problem: Record, calls: int) -> An
     try:
         for _ in range(calls - 1):
             call(function, graph, lambda _: recorder.step(), _MOST_ITEMS)
+            recorder.forget_lines()
         return call_recorded(recorder, function, graph, _MOST_ITEMS)
     except WrongKind:
         return None

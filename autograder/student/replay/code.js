@@ -27,6 +27,13 @@ class CodePanel {
     this.showVariables(scopes);
   }
 
+  /** The last of the steps that ran the most of these places, such as "state.py:44". */
+  lastStepWith(places) {
+    const score = (step) => this.steps[step].lines.filter(([file, , line]) => places.includes(`${file}:${line}`)).length;
+    const step = Object.keys(this.steps).sort((one, other) => score(one) - score(other)).at(-1);
+    return step && Number(step);
+  }
+
   whyNone(step) {
     if (!step || !this.recorded.length) return "None of your functions ran in this step.";
     const near = this.recorded.reduce((best, at) => (Math.abs(at - step) < Math.abs(best - step) ? at : best));
@@ -73,7 +80,7 @@ class CodePanel {
   }
 
   showVariables(scopes) {
-    const tables = scopes.toReversed().map(([name, variables]) => {
+    const tables = [...scopes].reverse().map(([name, variables]) => {
       const shown = variables.filter(([, text]) => !/^<(a function|_\w+)>$/.test(text)); // Such as the game.
       const rows = shown.map((cells) => element("tr", "", ...cells.map((text) => element("td", "", text))));
       return element("table", "", element("caption", "", `in ${name}`), ...rows);

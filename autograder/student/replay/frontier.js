@@ -94,7 +94,7 @@ class FrontierView {
     byId("graph-of-steps").hidden = points.length < 2;
     const low = points.reduce((least, seen) => Math.min(least, seen[order]), Infinity);
     const high = points.reduce((most, seen) => Math.max(most, seen[order]), -Infinity);
-    const range = `between ${amount(low)} and ${amount(high)}`;
+    const range = low === high ? `always ${amount(low)}` : `between ${amount(low)} and ${amount(high)}`;
     byId("chart-label").textContent = `${order} of the state expanded at each step: ${range}`;
 
     const { clientWidth: width, clientHeight: height } = byId("chart");

@@ -46,17 +46,19 @@ def write_replay(grading: Grading, test: RubricItem, file: Path) -> None:
     with grading.open(RECORDER, replay.probe.partition(":")[0]) as student:
         picture, reply = record(student, job, replay, known)
 
-    status, message = "solved", ""
-    if outcome.failure:
-        status, message = "crashed" if reply.fault else "wrong", outcome.failure.reason
-    for frame in reply.fault.frames[-1:] if reply.fault and message else ():
-        message += f"\n{frame.file}, line {frame.line}, in {frame.function}: {frame.text}"
-    title = f"{test.id}: the {'failing' if outcome.failure else 'last'} case"
-    report = explain(test, outcome) if outcome.failure else ""
-    ending = Ending(title, f"{job.subject}: {picture.effort}", status, message, report)
+    notes, status, message = reply.events, "solved", ""
+    if failure:
+        status, message = "crashed" if failure.fault else "wrong", failure.reason
+        for frame in failure.fault.frames[-1:] if failure.fault else ():
+            message += f"\n{frame.file}, line {frame.line}, in {frame.function}: {frame.text}"
+    if reply.fault and reply.fault.kind in ("stalled", "memory") and status != "crashed":
+        notes = (*notes, ["cut"])  # Being recorded was too much for it.
+    title = f"{test.id}: the {'failing' if failure else 'last'} case"
+    report, lines = (explain(test, outcome), failure.lines) if failure else ("", ())
+    ending = Ending(title, f"{job.subject}: {picture.effort}", status, message, report, lines)
     sources = grading.upload.sources
     shown = {name: sources[name] for name in sources if name.removesuffix(".py") in job.modules}
-    write_page(file, picture, ending, reply.events, shown)
+    write_page(file, picture, ending, notes, shown)
 
 
 def replay_of(job: Job, part: Part, utils: Any) -> Replay | None:

@@ -7,6 +7,20 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
+/** `box` is its left, top, width and height. It shrinks only while its text can be read. */
+function canvasFor(box, label, ...children) {
+  const size = { viewBox: box.join(" "), width: 1.2 * box[2], style: `min-width: ${0.75 * box[2]}px` };
+  return shape("svg", { ...size, role: "img", "aria-label": label }, ...children);
+}
+
+/** A drawing that is too large scrolls, and starts with its current node in the middle. */
+function showDrawing(host, drawing, key, above = "") {
+  const frame = element("div", "frame", drawing);
+  host.replaceChildren(above, frame, key);
+  const [here, room] = [frame.querySelector(".current"), frame].map((part) => part?.getBoundingClientRect());
+  if (here) frame.scrollTo(here.x + here.width / 2 - room.x - room.width / 2, here.y - room.y - room.height / 2);
+}
+
 /** A point for each node, such that distances on the page are near the numbers of edges between. */
 function layOut(size, links) {
   const nodes = [...Array(size).keys()];
@@ -94,12 +108,12 @@ class GraphStage {
     const { points, spots } = this.placed(this.host.clientWidth < 480);
     const [left, top] = [0, 1].map((axis) => Math.min(...[...points.values()].map((point) => point[axis])) - 62);
     const [right, bottom] = [0, 1].map((axis) => Math.max(...[...points.values()].map((point) => point[axis])) + 62);
-    const frame = { viewBox: `${left} ${top} ${right - left} ${bottom - top}`, width: 1.2 * (right - left) };
     const note = (node) => shape("text", { class: "note", ...spots.get(node) }, this.noteOn(node));
-    this.host.replaceChildren(
-      shape(
-        "svg",
-        { ...frame, role: "img", "aria-label": "The graph" },
+    showDrawing(
+      this.host,
+      canvasFor(
+        [left, top, right - left, bottom - top],
+        "The graph",
         ...this.edges.map((edge) => this.edge(edge, points, isWalked)),
         ...this.nodes.map((node) => this.node(node, points.get(node), looks.get(node) ?? "")),
         // Last, so that no line runs over them.

@@ -42,7 +42,7 @@ class ReplayedTask(Task):
         if self.options.replay:
             paths = StudentImporter.for_folder(self.options.workspace.code, print).paths
             sources = {paths[module].name: paths[module].read_bytes() for module in self.modules}
-            subtitle = f"{self.title}: {result.summary}"
+            subtitle = f"{self.title}: {result.summary.removeprefix(self.title + ' ')}"
             ending = Ending(self.name, subtitle, result.status, result.message)
             write_page(self.options.replay, self._picture, ending, self.notes, sources)
 

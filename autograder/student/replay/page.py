@@ -52,6 +52,7 @@ class Ending(NamedTuple):
     status: str  # As a `Result`'s.
     message: str
     report: str = ""  # All that the grader says of the test.
+    lines: Sequence[str] = ()  # Those that the report shows, such as "search.py:44".
 
 
 def write_page(

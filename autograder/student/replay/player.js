@@ -65,8 +65,8 @@ function showVerdict() {
 function firstStepToShow() {
   if (run.wrong) return run.wrong.number;
   if (run.status === "crashed") return run.endsMidway ? view.length : code.lastStep ?? 0;
-  if (run.status === "wrong") return run.view === "calls" ? view.length : lastStep;
-  return 0;
+  if (run.view === "calls") return run.status === "wrong" ? code.lastStepWith(run.lines) ?? view.length : 1;
+  return run.status === "wrong" ? lastStep : 0;
 }
 
 /** In the address, so that a reload keeps it. Browsers refuse to do this at every frame. */

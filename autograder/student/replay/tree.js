@@ -1,8 +1,8 @@
 /* The view of a search that walks a tree: a game's, or that of the partial solutions. */
 
 class TreeView {
-  static MOST_LEAVES = 18; // A wider tree is drawn only around the route to the current node.
-  static MOST_LEVELS = 7;
+  static MOST_LEAVES = 18; // A wider or much taller tree is drawn only around the route to the current node.
+  static MOST_LEVELS = 6;
   static ROW = 88;
 
   constructor(run) {
@@ -16,7 +16,8 @@ class TreeView {
     }
     run.steps.forEach(([at], index) => (this.nodes[at].firstStep ??= index + 1));
     for (const [step, at, kind, text] of run.marks) this.nodes[at].marks.push({ step, kind, text });
-    this.isWhole = this.nodes.filter((node) => !node.children.length).length <= TreeView.MOST_LEAVES;
+    const leaves = this.nodes.filter((node) => !node.children.length);
+    this.isWhole = leaves.length <= TreeView.MOST_LEAVES && leaves.every((leaf) => this.routeTo(leaf).length <= TreeView.MOST_LEVELS + 2);
     this.hasBounds = run.marks.some(([, , kind]) => kind === "bounds");
   }
 
@@ -45,10 +46,7 @@ class TreeView {
     const keys = { accent: "the route here", visited: "visited" };
     const notes = ["A dashed edge was skipped.", this.run.legend];
     if (!this.isWhole) notes.push("Only the part around the route is drawn.");
-    const frame = element("div", "tree", this.draw(doing && node));
-    byId("stage").replaceChildren(frame, drawing ? element("pre", "drawing", drawing) : "", legend(keys, ...notes));
-    const here = frame.querySelector(".current")?.getBoundingClientRect();
-    if (here) frame.scrollLeft = here.x + here.width / 2 - frame.getBoundingClientRect().x - frame.clientWidth / 2;
+    showDrawing(byId("stage"), this.draw(doing && node), legend(keys, ...notes), drawing ? element("pre", "drawing", drawing) : "");
     if (!doing) return {};
 
     const facts = this.factsOf(node);
@@ -70,10 +68,9 @@ class TreeView {
     const edges = shown.filter((node) => node !== top).map((node) => [node, lookOf(node)]);
     edges.sort(([, one], [, other]) => looks.indexOf(one) - looks.indexOf(other));
     const box = [-40, -40, width + (this.hasBounds ? 135 : 80), height + 88];
-    return shape(
-      "svg",
-      // Below a certain size it scrolls sideways, since it could no longer be read.
-      { viewBox: box.join(" "), width: 1.15 * box[2], style: `min-width: ${0.7 * box[2]}px`, role: "img", "aria-label": "The tree" },
+    return canvasFor(
+      box,
+      "The tree",
       ...edges.map(([node, look]) => this.edge(node, points, look)),
       ...shown.map((node) => this.node(node, points.get(node), node === current, current && route.includes(node))),
     );
