@@ -32,7 +32,6 @@ _BYTES_OF_STEPS, _BYTES_OF_CODE, _BYTES_TO_SPARE = 2_000_000, 800_000, 100_000
 _TURNS_SHOWN = 4  # Of one line in one step, with their values.
 _ENDLESS = 10_000  # A line that runs this often in one step may never let the step end.
 _CALLS_SHOWN = 3
-_VARIABLE_ROOM = 500
 _WRITTEN = "bound", "stored", "given"
 _UNSAID = "..."
 
@@ -181,7 +180,7 @@ class Recorder(Tracer):
         scopes = []
         for call in calls:
             held = (item for item in call.frame.f_locals.items() if item[0] != CALL)
-            variables = [[name, describe(value, _VARIABLE_ROOM)] for name, value in held]
+            variables = [[name, describe(value, _room_for(value))] for name, value in held]
             scopes.append([call.function, variables])
         return scopes
 
@@ -263,6 +262,11 @@ def _in_words(line: Line, site: Site) -> str:
         for each in line.wrote
         if each.role in _WRITTEN
     )
+
+
+def _room_for(value: Any) -> int:
+    """In characters. A frontier deserves more than the table of all that has been visited."""
+    return 250 if type(value) in (dict, set) else 600
 
 
 def _size(note: Any) -> int:

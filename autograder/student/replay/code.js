@@ -1,8 +1,9 @@
 /* The student's own code: the lines of the current step, and their variables. */
 
 class CodePanel {
-  constructor({ files, steps, raised }, length) {
-    Object.assign(this, { files, steps, raised });
+  /** `places` are the lines that the report shows, such as "state.py:44". */
+  constructor({ files, steps, raised }, length, places) {
+    Object.assign(this, { files, steps, raised, places });
     this.lastStep = Object.keys(steps).map(Number).at(-1); // That in which the run ended.
     this.recorded = Object.keys(steps).map((step) => Math.min(step, length + 1));
     this.tabs = new Map(Object.keys(files).map((file) => [file, element("button", "", file)]));
@@ -11,13 +12,14 @@ class CodePanel {
     byId("own").hidden = !this.tabs.size;
   }
 
-  /** It opens at the line that raised, else at the `method` if that ran, else at the first line. */
+  /** It opens at the line that raised, else at the `method`, at the report's lines or at the first. */
   show(step, isResult, method) {
     // A search may return, or crash, in the middle of its last step.
     const shown = isResult && this.lastStep >= step - 1 ? this.lastStep : step;
     const { lines = [], scopes = [] } = this.steps[shown] ?? {};
     this.lines = lines.map(([file, owner, first, last, times, turns]) => ({ file, owner, first, last, times, turns }));
     this.wanted = this.lines.find(({ owner }) => owner.endsWith(`.${method}`));
+    this.wanted ??= this.lines.find(({ file, first }) => `${file}:${first}` === this.places[0]);
     this.crash = shown === this.lastStep ? this.raised : null;
     byId("code-remark").textContent = shown in this.steps ? "" : this.whyNone(step);
     const ran = [...this.tabs.keys()].filter((file) => this.lines.some((line) => line.file === file));
@@ -27,9 +29,9 @@ class CodePanel {
     this.showVariables(scopes);
   }
 
-  /** The last of the steps that ran the most of these places, such as "state.py:44". */
-  lastStepWith(places) {
-    const score = (step) => this.steps[step].lines.filter(([file, , line]) => places.includes(`${file}:${line}`)).length;
+  /** The last of the steps that ran the most of the report's lines. */
+  get reportedStep() {
+    const score = (step) => this.steps[step].lines.filter(([file, , line]) => this.places.includes(`${file}:${line}`)).length;
     const step = Object.keys(this.steps).sort((one, other) => score(one) - score(other)).at(-1);
     return step && Number(step);
   }
@@ -81,7 +83,7 @@ class CodePanel {
 
   showVariables(scopes) {
     const tables = [...scopes].reverse().map(([name, variables]) => {
-      const shown = variables.filter(([, text]) => !/^<(a function|_\w+)>$/.test(text)); // Such as the game.
+      const shown = variables.filter(([, text]) => !/^<(a function|a class|_\w+)>$/.test(text)); // Such as the game.
       const rows = shown.map((cells) => element("tr", "", ...cells.map((text) => element("td", "", text))));
       return element("table", "", element("caption", "", `in ${name}`), ...rows);
     });

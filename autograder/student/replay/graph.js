@@ -156,9 +156,11 @@ class GraphStage {
     for (const point of points.values()) take([[...point, reach, reach]]);
 
     const spots = new Map();
+    const middle = [...points.values()].reduce((sum, [, y]) => sum + y, 0) / points.size;
     for (const node of this.nodes.filter((node) => this.noteOn(node))) {
       const [[x, y], [wide, tall]] = [points.get(node), boxOf(this.noteOn(node))];
-      const around = [[0, 1], [0, -1], [1, 0], [-1, 0]];
+      const away = y < middle ? -1 : 1; // From the middle of the graph, where its edges are.
+      const around = [[0, away], [0, -away], [1, 0], [-1, 0]];
       spots.set(node, take(around.map(([right, down]) => [x + right * (reach + wide + 1), y + down * (reach + tall + 1), wide, tall])));
     }
     const isWeighted = this.edges.some((edge) => edge.cost !== 1) || ["f", "g"].includes(this.run.order);

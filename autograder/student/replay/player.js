@@ -5,7 +5,7 @@
 
 const run = JSON.parse(byId("run").textContent);
 const view = new { frontier: FrontierView, tree: TreeView, calls: CallsView }[run.view](run);
-const code = new CodePanel(run.code, view.length);
+const code = new CodePanel(run.code, view.length, run.view === "calls" ? run.lines : []);
 const lastStep = view.length + 1;
 
 let step = 0;
@@ -65,7 +65,7 @@ function showVerdict() {
 function firstStepToShow() {
   if (run.wrong) return run.wrong.number;
   if (run.status === "crashed") return run.endsMidway ? view.length : code.lastStep ?? 0;
-  if (run.view === "calls") return run.status === "wrong" ? code.lastStepWith(run.lines) ?? view.length : 1;
+  if (run.view === "calls") return run.status === "wrong" ? code.reportedStep ?? view.length : 1;
   return run.status === "wrong" ? lastStep : 0;
 }
 
