@@ -9,8 +9,8 @@ from autograder.judging.failure import show_number
 from autograder.judging.lines.choosing import Chooser, Passage, nth_call, recursive_call
 from autograder.judging.lines.execution import Execution
 from autograder.judging.runs import GradedRun
-from autograder.parts.games.battery import ExpectedPlay, Play
 from autograder.parts.games.problems import Tree, game_of
+from autograder.parts.games.tiny_games import ExpectedPlay, Play
 
 GameRun = GradedRun[ExpectedPlay, Play]
 
