@@ -102,7 +102,7 @@ def shown_and_right(page, student, part, classes, file):
     arguments |= {"after": None, "traced": True}
     job = Job("autograder.probes.search:run_search", modules, search.function, arguments, 300)
     replay = graded.replay_of(job, None, student.assignment.provided("utils"))
-    picture, recorded = graded.record(student, job, replay)
+    picture, recorded = graded.record(student, job, replay, first_step=1000)  # With no lines.
     write_page(file, picture, Ending("", "", "wrong", ""), recorded.events, {})
     page.goto(file.as_uri())
     # One call, since a locator would first load Playwright's own script into each page.

@@ -71,11 +71,12 @@ def replay_of(job: Job, part: Part, utils: Any) -> Replay | None:
 
 
 def record(
-    student: Student, job: Job, replay: Replay, known: Blame | None = None
+    student: Student, job: Job, replay: Replay, known: Blame | None = None, first_step: int = 0
 ) -> tuple[Picture, Reply]:
     """`known` is a wrong step that the test found, by a rule that a picture does not judge.
 
-    There is room for the lines of some hundreds of steps, so a late one needs a second run.
+    There is room for the lines of some hundreds of steps from `first_step` on, so a wrong step
+    beyond those needs a second run.
     """
 
     def run(first_step: int) -> tuple[Picture, Reply]:
@@ -90,7 +91,7 @@ def record(
             picture.wrong = known
         return picture, reply
 
-    picture, reply = run(first_step=0)
+    picture, reply = run(first_step)
     code = code_of(reply.events, {})
     crash = max(code["steps"], default=0) if code["raised"] else 0
     step = picture.wrong.number if picture.wrong else crash
