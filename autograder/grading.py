@@ -28,7 +28,7 @@ from autograder.sandbox.session import Sandbox, has_kernel_layer
 from autograder.uploads.finder import Upload, find_files
 
 PROVIDED_FILES = ("utils.py", "maze.py")
-_SEARCH_PROBES = "autograder.probes.search", "autograder.probes.states"
+_COMMON_PROBES = "autograder.probes.search", "autograder.probes.states", "autograder.probes.series"
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
@@ -213,7 +213,7 @@ def open_sandbox(
         STAND_INS,
         BATTERY,
         TRACING,
-        *_SEARCH_PROBES,
+        *_COMMON_PROBES,
         *(probe for part in parts for probe in part.probes),
     ]
     return Sandbox(

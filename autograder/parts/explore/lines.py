@@ -4,10 +4,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any
 
-from autograder.judging.lines import choosing
-from autograder.judging.lines.choosing import Chooser, Passage
-from autograder.judging.lines.execution import Execution
-from autograder.judging.runs import GradedRun
+from autograder.api import Chooser, Execution, GradedRun, Passage, choosing
 from autograder.parts.explore.problems import Graph, Node
 
 

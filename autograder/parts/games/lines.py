@@ -5,9 +5,7 @@ import re
 import textwrap
 from functools import partial
 
-from autograder.judging.lines.choosing import Chooser, Passage, nth_call, recursive_call
-from autograder.judging.lines.execution import Execution
-from autograder.judging.runs import GradedRun
+from autograder.api import Chooser, Execution, GradedRun, Passage, nth_call, recursive_call
 from autograder.parts.games.problems import Tree, game_of
 from autograder.parts.games.tiny_games import ExpectedPlay, Play
 from autograder.parts.games.values import worth_of, wrong_answers
