@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake
+from autograder.judging.lines.choosing import Focus, nth_call
 from autograder.judging.student import Student
 from autograder.sandbox.job import Fault, Job, Reply
 from autograder.settings import GradingSettings
@@ -18,6 +19,8 @@ STATE_KEPT = Mistake(
     "a global variable, a class attribute or a default argument still holds what the first call "
     "put in it.",
 )
+
+_OTHER_SEEDS = 1, 2, 3
 
 Expect = TypeVar("Expect", bound=Expected)
 Shape = TypeVar("Shape")
@@ -120,7 +123,13 @@ class GradedRun(ABC, Generic[Expect, Shape]):
 
     @cached_property
     def reply(self) -> Reply:
-        return self.student.ask(self.prepare(self.job))
+        reply = self.student.ask(self.prepare(self.job))
+        self.student.aim = self.focus
+        return reply
+
+    def focus(self, sent: Job) -> Focus:
+        """Which of the student's lines to show if this run fails. By default, those of the call."""
+        return Focus(sent, nth_call(self.job.subject.split()[0]), answer=self.reply.value)
 
     @cached_property
     def answer(self) -> Shape:
@@ -208,8 +217,19 @@ def expect_fresh_start(run: AnyRun, check: Callable[[AnyRun], None]) -> None:
     try:
         check(run)
     except Failure as failure:
+        if depends_on_chance(run.student, run.prepare(run.job)):
+            raise
         raise run.failure(
             f"solves this case alone, but not {run.second_call}.",
             f"The second call: {failure.reason}",
             mistake=STATE_KEPT,
         ) from failure
+
+
+def depends_on_chance(student: Student, job: Job) -> bool:
+    """Then a call can differ from an earlier one although nothing is kept between them."""
+    first = student.investigate(job)
+    if first.fault and first.fault.kind != "exception":  # A hang is too slow to try again.
+        return False
+    others = (student.investigate(replace(job, seed=seed)) for seed in _OTHER_SEEDS)
+    return any((other.value, other.events) != (first.value, first.events) for other in others)

@@ -36,7 +36,7 @@ def _own_answer(student: Student, problem: Problem, function: str) -> ReturnedPa
     arguments |= {"traced": False, "after": None}
     modules = ("search", "state") if problem.state_class else ("search",)
     probe, scope = "autograder.probes.search:run_search", problem.state_class or ""
-    job = Job(probe, modules, function, arguments, _MOST_STEPS, scope=scope)
+    job = Job(probe, modules, function, arguments, _MOST_STEPS, scope=scope, constructs=scope)
     return student.answer(with_state_stand_ins(student, job, problem), ReturnedPath, problem.draw())
 
 

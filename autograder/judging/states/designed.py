@@ -91,6 +91,7 @@ def expect_inadmissible_h(student: Student, cases: Sequence[Case]) -> None:
         expanded, cost = follow(problem, judge.values(expect.states, zero_at_goal=False))
         if cost is None or cost > designed.cost_bound * expect.cost + TOLERANCE:
             found = "no path" if cost is None else f"a path of cost {show_number(cost)}"
+            student.show_lines_of(None)  # No one line is wrong.
             raise Failure(
                 f"With {judge.called}, a right A* finds {found}.",
                 f"The cheapest costs {show_number(expect.cost)}, and yours may cost {bound}.",
@@ -121,6 +122,7 @@ def expect_choice_handed_on(student: Student, case: Case) -> None:
             name = lost[0][:40]
             mistake = Mistake(SWITCHED_OFF.id, f"neighbours are not given their parent's {name}.")
             reason = f"{sampler.name}.get_neighbors does not hand {name} on to the new states."
+            student.show_lines_of(job)
             raise Failure(reason, mistake=mistake)
 
 

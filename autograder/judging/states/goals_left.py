@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from autograder.golden import Case
-from autograder.judging.failure import Mistake, show_list
+from autograder.judging.failure import Mistake, show_list, show_number
 from autograder.judging.states.construction import built_wrongly, swapped_arguments
 from autograder.judging.states.moves import describe_neighbors, expect_moves, expect_neighbors
 from autograder.judging.states.samples import Facts, Sample, Sampler, Trial, View, expect_unchanged
@@ -68,8 +68,23 @@ def expect_goals_left(student: Student, case: Case) -> None:
                     f"gave {view.position} the wrong goals.",
                     trial.sample,
                     f"Yours: {show_list(view.goals)}\nRight: {show_list(sorted(facts.goals))}",
+                    _warning_of_no_goals(sampler, view.position),
                     mistake=_likely(sampler, trials),
                 )
+
+
+def _warning_of_no_goals(sampler: Sampler, position: str) -> str:
+    """A class that strikes off its goals late has never been asked for h with none left."""
+    solved = [Sample(position, 1)]
+    [off], [on] = (sampler.experiment("is_goal", solved, heuristic) for heuristic in (False, True))
+    is_wrong = on.seen.error or (on.seen.is_whole and on.seen.before.h != 0)
+    if not (off.seen.is_whole and is_wrong) or on.seen.error == NotImplementedError.__name__:
+        return ""
+    does = f"raises {on.seen.error}" if on.seen.error else f"gives {show_number(on.seen.before.h)}"
+    return (
+        f"Take care: with no goals left, compute_heuristic {does}, where it should give 0. "
+        "Change that too, or the right goals can make your searches fail."
+    )
 
 
 def expect_cached_mst(student: Student, case: Case) -> None:

@@ -1,5 +1,7 @@
 """manhattan, which the heuristics of the 8-puzzle and of the mazes share."""
 
+from dataclasses import replace
+
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_number
 from autograder.judging.states.moves import NO_RETURN
@@ -27,6 +29,7 @@ def expect_manhattan(student: Student, case: Case) -> None:
         if said != right:
             call = f"manhattan({tuple(first)}, {tuple(second)})"
             reason = f"{call} gave {show_number(said)}, not {right}."
+            student.show_lines_of(replace(job, arguments={"pairs": [[first, second]]}))
             raise Failure(reason, mistake=_likely_distance(pairs, yours))
 
 

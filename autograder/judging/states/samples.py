@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -12,6 +12,8 @@ from autograder import shared_mistakes
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure, Mistake, show_list, show_number
 from autograder.judging.faults import is_todo_of, is_type_error
+from autograder.judging.lines.choosing import Chooser, Focus, every_call
+from autograder.judging.states.lines import last_call, making_neighbor
 from autograder.judging.student import Student, events_of
 from autograder.pieces import Piece
 from autograder.problems import (
@@ -162,9 +164,8 @@ class Sampler:
         arguments = {"problem": self.case.problem, "samples": msgspec.to_builtins(samples)}
         arguments |= {"heuristic": heuristic, **more}
         scope = f"{more.get('ask', probe)} {'with' if heuristic else 'without'} h"
-        return Job(
-            f"autograder.probes.states:{probe}", ("state",), self.name, arguments, scope=scope
-        )
+        probe = f"autograder.probes.states:{probe}"
+        return Job(probe, ("state",), self.name, arguments, scope=scope, constructs=self.name)
 
     def ask(self, job: Job, shape: type[Shape]) -> Shape:
         """A fault fails the test, and is shown with the sample that it happened on."""
@@ -244,7 +245,27 @@ class Sampler:
         signature = f"{self.name} {mistake.id if mistake else method}"
         evidence = self.draw(sample), *details
         reason = f"{self.name}.{method} {did}"
-        return Failure(reason, *evidence, mistake=mistake, signature=signature)
+        failure = Failure(reason, *evidence, mistake=mistake, signature=signature)
+        # An earlier sample can be to blame too, as when it fills a cache.
+        samples, shown = asked["samples"], msgspec.to_builtins(sample)
+        samples = samples[: samples.index(shown) + 1] if shown in samples else [shown]
+        choose = last_call(method) if "ask" in asked or "expand" in asked else every_call(method)
+        failure.focus = self.focus(choose, samples=samples)
+        return failure
+
+    def about_neighbor(self, failure: Failure, trial: Trial, view: View) -> Failure:
+        """The same failure of get_neighbors, shown with the lines that made this neighbour."""
+        serials = [each.serial for each in trial.seen.neighbors]
+        if failure.focus and len(set(serials)) == len(serials) and isinstance(view.serial, float):
+            turn = sum(isinstance(serial, float) and serial < view.serial for serial in serials)
+            choose = making_neighbor(view.position, turn, len(serials))
+            failure.focus = partial(Focus, failure.focus().job, choose)
+        return failure
+
+    def focus(self, choose: Chooser, **changes: Any) -> Callable[[], Focus]:
+        """On the job that was last asked, with these of its arguments changed."""
+        job = replace(self._asked, arguments=self._asked.arguments | msgspec.to_builtins(changes))
+        return partial(Focus, self.student.as_sent(self._prepared(job)), choose)
 
     def _unless_refuted(self, method: str, mistake: Mistake | None) -> Mistake | None:
         """A few samples can fit a cause by chance, so they may not contradict a battery."""
@@ -282,6 +303,7 @@ def expect_all(student: Student, *checks: Callable[[], None]) -> None:
             check()
         except Failure as failure:
             job = job or student.last_job
+            student.give_focus(failure)
             for each in failure, *failure.also:
                 failures.setdefault(each.signature, each)
     if failures:
