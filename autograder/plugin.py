@@ -208,7 +208,8 @@ class Grader:
 
     def _on_its_own(self, item: pytest.Item, test: RubricItem, outcome: Outcome) -> Outcome:
         """Run a failed test again in a fresh process, if an earlier test had used its own."""
-        if outcome.status != "failed" or outcome.ran_out_of_time or not self._shares_process:
+        # After a fault, the sandbox has done that already where it could make a difference.
+        if not self._shares_process or outcome.failure is None or outcome.failure.fault:
             return outcome
         self._all_have_passed = False
         self.student.forget_replies()

@@ -74,8 +74,9 @@ class Experiments:
         second = retried.failure
         if second is None or retried.ran_out_of_time:
             return outcome
-        if second.mistake and second.mistake.id in self._causes_in_paths(suspects, test):
-            second.mistake = second.signature = None  # The stand-in has ruled that cause out.
+        ruled_out = set() if second.stands_alone else self._causes_in_paths(suspects, test)
+        if second.mistake and second.mistake.id in ruled_out:
+            second.mistake = second.signature = None
         if _gist(second) == _gist(failure):
             return outcome
         # A cause that no root has is already the second mistake, and says more. A hang shows only
