@@ -86,9 +86,29 @@ if TYPE_CHECKING:
 
     # A command of main.py
     from autograder.errors import KitError
-    from autograder.judging.search.trace import TraceJudge
-    from autograder.student import gui, replay, runner
+    from autograder.student import gui, runner
     from autograder.student.searches import ladders, maze_path
+
+    # Which of a student's lines a failure shows
+    from autograder.judging.lines import choosing
+    from autograder.judging.lines.choosing import (
+        Chooser,
+        Focus,
+        Passage,
+        nth_call,
+        recursive_call,
+        the_rest,
+    )
+    from autograder.judging.lines.execution import Execution
+
+    # The replay page
+    from autograder.judging.search.trace import TraceJudge
+    from autograder.probes.recorder import Recorder
+    from autograder.probes.tree_walk import TreeWalk
+    from autograder.student.replay.expansions import Expansions
+    from autograder.student.replay.live import ReplayedTask
+    from autograder.student.replay.page import Blame, Picture, Replay
+    from autograder.student.replay.tree import picture_of_tree
 
     # Only in staff/: cases
     from autograder.assignment import load_assignment, packaged_root

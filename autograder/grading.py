@@ -12,6 +12,9 @@ from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.golden import Golden, read_golden
 from autograder.judging.head_start import HeadStart
+from autograder.judging.lines.finding import LineFinder
+from autograder.judging.lines.showing import Listing
+from autograder.judging.lines.traces import TRACING
 from autograder.judging.outcome import Outcome
 from autograder.judging.scoring import Scoring
 from autograder.judging.student import BATTERY, STAND_INS, Student
@@ -30,10 +33,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def find_upload(assignment: Assignment, path: Path) -> Upload:
-    templates = {name: assignment.provided_folder / name for name in assignment.student_files}
-    wanted = {
-        name: file.read_bytes() if file.is_file() else b"" for name, file in templates.items()
-    }
+    wanted = _templates(assignment)
     # In a handout, backups in folders beside the student's files are not what they mean to check.
     top_level_only = path.resolve() == assignment.root
     limits = assignment.settings.limits
@@ -56,6 +56,11 @@ def require_containment(assignment: Assignment, path: Path, trust: bool) -> None
         "Run this on Linux, where the kernel contains the code; a virtual machine, WSL 2 or "
         "Docker will do. Or, if you trust this code, add --trust (with make, ARGS=--trust)."
     )
+
+
+def _templates(assignment: Assignment) -> dict[str, bytes]:
+    files = {name: assignment.provided_folder / name for name in assignment.student_files}
+    return {name: file.read_bytes() if file.is_file() else b"" for name, file in files.items()}
 
 
 def can_run(assignment: Assignment, test: RubricItem) -> bool:
@@ -101,9 +106,9 @@ class Grading:
         return self.report()
 
     @contextmanager
-    def open(self) -> Iterator[Student]:
-        """Start the sandbox. Raises KitError if a golden file is stale."""
-        with open_sandbox(self.assignment, self.upload) as sandbox:
+    def open(self, *probes: str) -> Iterator[Student]:
+        """Start the sandbox, with these further probes. Raises KitError for a stale golden file."""
+        with open_sandbox(self.assignment, self.upload, more_probes=probes) as sandbox:
             self._sandbox = sandbox
             for test in self.waiting():
                 self.cases_for(test)
@@ -122,6 +127,18 @@ class Grading:
     @cached_property
     def scoring(self) -> Scoring:
         return Scoring.of(self.assignment)
+
+    def add_lines(self, test: RubricItem, outcome: Outcome, deadline: float) -> None:
+        """Find the student's own lines for a failure, if the report will tell it in full.
+
+        This is done at once, so that no hidden case has been in any process before a visible one.
+        """
+        if outcome.failure is None or outcome.mended_by or outcome.status != "failed":
+            return
+        so_far = write_up(*self.scoring.settle(self.tests, {**self.outcomes, test.id: outcome}))
+        if not next(result.root for result in so_far if result.id == test.id):
+            listing = Listing(self.upload.sources, _templates(self.assignment))
+            LineFinder(self._sandbox.run_aside, listing, deadline).add_lines(outcome.failure)
 
     def end_child(self) -> None:
         """End the process of a test that has asked its last question."""
@@ -182,7 +199,9 @@ def _rare_collections() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def open_sandbox(assignment: Assignment, upload: Upload, guarded: bool = True) -> Sandbox:
+def open_sandbox(
+    assignment: Assignment, upload: Upload, guarded: bool = True, more_probes: Sequence[str] = ()
+) -> Sandbox:
     parts, root = assignment.parts, assignment.root
     rules = assignment.rules.tie_break, *assignment.rules.move_order
     use_rules(*rules)
@@ -193,6 +212,7 @@ def open_sandbox(assignment: Assignment, upload: Upload, guarded: bool = True) -
     probes = [
         STAND_INS,
         BATTERY,
+        TRACING,
         *_COMMON_PROBES,
         *(probe for part in parts for probe in part.probes),
     ]
@@ -201,7 +221,7 @@ def open_sandbox(assignment: Assignment, upload: Upload, guarded: bool = True) -
         provided=provided,
         student_files=assignment.student_files,
         aliases=upload.aliases,
-        preload=list(dict.fromkeys(probes)),
+        preload=list(dict.fromkeys([*probes, *more_probes])),
         warm_up=warm_up + list(dict.fromkeys(call for part in parts for call in part.warm_up)),
         extra_parts_dir=root / "parts" if (root / "parts").is_dir() else None,
         packages=assignment.settings.grading.packages,

@@ -89,7 +89,10 @@ class HeuristicJudge:
         return h
 
     def _failure(self, did: str, *shown: str, mistake: Mistake | None = None) -> Failure:
-        signature = f"{self.job(shown).subject} {mistake.id if mistake else did}"
+        # The probe asks about its states forwards and then backwards, and the last calls are shown.
+        alone = self.job(shown[::-1])
+        self.student.show_lines_of(None if mistake is CHANGES else alone, calls=len(shown))
+        signature = f"{alone.subject} {mistake.id if mistake else did}"
         reason = f"{self.called} {did}"
         return Failure(reason, self._drawn(*shown), mistake=mistake, signature=signature)
 
@@ -115,6 +118,7 @@ def expect_top_tier(
     standing = f"{summary} That reaches {reached} of the {len(limits)} tiers."
     if reached < len(limits):
         needs = ", ".join("any number" if limit is None else f"{limit:,}" for limit in limits)
+        student.show_lines_of(None)  # No line is wrong.
         failure = BelowTopTier(standing, f"The tiers allow at most: {needs}.", mistake=below_top)
         failure.share = reached / len(limits)
         raise failure

@@ -57,7 +57,10 @@ class Graph(Problem):
         )
 
     def replay_stage(self, identities: Sequence[str]) -> dict[str, Any]:
-        return self.to_json() | {"edges": self.edges}
+        """One that is too large to draw is shown state by state, as a word ladder is."""
+        if not self.is_tiny:
+            return {"kind": "ladder"}
+        return self.to_json() | {"kind": Graph.kind, "edges": self.edges}
 
     def position(self, value: Any) -> str:
         return plain_text(value)

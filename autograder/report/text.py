@@ -8,7 +8,7 @@ from autograder.results import Report, Result, total
 
 _TITLE_WIDTH = 78
 _MARKS = {"passed": "ok", "failed": "FAIL", "carried": "ok*", "awarded": "ok*"}
-_ADVICE = "Likely cause: ", "Take care: "
+_ADVICE = "Likely cause: ", "Take care: ", "Note on line "
 
 
 def render(report: Report, show_hidden: bool) -> str:

@@ -10,8 +10,11 @@ import msgspec
 from autograder.golden import Case, Expected
 from autograder.judging.failure import Failure
 from autograder.judging.faults import is_todo_of
+from autograder.judging.lines.choosing import Focus
 from autograder.judging.paths import PathChecker
 from autograder.judging.runs import Effort, Exact, Finding, GradedRun
+from autograder.judging.search.lines import focus_of
+from autograder.judging.search.trace import Step
 from autograder.judging.student import Student, events_of
 from autograder.pieces import Piece
 from autograder.problems import Graph, Problem, problem_from_json
@@ -39,6 +42,8 @@ class StateSnapshot(NamedTuple):
     g: float | str
     h: float | str
     serial: float | str  # Its tiebreak_idx.
+    became: str = ""  # Its identity after get_neighbors. See `noting_expansions`.
+    is_of_other_class: bool = False
 
 
 class Event(NamedTuple):
@@ -137,6 +142,14 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
     def diagnose(self) -> Finding:
         return self.search.explain(self)
 
+    def focus(self, sent: Job) -> Focus:
+        if self.after:
+            return super().focus(sent)
+        # On a large problem the steps cost a second run, which only a diagnosis may have paid for.
+        known = self.expansions if self.is_tiny or "events" in vars(self) else []
+        steps: list[Step] = [(event.state, event.neighbors) for event in known]
+        return focus_of(sent, self.reply, steps, self.problem, self.paths, self.search.counts_steps)
+
     def explain_effort(self) -> Finding:
         return self.diagnose()
 
@@ -182,7 +195,7 @@ class SearchRun(GradedRun[ExpectedSearch, ReturnedPath]):
         modules = ("search",) if on_graph else ("search", "state")
         probe = "autograder.probes.search:run_search"
         scope = "" if on_graph else str(self.problem.state_class)
-        return Job(probe, modules, self.search.function, arguments, scope=scope)
+        return Job(probe, modules, self.search.function, arguments, scope=scope, constructs=scope)
 
 
 def first_expansions(events: list[Event]) -> list[StateSnapshot]:

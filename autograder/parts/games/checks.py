@@ -17,6 +17,7 @@ from autograder.api import (
     Expected,
     Failure,
     Fault,
+    Focus,
     Golden,
     GradedRun,
     Job,
@@ -30,6 +31,7 @@ from autograder.api import (
     show_number,
 )
 from autograder.parts.games import problems, tiny_games
+from autograder.parts.games.lines import chooser_for
 from autograder.parts.games.problems import Board, describe, game_of, question
 from autograder.parts.games.tiny_games import (
     FAMILIES,
@@ -184,6 +186,9 @@ class GameRun(GradedRun[ExpectedPlay, Play]):
     @property
     def work(self) -> int:
         return len(set(self.answer.reads)) if self.expect.allowed else self.answer.leaves
+
+    def focus(self, sent: Job) -> Focus:
+        return Focus(sent, chooser_for(self), answer=self.reply.value)
 
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         failure.mistake = _MISUSES.get(fault.name, failure.mistake)

@@ -72,11 +72,11 @@ class Worker:
         sys.meta_path.insert(0, self._importer)
         _thread.start_new_thread(self._listen, (requests,))
         while True:
-            random.seed(0)
             self._do(json.loads(self._jobs.get()))
             self._channel = Channel(self._replies, self._console.flush)
 
     def _do(self, job: Any) -> None:
+        random.seed(job["seed"])
         suspects = [Suspect(*suspect) for suspect in job["suspects"]]
         self._watchdog.watch(suspects, lambda: self._channel.progress())
         channel, threads = self._channel, self._count_threads()
