@@ -12,8 +12,8 @@ import msgspec
 from autograder.assignment import Assignment
 from autograder.judging.failure import Failure
 from autograder.judging.faults import failure_for
-from autograder.judging.own_tests import check_test_call
 from autograder.judging.lines.choosing import Focus, last_calls
+from autograder.judging.own_tests import check_test_call
 from autograder.pieces import Piece
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Fault, Job, Reply

@@ -13,13 +13,12 @@ from autograder.api import (
     HeuristicJudge,
     Job,
     Mistake,
-    MultiGoalMaze,
     Student,
     expect_top_tier,
     must_expand,
 )
 from autograder.parts.contest import PART, Options
-from autograder.parts.contest.problems import tour_fault
+from autograder.parts.contest.problems import ContestMaze, tour_fault
 
 ILLEGAL_STEP = Mistake("tour_step_illegal", "the tour jumps, stands still, or enters a wall.")
 GOAL_MISSED = Mistake("tour_misses_goal", "the tour ends while a goal is left.")
@@ -57,7 +56,7 @@ def judge_heuristic(student: Student, cases: Sequence[Case], set_score: SetScore
     """Sets a score from 0 to 1."""
     yours = baseline = 0
     for case in cases:
-        maze, expect = MultiGoalMaze(case.problem["rows"]), ExpectedCosts.of(case)
+        maze, expect = ContestMaze(case.problem["rows"]), ExpectedCosts.of(case)
         costs = {
             f"{position} {goals}": cost
             for goals, row in expect.costs.items()
@@ -73,13 +72,13 @@ def judge_heuristic(student: Student, cases: Sequence[Case], set_score: SetScore
         expect_top_tier(student, yours, limits, summary)
 
 
-def _heuristic_job(student: Student, maze: MultiGoalMaze, states: Sequence[str]) -> Job:
+def _heuristic_job(student: Student, maze: ContestMaze, states: Sequence[str]) -> Job:
     return _job(student, "ask_heuristic", "make_heuristic", rows=maze.rows, states=list(states))
 
 
 def tour_length(student: Student, case: Case) -> int:
     """The number of moves in the student's tour, if it is legal."""
-    maze = MultiGoalMaze(case.problem["rows"])
+    maze = ContestMaze(case.problem["rows"])
     job = _job(student, "ask_tour", "short_tour", rows=maze.rows)
     answer = student.answer(job, Tour, f"Case: {case.name}")
     cells = answer.get("cells", [])
@@ -89,7 +88,7 @@ def tour_length(student: Student, case: Case) -> int:
     return len(cells) - 1
 
 
-def _broken_rule(maze: MultiGoalMaze, cells: Sequence[str]) -> Mistake | None:
+def _broken_rule(maze: ContestMaze, cells: Sequence[str]) -> Mistake | None:
     if not cells or any(cell.startswith("<") for cell in cells):  # They are not cells at all.
         return None
     if cells[0] != maze.start:

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from autograder.api import MultiGoalMaze, cell_of, runner
+from autograder.api import cell_of, runner
 from autograder.parts.contest.probes import ask_tour
-from autograder.parts.contest.problems import draw_tour, tour_fault
+from autograder.parts.contest.problems import ContestMaze, draw_tour, tour_fault
 
 PROBLEM_TYPES = ("Tour",)
 _MAZE = "data/contest/large"
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     runner.check_flags(options, {"number": ()})
     rows = options.workspace.provided("maze").Maze(options.maze_file).rows
-    maze = MultiGoalMaze(rows)
+    maze = ContestMaze(rows)
     return runner.solve(options, [ShortTour(options.maze_file, maze, _bound(options.root, maze))])
 
 
@@ -31,7 +31,7 @@ class ShortTour(runner.Task):
 
     algorithm, modules = "short_tour", ("contest",)
 
-    def __init__(self, name: str, maze: MultiGoalMaze, bound: int | None) -> None:
+    def __init__(self, name: str, maze: ContestMaze, bound: int | None) -> None:
         self.name, self._maze, self._bound = name, maze, bound
         self.facts = {"moves": None, "lower_bound": bound, "path": []}
 
@@ -51,7 +51,7 @@ class ShortTour(runner.Task):
         return ""
 
 
-def _bound(root: Path, maze: MultiGoalMaze) -> int | None:
+def _bound(root: Path, maze: ContestMaze) -> int | None:
     """The golden file has one for each public maze that is graded."""
     with suppress(OSError, ValueError, LookupError):
         golden = json.loads((root / "data/golden/public/contest.json").read_bytes())

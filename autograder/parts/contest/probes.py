@@ -6,17 +6,17 @@ from typing import Any
 from autograder.api import (
     LONGEST_PATH,
     Meter,
-    MultiGoalMaze,
     ask_twice,
     cell_of,
     kind_of,
     load_student_object,
     read_position,
 )
+from autograder.parts.contest.problems import ContestMaze
 
 
 def ask_heuristic(meter: Meter, rows: list[str], states: list[str]) -> dict[str, Any]:
-    maze = MultiGoalMaze(rows)
+    maze = ContestMaze(rows)
     heuristic = load_student_object("contest", "make_heuristic")(maze.maze)
     if not callable(heuristic):
         return {"instead": f"{kind_of(heuristic)}; it should return a function h(cell, goals)"}
@@ -29,7 +29,7 @@ def ask_heuristic(meter: Meter, rows: list[str], states: list[str]) -> dict[str,
 
 
 def ask_tour(meter: Meter, rows: list[str]) -> dict[str, Any]:
-    maze = MultiGoalMaze(rows)
+    maze = ContestMaze(rows)
     tour = load_student_object("contest", "short_tour")(maze.maze)
     if not isinstance(tour, list | tuple | deque):
         return {"instead": kind_of(tour)}

@@ -6,7 +6,11 @@ from typing import Any
 from autograder.api import MultiGoalMaze
 
 
-def tour_fault(maze: MultiGoalMaze, answer: dict[str, Any]) -> str:
+class ContestMaze(MultiGoalMaze):
+    """It keeps the kit's rules, also where a course has changed those of Part VI."""
+
+
+def tour_fault(maze: ContestMaze, answer: dict[str, Any]) -> str:
     """What short_tour did wrong, given what its probe returned; empty if the tour is legal."""
     if not answer.get("cells"):
         gave = answer.get("instead") or "an empty list"
@@ -15,7 +19,7 @@ def tour_fault(maze: MultiGoalMaze, answer: dict[str, Any]) -> str:
     return f"returned an illegal tour: {why}." if why else ""
 
 
-def draw_tour(maze: MultiGoalMaze, cells: Sequence[str]) -> str:
+def draw_tour(maze: ContestMaze, cells: Sequence[str]) -> str:
     goals = set(map(str, maze.goals))
     reached = [cell for cell in dict.fromkeys(cells) if cell in goals]
     marks = dict.fromkeys(cells, maze.TRAIL) | {maze.start: maze.START}

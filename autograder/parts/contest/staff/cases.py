@@ -9,13 +9,13 @@ from autograder.api import (
     Cell,
     Golden,
     KitError,
-    MultiGoalMaze,
     cell_of,
     listed_mazes,
     must_expand,
     spanning_cost,
 )
 from autograder.parts.contest.checks import ExpectedCosts, ExpectedTour, tour_length
+from autograder.parts.contest.problems import ContestMaze
 from autograder.parts.contest.staff import models
 
 _MOST_GOALS = 8  # With more, a maze is for the tour.
@@ -24,7 +24,7 @@ SMALL, LARGE = ((4, 6), 7, 0.15), ((9, 12), 80, 0.4)  # Rooms, goals and loops.
 
 
 def public(builder: Builder) -> Golden:
-    golden = _cases(builder, listed_mazes(builder, MultiGoalMaze))
+    golden = _cases(builder, listed_mazes(builder, ContestMaze))
     if not all(golden.values()):
         raise KitError(
             f"{builder.assignment.settings_file}: parts.contest.problems: name a maze with at most "
@@ -37,10 +37,10 @@ def hidden(builder: Builder) -> Golden:
     small, large = (partial(models.random_maze, builder.random, *size) for size in (SMALL, LARGE))
     drawn = [builder.draw(small, rewards_thought) for _ in range(3)] + [large(), large()]
     named = [(f"hidden maze {number}", maze) for number, maze in enumerate(drawn, 1)]
-    return _cases(builder, named + listed_mazes(builder, MultiGoalMaze))
+    return _cases(builder, named + listed_mazes(builder, ContestMaze))
 
 
-def rewards_thought(maze: MultiGoalMaze) -> bool:
+def rewards_thought(maze: ContestMaze) -> bool:
     """Do true distances leave A* far less to do, but still something?"""
     apart = models.distances_from(maze, maze.goals)
 
@@ -58,7 +58,7 @@ def rewards_thought(maze: MultiGoalMaze) -> bool:
     return expect.baseline >= 200 and 0 < left <= 0.2 * expect.baseline
 
 
-def _cases(builder: Builder, mazes: Sequence[tuple[str, MultiGoalMaze]]) -> Golden:
+def _cases(builder: Builder, mazes: Sequence[tuple[str, ContestMaze]]) -> Golden:
     golden: Golden = {"small": [], "large": []}
     for name, maze in mazes:
         start, problem = maze.cells[maze.start], {"rows": maze.rows}
@@ -77,7 +77,7 @@ def _cases(builder: Builder, mazes: Sequence[tuple[str, MultiGoalMaze]]) -> Gold
     return golden
 
 
-def _expected_states(maze: MultiGoalMaze, costs: dict[str, int]) -> ExpectedCosts:
+def _expected_states(maze: ContestMaze, costs: dict[str, int]) -> ExpectedCosts:
     cheapest = min(cost for state, cost in costs.items() if maze.is_goal(state))
     baseline = must_expand(costs, {state: maze.estimate(state) for state in costs}, cheapest)
     lefts = sorted({state.split()[-1] for state in costs}, key=lambda left: (left.count("1"), left))

@@ -8,13 +8,14 @@ from typing import Any
 
 import networkx as nx
 
-from autograder.api import Cell, MultiGoalMaze
+from autograder.api import Cell
+from autograder.parts.contest.problems import ContestMaze
 
 Distances = dict[Cell, dict[Cell, int]]
 _ROUNDS = 150  # Of improving the lower bound. It is a bound after any number.
 
 
-def random_maze(rng: Random, rooms: tuple[int, int], goals: int, loops: float) -> MultiGoalMaze:
+def random_maze(rng: Random, rooms: tuple[int, int], goals: int, loops: float) -> ContestMaze:
     """Winding corridors, with the share `loops` of the other inner walls knocked out."""
     height, width = rooms
     doors = [
@@ -23,7 +24,7 @@ def random_maze(rng: Random, rooms: tuple[int, int], goals: int, loops: float) -
         if row + down < height and col + right < width
     ]
     rng.shuffle(doors)
-    canvas = [[MultiGoalMaze.WALL] * (2 * width + 1) for _ in range(2 * height + 1)]
+    canvas = [[ContestMaze.WALL] * (2 * width + 1) for _ in range(2 * height + 1)]
     joined: Any = nx.utils.UnionFind()
     for one, other in doors:
         if joined[one] != joined[other] or rng.random() < loops:
@@ -32,18 +33,18 @@ def random_maze(rng: Random, rooms: tuple[int, int], goals: int, loops: float) -
                 canvas[a[0] + b[0] + 1][a[1] + b[1] + 1] = " "
     free = [(y, x) for y, line in enumerate(canvas) for x, mark in enumerate(line) if mark == " "]
     for (row, col), mark in zip(
-        rng.sample(free, goals + 1), MultiGoalMaze.START + MultiGoalMaze.GOAL * goals, strict=True
+        rng.sample(free, goals + 1), ContestMaze.START + ContestMaze.GOAL * goals, strict=True
     ):
         canvas[row][col] = mark
-    return MultiGoalMaze(list(map("".join, canvas)))
+    return ContestMaze(list(map("".join, canvas)))
 
 
-def distances_from(maze: MultiGoalMaze, sources: Sequence[Cell]) -> Distances:
+def distances_from(maze: ContestMaze, sources: Sequence[Cell]) -> Distances:
     graph: Any = nx.Graph({cell: maze.beside(cell) for cell in maze.cells.values()})
     return {source: nx.single_source_shortest_path_length(graph, source) for source in sources}
 
 
-def state_costs(maze: MultiGoalMaze) -> dict[str, int]:
+def state_costs(maze: ContestMaze) -> dict[str, int]:
     """The g of each state that a search could come to."""
     costs, layer = {maze.start_identity: 0}, [maze.start_identity]
     while layer:
@@ -54,7 +55,7 @@ def state_costs(maze: MultiGoalMaze) -> dict[str, int]:
     return costs
 
 
-def lower_bound(maze: MultiGoalMaze, some_length: int) -> int:
+def lower_bound(maze: ContestMaze, some_length: int) -> int:
     """Held and Karp's bound, for a path with one fixed end.
 
     A tour's order of goals is a spanning tree in which the start and the last goal have one edge,
