@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 METHODS = "get_neighbors", "is_goal", "compute_heuristic", "__lt__", "__eq__", "__hash__"
 _REGION = re.compile(r"# BEGIN SOLUTION\(\s*(\w+).*?# END SOLUTION", re.DOTALL)
@@ -15,7 +16,7 @@ def given_methods(source: str, state_class: str, provided: Collection[str] = ())
     `provided` has the numerals of the parts whose regions students are given.
     """
     try:
-        tree = ast.parse(source)
+        tree = _parse(source)
     except SyntaxError:  # Grading the reference says so, with the line.
         return []
     own_lines = {
@@ -47,6 +48,11 @@ def given_methods(source: str, state_class: str, provided: Collection[str] = ())
     if "__init__" in methods and has_region(methods["__init__"]):
         return []  # No method works until students have written the constructor.
     return [name for name in METHODS if name in methods and is_given(name)]
+
+
+@lru_cache(maxsize=1)  # Each class is asked about in turn.
+def _parse(source: str) -> ast.Module:
+    return ast.parse(source)
 
 
 def _functions_in(scope: ast.Module | ast.ClassDef) -> _Functions:

@@ -19,6 +19,7 @@ from autograder.judging.outcome import Outcome
 from autograder.judging.scoring import Scoring
 from autograder.judging.student import BATTERY, STAND_INS, Student
 from autograder.judging.verdicts import write_up
+from autograder.part import use_course
 from autograder.results import Report
 from autograder.rubric import RubricItem, default_weights, read_rubric
 from autograder.rules import use_rules
@@ -205,6 +206,7 @@ def open_sandbox(
     parts, root = assignment.parts, assignment.root
     rules = assignment.rules.tie_break, *assignment.rules.move_order
     use_rules(*rules)
+    use_course(root)
     warm_up = [f"autograder.rules:use_rules {' '.join(rules)}"]
     provided = {name: assignment.provided_folder / name for name in PROVIDED_FILES}
     provided |= {folder: root / folder for part in parts for folder in part.data}

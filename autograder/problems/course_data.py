@@ -22,7 +22,9 @@ def use_data_of(root: Path) -> None:
 
 def provided(name: str) -> ModuleType:
     """The provided `utils` or `maze`."""
-    return import_file(_folder / f"{name}.py") if _folder else importlib.import_module(name)
+    if _folder is None or not _folder.is_dir():
+        return importlib.import_module(name)
+    return import_file(_folder / f"{name}.py")
 
 
 def english_words() -> frozenset[str]:
