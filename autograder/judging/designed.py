@@ -21,7 +21,9 @@ NOT_ZERO = Mistake("h_not_zero_at_goal", "h does not give 0 where the problem is
 INCONSISTENT = Mistake(
     "h_inconsistent", "h falls faster than the cost is paid, so A* could miss the cheapest path."
 )
-CHANGES = Mistake("h_changes", "h depends on chance, or on what it was asked before.")
+CHANGES = Mistake(
+    "h_changes", "h depends on chance, on the cost so far, or on what it was asked before."
+)
 ADDS_G = Mistake("h_includes_g", "h depends on dist_from_start; __lt__ adds that already.")
 WEAK = Mistake("h_below_top_tier", "h keeps the rules, but it is too low for the next tier.")
 

@@ -103,7 +103,7 @@ class SearchTask(ReplayedTask):
             raise NoSolution(reason)
         search = workspace.student("search", self._function)
         state_class = workspace.student("state", problem.state_class)
-        is_second = getattr(self._options, "inadmissible", False)
+        is_second = getattr(self.options, "inadmissible", False)
         designed = problem.inadmissible_h if is_second else problem.consistent_h
         construct = partial(state_class, **designed.keywords) if designed else state_class
         start = problem.start_state(construct, self._use_heuristic)

@@ -74,8 +74,8 @@ def share(result, id):
 
 
 def test_the_audit_of_h_is_clean(course):
-    said = searchlab(course, "audit", "--parts", "terrain", "--only", " h ")
-    assert "true cause named for 6 of 6; 0 misgrades" in said
+    said = searchlab(course, "audit", "--parts", "terrain", "--only", " h ", "--pairs", "0")
+    assert "true cause named for 7 of 7; 0 misgrades" in said
 
 
 def test_a_better_h_loses_nothing_whatever_the_search(course, tmp_path):
