@@ -106,6 +106,8 @@ class Experiments:
         retried = rerun(pieces)
         if retried.status != "failed" or retried.ran_out_of_time:
             return outcome
+        if len(pieces) > 1:  # Warn of the piece that breaks it, not of all that have failed.
+            pieces = [piece for piece in pieces if rerun([piece]).status == "failed"] or pieces
         return replace(outcome, makes_up_for=tuple(pieces), roots=self._roots(pieces, test))
 
     def _follows_from(self, pieces: Sequence[Piece], test: RubricItem, outcome: Outcome) -> Outcome:

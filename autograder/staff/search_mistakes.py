@@ -263,6 +263,13 @@ in_astar: Function = Function(
             _REMOVES_OLD,
         ),
         _style(ASTAR, "a parent is recorded when its state is taken", _SKIPS_CLOSED, _PARENTS_LATE),
+        _style(
+            ASTAR,
+            "a state is expanded before its goal test",
+            _KEEPS_STALE,
+            {f"in {_NEIGHBORS}": "in nearby"},
+            _before_goal_test(f"nearby = {_NEIGHBORS}"),
+        ),
     ],
 )
 SUBTLE = 2, 15  # What a slip may cost that leaves the usual problems' answers right.
@@ -716,6 +723,7 @@ MISTAKES = [
             ),
             *in_both(_before_goal_test("if not frontier and state != starting_state: break")),
         ],
+        is_common=True,
     ),
     # The frontier
     KnownMistake.of(
@@ -774,7 +782,11 @@ MISTAKES = [
     KnownMistake(
         "priority_by_steps",
         "the frontier is ordered by the number of steps, not by dist_from_start.",
-        ordered_by(f"{_DEPTH} + {H}"),
+        [
+            *ordered_by(f"{_DEPTH} + {H}"),
+            # The steps are its cost on record too, and h plays no part.
+            in_astar({NEW: f"{MINE} + 1"}, *_ordered_by(f"{MINE} + 1", "neighbor")),
+        ],
     ),
     KnownMistake(
         "priority_of_old_cost",

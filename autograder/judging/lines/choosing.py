@@ -210,7 +210,10 @@ def answer_built(run: Execution) -> list[Passage]:
     stores = {run.lines[at].statement for at in read if _stores(run, at)}
     stored = [at for at in range(min(built)) if run.lines[at].statement in stores]
     earlier = [*stored, *(guard for at in stored for guard in run.guard(at))]
-    return [Passage(built, "It built its answer here:"), Passage(earlier, "Before that:")]
+    return [
+        Passage(built, "It built its answer here:"),
+        Passage(earlier, "While it searched, it stored:"),
+    ]
 
 
 def _stores(run: Execution, at: int) -> bool:

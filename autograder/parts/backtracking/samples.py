@@ -96,7 +96,9 @@ class ProblemFunction(Subject[SampleRun]):
         return SampleRun(self.student, case, self.function)
 
     def fingerprints(self, runs: Sequence[Run[SampleAnswer]]) -> list[str]:
-        return [digest([self._seen(run) for run in runs])]
+        # One choice and none are alike in `_seen`, but only a stub never offers any.
+        is_idle = self.function == CHOICES and not any(run.answer.value for run in runs)
+        return [digest([self._seen(run) for run in runs] + ["idle"] * is_idle)]
 
     def _seen(self, run: Run[SampleAnswer]) -> Any:
         answer = run.answer

@@ -292,3 +292,12 @@ def test_the_lines_of_a_hidden_case_are_in_its_own_hidden_result_alone(grade):
     assert grade.json["tests"][0]["visibility"] != "visible"
     assert "Your code did this" not in grade.json["output"]
     assert "search.py:" not in grade.json["output"]
+
+
+def test_two_known_mistakes_in_one_search_are_both_named(grade):
+    loop = ASTAR_LOOP.replace(
+        "visited_states, current)", "visited_states, current) if frontier else []"
+    )
+    cause = grade("best_first", "III.4", written(ASTAR, RECORD + loop)).cause
+    assert "never gets onto the frontier" in cause
+    assert "an empty frontier is taken for failure" in cause

@@ -503,6 +503,11 @@ MISTAKES = [
         [in_choices({"*cell)))": "*cell)) or 10)"}, name="skips dead cells")],
     ),
     KnownMistake(
+        "sudoku_one_digit",
+        "at most one choice is returned, however many digits the cell allows.",
+        [in_choices({"row, col))]": "row, col))][-1:]"}, name="only the last digit")],
+    ),
+    KnownMistake(
         "sudoku_partial_ignored",
         "the board lacks the choices made so far.",
         [in_choices({"self.filled(partial)": "self.givens"}, name="forgets its choices")],
