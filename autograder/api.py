@@ -51,6 +51,15 @@ if TYPE_CHECKING:
     from autograder.errors import KitError
     from autograder.student import runner
 
+    # The replay page
+    from autograder.judging.search.trace import TraceJudge
+    from autograder.probes.recorder import Recorder
+    from autograder.probes.tree_walk import TreeWalk
+    from autograder.student.replay.expansions import Expansions
+    from autograder.student.replay.live import ReplayedTask
+    from autograder.student.replay.page import Blame, Picture, Replay
+    from autograder.student.replay.tree import picture_of_tree
+
     # Only in staff/: cases
     from autograder.staff.cases.builder import Builder
     from autograder.staff.cases.mazes import drawn_maze, listed_mazes

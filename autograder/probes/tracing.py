@@ -223,6 +223,10 @@ class Tracer:
         self._lines.append(LineInProgress(self, call, site, self._steps_run))
         return self._lines[-1]
 
+    def enter(self, site: int, *arguments: Any) -> Any:
+        """The hooks for a call that begins."""
+        return RunningCall(self, site, arguments)
+
     def gives(self, call: "RunningCall", value: Any) -> None:
         """Hears of each `return` and `yield`, inside the window or not. The replay uses it."""
 
@@ -268,8 +272,7 @@ class _TracingImporter(StudentImporter):
         self._usual, self._tracer, self._files = usual, tracer, files
 
     def run(self, module: ModuleType) -> None:
-        tracer = self._tracer
-        setattr(module, TRACER, lambda site, *arguments: RunningCall(tracer, site, arguments))
+        setattr(module, TRACER, self._tracer.enter)
         super().run(module)
 
     def code_of(self, path: Path) -> CodeType:

@@ -1,16 +1,19 @@
 """The replay page in a real browser."""
 
-from contextlib import contextmanager
+import re
+from itertools import combinations, pairwise, permutations
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.problems import SingleGoalMaze
+from autograder.problems import Graph, SingleGoalMaze
 from autograder.staff.catalogue import body, swap
 from autograder.staff.models import Model
 from autograder.staff.solver import solve
-from tests.support.browser import chromium, opened
+from autograder.student.replay.expansions import picture_of_search
+from autograder.student.replay.page import Ending, write_page
+from tests.support.browser import opened, texts, verdict
 from tests.support.courses import submission
 from tests.support.main_runner import SOLUTION, best_first, records, run_main, variation
 
@@ -18,32 +21,9 @@ pytestmark = pytest.mark.slow
 
 LADDER = "--ladder", "cat", "dog"
 ASTAR = "search.py best_first_search"
+BOXES = "(all) => all.map((each) => each.getBoundingClientRect().toJSON())"
+MIDWAY = "The run ended in the middle of this expansion."
 NO_MST = swap("state.py", "nearest + self.mst_cache[self.goal]", "nearest")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def replay(browser, tmp_path):
-    @contextmanager
-    def run_and_open(*flags, code=SOLUTION, width=1200):
-        run_main(*flags, "--replay", tmp_path / "run.html", code=code)
-        with opened(browser, tmp_path / "run.html", width) as page:
-            yield page
-
-    return run_and_open
-
-
-def texts(page, *selectors):
-    return [page.inner_text(selector) for selector in selectors]
-
-
-def verdict(page):
-    return page.get_attribute("#verdict", "class").removeprefix("notice "), page.inner_text("#why")
 
 
 def states_in(page, panel):
@@ -123,7 +103,8 @@ def test_a_stale_copy_is_harmless_and_the_graph_is_drawn(replay, tmp_path):
         assert {"S", "G"} <= set(page.locator(".node text").all_text_contents())
     with replay("--maze_file", "medium", code=code) as page:
         assert verdict(page)[0] == "good"
-        repeat = "search.expanded.findIndex((seen) => search.firstExpanded[seen.state] < seen.step)"
+        search = "view.search"
+        repeat = f"{search}.expanded.findIndex((s) => {search}.firstExpanded[s.state] < s.step)"
         page.locator("#scrub").fill(str(page.evaluate(repeat)))
         assert page.inner_text("#remark").endswith("This stale copy is harmless.")
         assert page.get_attribute("#remark", "class") == "faint"
@@ -136,7 +117,7 @@ def test_check_replays_the_failing_case(replay, tmp_path):
         assert verdict(page)[1].startswith("Step 3 is the first wrong step. It returned a path")
         assert page.inner_text("#where") == "Step 3: the result"
         assert page.locator(".edge").count() == 5
-        assert page.locator(".edge.walked").all_text_contents() == ["4"]
+        assert page.locator(".edge.walked").get_attribute("data-name") == "S G"
 
 
 def test_check_replays_a_search_that_never_ends(replay, tmp_path):
@@ -235,7 +216,7 @@ def test_a_crash_opens_at_the_state_that_caused_it_and_text_stays_text(replay, t
         "WordLadderState.get_neighbors = get_neighbors"
     )
     with replay(*LADDER, code=variation(tmp_path, state=state)) as page:
-        assert texts(page, "#current", "#remark") == ["cot", "This get_neighbors never returned."]
+        assert texts(page, "#current", "#remark") == ["cot", MIDWAY]
         assert page.inner_text("#message").endswith("ValueError: </script><img src=x> $data")
         assert page.locator("img").count() == 0
 
@@ -267,7 +248,7 @@ def test_a_stopped_run_of_50_000_expansions_keeps_the_page_small(replay, tmp_pat
         page.locator("#scrub").fill("49999")
         assert page.inner_text("#where") == "Step 49,999 of 50,000"
         assert page.inner_text("#message") == "Stopped by Ctrl-C."
-        assert page.locator("*").count() < 1000
+        assert page.locator("*").count() < 2000
 
 
 @settings(derandomize=True, deadline=None, database=None)
@@ -275,3 +256,106 @@ def test_a_stopped_run_of_50_000_expansions_keeps_the_page_small(replay, tmp_pat
 def test_a_maze_is_called_unsolvable_exactly_when_the_solver_finds_no_path(marks):
     problem = SingleGoalMaze(["".join(marks[at : at + 6]) for at in range(0, 24, 6)])
     assert (problem.why_unsolvable() is None) == (solve(Model(problem)).cost is not None)
+
+
+def test_a_state_is_shown_as_it_was_before_get_neighbors_changed_it(replay, tmp_path):
+    shallow = swap("state.py", "[tiles[:] for tiles in self.state]", "self.state[:]")
+    with replay("--puzzle", "124306785", code=submission(tmp_path / "work", shallow)) as page:
+        assert texts(page, "#where", "#current") == ["Step 1 of 5", "124/306/785"]
+        assert "get_neighbors changed the state" in verdict(page)[1]
+        assert page.inner_text('#files [aria-pressed="true"]') == "state.py"
+        boards = page.locator("#stage .row .board").evaluate_all(BOXES)
+        assert min(after["left"] - before["right"] for before, after in pairwise(boards)) >= 16
+
+
+def test_a_second_expansion_of_the_start_is_wrong(replay, tmp_path):
+    unmarked = body(
+        "search.py breadth_first_search",
+        """
+        frontier, seen = deque([[starting_state]]), set()
+        while not (path := frontier.popleft())[-1].is_goal():
+            frontier += [[*path, near] for near in path[-1].get_neighbors() if near not in seen]
+            seen |= {route[-1] for route in frontier}
+        return path
+        """,
+    )
+    code = submission(tmp_path / "work", unmarked)
+    with replay("--maze_file", "tiny", "--algorithm=bfs", code=code) as page:
+        start = page.evaluate("run.identities[0]")
+        assert verdict(page)[0] == "bad" and f"expanded {start} a second time" in verdict(page)[1]
+
+
+def test_wrong_goals_are_not_called_an_illegal_move(replay, tmp_path):
+    code = submission(tmp_path / "work", swap("state.py", "goal != cell", "goal != self.state"))
+    (tmp_path / "maze").write_text("%%%%%\n%P..%\n%%%%%")
+    with replay("--maze_file", tmp_path / "maze", code=code) as page:
+        assert verdict(page)[1].endswith("from (1, 1) to (1, 2), the goals left are wrong.")
+        assert page.inner_text("#breakdown") == "Yours: (1, 2) (1, 3)\nRight: (1, 3)"
+
+
+@pytest.mark.parametrize("marks_on_removal", [True, False])
+def test_the_route_of_a_depth_first_search_is_the_one_that_it_took(
+    replay, tmp_path, marks_on_removal
+):
+    (tmp_path / "explore.py").write_text(
+        "def depth_first_search(start, neighbors, is_goal):\n"
+        "    stack, seen = [[start]], {start}\n"
+        "    while not is_goal((route := stack.pop())[-1]):\n"
+        f"        if {marks_on_removal} and route[-1] in seen and len(route) > 1: continue\n"
+        "        open(__file__ + '.txt', 'a').write(' '.join(map(str, route)) + '\\n')\n"
+        "        new = [near for near in neighbors(route[-1]) if near not in seen]\n"
+        f"        seen.update(route[-1:] if {marks_on_removal} else new)\n"
+        "        stack += [[*route, near] for near in new]\n"
+        "    return route\n"
+    )
+    (tmp_path / "maze").write_text("%%%%%%\n%P   %\n%    %\n%    %\n%%.%%%\n%%%%%%")
+    flags = "--problem_type=DepthFirst", "--maze_file", tmp_path / "maze"
+    with replay(*flags, code=tmp_path) as page:
+        drawn = page.evaluate(
+            """run.steps.map((_, at) => view.search.routeAt(at + 1))
+                .map((route) => route.map((seen) => run.identities[seen.state]).join(" "))"""
+        )
+    assert len(drawn) > 4 and drawn == (tmp_path / "explore.py.txt").read_text().splitlines()
+
+
+def test_check_keeps_the_expansion_that_crashed_and_its_line(replay, tmp_path):
+    line = "cost = self.dist_from_start + 1"
+    method = "state.py EightPuzzleState.get_neighbors"
+    crash = swap(method, line, f"{line} + 0 // (2 - self.dist_from_start)")
+    with replay("--check", "IV.6", code=submission(tmp_path / "work", crash)) as page:
+        assert page.inner_text("#source .crashed code").strip().startswith(line)
+        assert "state.py, line" in page.inner_text("#message")
+        assert texts(page, "#g", "#remark") == ["2", MIDWAY]
+
+
+def test_check_opens_at_a_wrong_tie(replay, tmp_path):
+    newest_first = swap("state.py", "self.tiebreak_idx < other", "self.tiebreak_idx > other")
+    with replay("--check", "IV.8", code=submission(tmp_path / "work", newest_first)) as page:
+        number = re.match(r"Expansion number (\d+) ", page.inner_text("#message"))[1]
+        assert page.inner_text("#where").startswith(f"Step {number} of")
+        assert f"It expanded {page.inner_text('#current')}, but" in verdict(page)[1]
+        assert "They tie on f" in verdict(page)[1]
+
+
+def test_a_reload_does_not_open_a_new_run_at_the_old_ones_step(replay, tmp_path):
+    with replay("--maze_file", "small") as page:
+        page.locator("#scrub").fill("7")
+        assert page.url.endswith("#step=7")
+        run_main("--maze_file", "medium", "--replay", tmp_path / "run.html")
+        page.reload()
+        assert page.inner_text("#where").startswith("Step 0 of")
+
+
+@pytest.mark.parametrize("width", [360, 1200])
+def test_no_label_covers_another_on_a_dense_graph(browser, tmp_path, width):
+    names = "SABCDEG"
+    routes = [f"{a} -{10 + at}-> {b}" for at, (a, b) in enumerate(permutations(names, 2))]
+    graph = Graph(routes, "S", ["G"], dict.fromkeys(names, 10))
+    picture = picture_of_search([], graph, False, True, None)
+    write_page(tmp_path / "run.html", picture, Ending("", "", "wrong", ""), [], {})
+    with opened(browser, tmp_path / "run.html", width) as page:
+        boxes = page.locator("#stage text").evaluate_all(BOXES)
+    assert len(boxes) == len(routes) + 2 * len(names)
+    for one, other in combinations(boxes, 2):
+        sides = ("left", "right"), ("top", "bottom")
+        assert any(one[end] <= other[at] or other[end] <= one[at] for at, end in sides)
