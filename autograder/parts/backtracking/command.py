@@ -5,13 +5,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from autograder.api import Picture, ReplayedTask, load_student_object
-from autograder.errors import KitError
+from autograder.api import KitError, Picture, ReplayedTask, load_student_object, runner
 from autograder.parts.backtracking.probes import LONGEST, solutions_of
 from autograder.parts.backtracking.problems import MODULE, Puzzle, Queens, SubsetSum, Sudoku
 from autograder.parts.backtracking.replay import picture, recorded
-from autograder.student import runner
-from autograder.student.runner import Progress, Result, WrongAnswer, count_of, positive
 
 PROBLEM_TYPES = ("Queens", "SubsetSum", "Sudoku")
 _GOES_WITH = {
@@ -24,12 +21,27 @@ _GOES_WITH = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("backtracking").add_argument
-    add("--size", type=positive, metavar="N", help="Queens: the side of the board (default: 8)")
-    add("--numbers", type=positive, nargs="+", metavar="N", help="SubsetSum: what to take from")
+    add(
+        "--size",
+        type=runner.positive,
+        metavar="N",
+        help="Queens: the side of the board (default: 8)",
+    )
+    add(
+        "--numbers",
+        type=runner.positive,
+        nargs="+",
+        metavar="N",
+        help="SubsetSum: what to take from",
+    )
     add("--target", type=int, metavar="N", help="SubsetSum: the sum to reach")
     add("--sudoku_file", metavar="FILE", help="Sudoku: 81 cells a puzzle; --number picks one")
-    add("--most", type=positive, default=1000, metavar="N", help="stop at N solutions (1000)")
-    add("--show", type=positive, default=2, metavar="N", help="draw N solutions (default: 2)")
+    add(
+        "--most", type=runner.positive, default=1000, metavar="N", help="stop at N solutions (1000)"
+    )
+    add(
+        "--show", type=runner.positive, default=2, metavar="N", help="draw N solutions (default: 2)"
+    )
 
 
 def run(options: Namespace) -> int:
@@ -45,7 +57,7 @@ class AllSolutions(ReplayedTask):
         self.name, self._puzzle, self._most, self._drawn = name, puzzle, options.most, options.show
         self.options, self.facts = options, {"count": 0, "solutions": []}
 
-    def call(self, progress: Progress) -> Any:
+    def call(self, progress: runner.Progress) -> Any:
         search = load_student_object(MODULE, self.algorithm)
         if self.recorder:  # `solutions_of` does the counting.
             search = recorded(search, self.recorder, self._puzzle, count=lambda: None)
@@ -54,20 +66,20 @@ class AllSolutions(ReplayedTask):
     def picture(self) -> Picture:
         return picture(self._puzzle, self.notes)
 
-    def check(self, answer: dict[str, Any], result: Result) -> None:
+    def check(self, answer: dict[str, Any], result: runner.Result) -> None:
         puzzle, solutions = self._puzzle, answer.get("solutions", [])
         result.facts = {"count": len(solutions), "solutions": list(map(puzzle.show, solutions))}
         drawings = [puzzle.draw(solution) for solution in solutions[: self._drawn]]
         result.drawing = "\n\n".join(drawings or [puzzle.draw()]) + "\n"
-        result.found = count_of(len(solutions), "solution")
+        result.found = runner.count_of(len(solutions), "solution")
         if fault := _fault(puzzle, answer):
-            raise WrongAnswer(fault)
+            raise runner.WrongAnswer(fault)
         result.status = {0: "none_found", self._most: "stopped"}.get(len(solutions), "solved")
         if result.status == "stopped":
             result.found += " (stopped there by --most)"
 
     def effort(self, steps: int) -> str:
-        return f"{count_of(steps, 'partial solution')} tried"
+        return f"{runner.count_of(steps, 'partial solution')} tried"
 
 
 def _puzzles(options: Namespace) -> list[tuple[str, Puzzle]]:

@@ -5,10 +5,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from autograder.judging.lines.choosing import Chooser, Passage, nth_call, recursive_call, the_rest
-from autograder.judging.lines.execution import Execution
-from autograder.judging.runs import GradedRun
-from autograder.judging.student import events_of
+from autograder.api import (
+    Chooser,
+    Execution,
+    GradedRun,
+    Passage,
+    events_of,
+    nth_call,
+    recursive_call,
+    the_rest,
+)
 from autograder.parts.backtracking.problems import Words, puzzle_from_json
 
 _SEARCH = "all_solutions"

@@ -8,8 +8,17 @@ from itertools import combinations, pairwise
 from textwrap import fill
 from typing import Any
 
-from autograder.api import Expansions, Picture, ReplayedTask
-from autograder.errors import KitError
+from autograder.api import (
+    Expansions,
+    Islands,
+    KitError,
+    Picture,
+    ReplayedTask,
+    gui,
+    ladders,
+    maze_path,
+    runner,
+)
 from autograder.parts.explore.probes import WrongKind, call
 from autograder.parts.explore.problems import (
     Cave,
@@ -23,10 +32,6 @@ from autograder.parts.explore.problems import (
 )
 from autograder.parts.explore.replay import call_recorded, name_of, picture
 from autograder.parts.explore.roads import read_trips
-from autograder.problems.islands import Islands
-from autograder.student import gui, runner
-from autograder.student.runner import Progress, Result, Task, WrongAnswer, count_of
-from autograder.student.searches import ladders, maze_path
 
 PROBLEM_TYPES = (
     "DepthFirst",
@@ -77,7 +82,7 @@ class FindPath(ReplayedTask):
         self._answer: Any = None
         self._path: list[str] = []
 
-    def call(self, progress: Progress) -> Any:
+    def call(self, progress: runner.Progress) -> Any:
         with _expecting_its_kind(self.algorithm):
             if self.recorder:
                 self._answer = call_recorded(self.recorder, self.algorithm, self.graph, _MOST_NODES)
@@ -87,25 +92,28 @@ class FindPath(ReplayedTask):
                 )
         return self._answer
 
-    def check(self, answer: list[Node], result: Result) -> None:
+    def check(self, answer: list[Node], result: runner.Result) -> None:
         graph, self._path = self.graph, list(map(name_of, answer))
         runner.check_path(self.algorithm, answer, graph, _why_unsolvable)
         result.facts |= {"moves": len(answer) - 1, "path": answer}
-        result.found, result.drawing = count_of(len(answer) - 1, "move"), _drawn_path(graph, answer)
+        result.found, result.drawing = (
+            runner.count_of(len(answer) - 1, "move"),
+            _drawn_path(graph, answer),
+        )
         if isinstance(graph, Drawn) or (isinstance(graph, Cave) and graph.digging):
             result.facts["cost"] = graph.path_cost(answer)
             result.found += f", cost {graph.path_cost(answer)}"
 
     def effort(self, steps: int) -> str:
-        return f"{count_of(steps, 'node')} expanded"
+        return f"{runner.count_of(steps, 'node')} expanded"
 
-    def record(self, result: Result) -> dict[str, Any]:
+    def record(self, result: runner.Result) -> dict[str, Any]:
         return super().record(result) | {"message": result.message or result.summary}
 
     def picture(self) -> Picture:
         return picture(self.algorithm, self.graph, self.notes, self._answer)
 
-    def show(self, result: Result) -> None:
+    def show(self, result: runner.Result) -> None:
         super().show(result)
         if self.options.show_maze_vis or self.options.save_maze:
             maze = self.options.workspace.provided("maze").Maze(self.name)
@@ -117,31 +125,33 @@ def _expecting_its_kind(function: str) -> Iterator[None]:
     try:
         yield
     except WrongKind as wrong:
-        raise WrongAnswer(f"{function} returned {wrong}; see its docstring.") from None
+        raise runner.WrongAnswer(f"{function} returned {wrong}; see its docstring.") from None
 
 
 class Flood(FindPath):
     graph: Cave
 
-    def check(self, answer: list[Node], result: Result) -> None:
+    def check(self, answer: list[Node], result: runner.Result) -> None:
         cave, cells = self.graph, set(answer)
         result.drawing = cave.draw(answer)
         for cell in sorted(cells, key=repr):
             if cave.marks.get(cell, "%") == "%":
-                raise WrongAnswer(f"{cell} is not an open cell.")
+                raise runner.WrongAnswer(f"{cell} is not an open cell.")
         for cell in [cave.start, *(way for wet in sorted(cells) for way, _ in cave.edges(wet))]:
             if cell not in cells:
-                raise WrongAnswer(f"{cell} can be reached, but is left out.")
-        result.found, result.facts["cells"] = count_of(len(cells), "cell"), len(cells)
+                raise runner.WrongAnswer(f"{cell} can be reached, but is left out.")
+        result.found, result.facts["cells"] = runner.count_of(len(cells), "cell"), len(cells)
 
 
 class MapSpace(FindPath):
-    def check(self, answer: list[list[Node]], result: Result) -> None:
+    def check(self, answer: list[list[Node]], result: runner.Result) -> None:
         start, boards = self.graph.start, [board for layer in answer for board in layer]
         if answer[:1] != [[start]] or not all(answer) or len(set(boards)) < len(boards):
-            raise WrongAnswer("Layer 0 must be the start, no layer empty, and no board in two.")
+            raise runner.WrongAnswer(
+                "Layer 0 must be the start, no layer empty, and no board in two."
+            )
         if not all(isinstance(board, tuple) and sorted(board) == sorted(start) for board in boards):
-            raise WrongAnswer("A layer holds something that is not a board.")
+            raise runner.WrongAnswer("A layer holds something that is not a board.")
         with _expecting_its_kind("is_bipartite"):
             bipartite = call("is_bipartite", self.graph, lambda _: None, 0, nodes=list(boards))
         sizes = [len(layer) for layer in answer]
@@ -158,7 +168,7 @@ class MapSpace(FindPath):
         result.facts |= {"farthest": farthest, "bipartite": bipartite}
 
 
-def _tasks(options: Namespace) -> Iterator[Task]:
+def _tasks(options: Namespace) -> Iterator[runner.Task]:
     kind, utils = options.problem_type, options.workspace.provided("utils")
     if kind == "RoadMap":
         both = ["uniform_cost_search", "greedy_search"]
