@@ -193,7 +193,7 @@ class Battery(Generic[AnyRun]):
                 student.ask(job)  # It is the one that --debug should run again.
                 fault = together.reply.fault
                 ran_out = fault and fault.kind in ("stopped", "deadline")
-                if ran_out or depends_on_chance(student, job):
+                if ran_out or depends_on_chance(student, job, lambda each: each.events):
                     raise
                 raise Failure(
                     f"{job.subject} is right on this case alone, but not after earlier calls.",

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from autograder.golden import Case, Expected
@@ -217,7 +218,7 @@ def expect_fresh_start(run: AnyRun, check: Callable[[AnyRun], None]) -> None:
     try:
         check(run)
     except Failure as failure:
-        if depends_on_chance(run.student, run.prepare(run.job)):
+        if depends_on_chance(run.student, run.prepare(run.job), attrgetter("value", "steps")):
             raise
         raise run.failure(
             f"solves this case alone, but not {run.second_call}.",
@@ -226,10 +227,14 @@ def expect_fresh_start(run: AnyRun, check: Callable[[AnyRun], None]) -> None:
         ) from failure
 
 
-def depends_on_chance(student: Student, job: Job) -> bool:
-    """Then a call can differ from an earlier one although nothing is kept between them."""
+def depends_on_chance(student: Student, job: Job, seen: Callable[[Reply], object]) -> bool:
+    """Then a call can differ from an earlier one although nothing is kept between them.
+
+    `seen` picks what to compare of a reply. The notes of a search differ in any case, since they
+    hold each state's tiebreak_idx.
+    """
     first = student.investigate(job)
     if first.fault and first.fault.kind != "exception":  # A hang is too slow to try again.
         return False
     others = (student.investigate(replace(job, seed=seed)) for seed in _OTHER_SEEDS)
-    return any((other.value, other.events) != (first.value, first.events) for other in others)
+    return any(seen(other) != seen(first) for other in others)

@@ -301,3 +301,11 @@ def test_two_known_mistakes_in_one_search_are_both_named(grade):
     cause = grade("best_first", "III.4", written(ASTAR, RECORD + loop)).cause
     assert "never gets onto the frontier" in cause
     assert "an empty frontier is taken for failure" in cause
+
+
+def test_a_dictionary_that_is_kept_between_calls_is_not_taken_for_chance(grade):
+    kept = swap(
+        BFS, "visited_states: Visited = {", "visited_states = SEEN\n    visited_states |= {"
+    )
+    results = grade("bfs", "II.4 II.5", kept, append("search.py", "SEEN = {}"))
+    assert "state_kept_between_calls" in [result.diagnosis for result in results]
