@@ -91,7 +91,13 @@ class Experiments:
             return outcome
         if not second.stands_alone:
             names = listed([str(piece) for piece in suspects])
-            second.details.append(f"This is a second mistake. It stays when your {names} is right.")
+            # If the stand-in changed nothing, one mistake may still be behind both failures.
+            it = (
+                "This is a second mistake. It"
+                if second.reason != failure.reason
+                else "This failure"
+            )
+            second.details.append(f"{it} stays when your {names} is right.")
         return replace(outcome, failure=second, printed=retried.printed)
 
     def _examine_pass(

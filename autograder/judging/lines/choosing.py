@@ -205,7 +205,7 @@ def answer_built(run: Execution) -> list[Passage]:
     usual = {line.statement for line in run.lines[: last[0]]}
     own = [at for at in last if run.lines[at].statement not in usual]
     own = own or last[-1:]
-    built = [last[-1], *run.with_calls(reversed(own)), *run.guard(own[0])]
+    built = [last[-1], *run.with_calls(reversed(own)), *run.origins(run.guard(own[0]))[:2]]
     read = [at for at in run.origins(built) if at not in built]
     stores = {run.lines[at].statement for at in read if _stores(run, at)}
     stored = [at for at in range(min(built)) if run.lines[at].statement in stores]

@@ -208,7 +208,9 @@ class TraceJudge:
         lowest = self._lowest_below(cost - self._by_steps)
         if found and self._waiting[found] < cost - _TOLERANCE and lowest in (None, *goals):
             found_at = f"It had reached {found} at {show_number(self._costs[found])}"
-            return "parents", f"{found_at}, but it returned a path that follows another route."
+            ends_there = path[-1] == self._problem.position_of(found)
+            other = "follows another route" if ends_there else "ends at another goal"
+            return "parents", f"{found_at}, but it returned a path that {other}."
         if lowest is None:
             return None
         size = f"{cost} steps" if self._by_steps else f"cost {show_number(cost)}"
