@@ -396,7 +396,11 @@ MISTAKES = [
     # Which routes are taken up
     KnownMistake.of(
         shared_mistakes.NO_UPDATE,
-        [in_astar({_ASTAR_TEXT["wanted"]: "known is None"}, name="no update", loses=SUBTLE)],
+        [
+            in_astar({_ASTAR_TEXT["wanted"]: "known is None"}, name="no update", loses=SUBTLE),
+            comparing(NEW, MINE),
+            comparing(NEW, G),
+        ],
         is_common=True,
         is_general=True,
     ),
@@ -561,11 +565,6 @@ MISTAKES = [
         [comparing(G), comparing(MINE)],
     ),
     KnownMistake(
-        "compares_parents_record",
-        "a new route is compared with the parent's record, not the neighbour's.",
-        [comparing(NEW, MINE, also="no_update"), comparing(NEW, G)],
-    ),
-    KnownMistake(
         "compares_estimates",
         "a new route is compared with the state being expanded, not with the neighbour's record.",
         [comparing(H, "state.h"), comparing(f"{NEW} + {H}", f"{G} + state.h")],
@@ -597,7 +596,8 @@ MISTAKES = [
     KnownMistake(
         "records_parents_cost",
         "the cost on record is the parent's, not the neighbour's dist_from_start.",
-        recording(G),
+        # With a check for stale entries, every neighbour is thrown away, which says less.
+        [in_astar(_recording(G), style=KEEPS_STALE, also="no_update"), *recording(G)],
         broader=_WRONG_COST,
     ),
     KnownMistake(
@@ -615,7 +615,11 @@ MISTAKES = [
     KnownMistake(
         "records_constant",
         "the cost that it records is always the same, not dist_from_start.",
-        [in_astar(_recording("0")), in_astar(_recording("1"))],
+        [
+            in_astar(_recording("1"), style=KEEPS_STALE),
+            in_astar(_recording("0")),
+            in_astar(_recording("1")),
+        ],
         broader=_WRONG_COST,
     ),
     KnownMistake(
@@ -681,8 +685,8 @@ MISTAKES = [
         "what is recorded as a neighbour's parent is not the state that was expanded.",
         [
             way
-            for parent in ("starting_state", "neighbor", "visited_states[state][0]", "None")
-            for way in in_both({"= (state, $cost)": f"= ({parent}, $cost)"})
+            for parent in ("visited_states[state][0]", "starting_state", "neighbor", "None")
+            for way in in_both({"= (state, $cost)": f"= ({parent}, $cost)"}, also="path_cut_short")
         ],
     ),
     # The goal
@@ -930,7 +934,7 @@ MISTAKES = [
         "a check for stale or visited states also rejects states that are neither.",
         [
             way
-            for test in (f"state != starting_state and {G} >= {MINE}", f"{G} + state.h > {MINE}")
+            for test in (f"{G} + state.h > {MINE}", f"state != starting_state and {G} >= {MINE}")
             for place in (_GOAL_TEST, _EACH)
             for way in in_both({place: f"if {test}: continue{_LINE_2}{place}"})
         ],
