@@ -92,7 +92,13 @@ class Experiments:
             return outcome
         if not second.stands_alone:
             names = listed([str(piece) for piece in suspects])
-            second.details.append(f"This is a second mistake. It stays when your {names} is right.")
+            # If the stand-in changed nothing, one mistake may still be behind both failures.
+            it = (
+                "This is a second mistake. It"
+                if second.reason != failure.reason
+                else "This failure"
+            )
+            second.details.append(f"{it} stays when your {names} is right.")
         return replace(outcome, failure=second, printed=retried.printed)
 
     def _examine_pass(
@@ -107,6 +113,8 @@ class Experiments:
         retried = rerun(pieces)
         if retried.status != "failed" or retried.ran_out_of_time:
             return outcome
+        if len(pieces) > 1:  # Warn of the piece that breaks it, not of all that have failed.
+            pieces = [piece for piece in pieces if rerun([piece]).status == "failed"] or pieces
         return replace(outcome, makes_up_for=tuple(pieces), roots=self._roots(pieces, test))
 
     def _follows_from(self, pieces: Sequence[Piece], test: RubricItem, outcome: Outcome) -> Outcome:
