@@ -6,6 +6,7 @@ import pytest
 
 from autograder.given import given_methods
 from autograder.rubric import round_shares
+from autograder.staff.catalogue import swap
 from tests.support.courses import (
     REFERENCE,
     Graded,
@@ -14,6 +15,7 @@ from tests.support.courses import (
     edit_settings,
     replace_in,
     searchlab,
+    submission,
     write_files,
 )
 
@@ -109,6 +111,18 @@ def test_a_fault_in_a_courses_test_is_the_graders(tmp_path):
     tests = Graded(course / "solution", cwd=course, status=1).tests
     outcomes = [tests[f"V.{number}"]["extra_data"]["outcome"] for number in range(20, 25)]
     assert outcomes == ["passed", *["grader_error"] * 4]
+
+
+@pytest.mark.slow
+def test_ladder_states_are_tested_on_a_dictionary_of_longer_words(tmp_path):
+    course = copy_course(tmp_path / "course", "best_first")
+    words = [f"stai{one}{other}" for one in "bcd" for other in "fgh"]
+    files = {"dictionary.txt": "\n".join(words), "ladder_problems.txt": "staibf staidh"}
+    write_files(course / "data/word_ladder", files)
+    edit_settings(course, parts__best_first__problems=["data/word_ladder/ladder_problems.txt"])
+    searchlab(course, "golden", "--parts", "best_first")
+    dearer = swap("state.py WordLadderState", "dist_from_start + 1", "dist_from_start + 2")
+    assert "III.8" in Graded(submission(tmp_path / "work", dearer), cwd=course).failed
 
 
 def test_the_methods_that_the_kit_gives_away():

@@ -10,6 +10,7 @@ from autograder.api import (
     Samples,
     best_first_search,
     drawn_ladders,
+    english_words,
     graphs,
     listed_ladders,
     search_cases,
@@ -86,8 +87,7 @@ REPEATS: graphs.Named = [
 
 def public(builder: Builder) -> Golden:
     cases = partial(search_cases, builder, best_first_search)
-    words = builder.assignment.provided("utils").english_words()
-    samples = Samples("towards warm", Ladder("cold", "warm", words))
+    ladders = smallest_first(cases(listed_ladders(builder)))
     return {
         "path": cases(graphs.PATHS),
         "lowest_f": cases(LOWEST_F + HEAP_TRAPS),
@@ -96,10 +96,22 @@ def public(builder: Builder) -> Golden:
         "repeats": cases(REPEATS),
         "edge_cases": cases(graphs.EDGE_CASES),
         "two_calls": cases(graphs.TWO_CALLS),
-        "states": samples.states(["warm", "worm", "arms"]),
-        "order": samples.order(["worm", "word", "cold"]),
-        "equality": samples.equality(["word", "worm"]),
-        "problems": smallest_first(cases(listed_ladders(builder))),
+        **_state_cases(max((case.expect.get("path", []) for case in ladders), key=len)),
+        "problems": ladders,
+    }
+
+
+def _state_cases(path: list[str]) -> Golden:
+    """Words that the dictionary lacks have no neighbours to test. Then the `path` gives others."""
+    goal, near, farther, start, aside = words = "warm", "worm", "word", "cold", "arms"
+    if len(path) > 1 and not english_words().issuperset(words):
+        goal, near, start = path[-1], path[-2], path[0]
+        farther, aside = path[-3] if len(path) > 2 else goal, start
+    samples = Samples(f"towards {goal}", Ladder(start, goal))
+    return {
+        "states": samples.states([goal, near, aside]),
+        "order": samples.order([near, farther, start]),
+        "equality": samples.equality([farther, near]),
     }
 
 
