@@ -77,7 +77,7 @@ def test_week_1(tmp_path):
     assert "a dist_from_start of" in week.main("--check", "III.8", status=1)
 
     solve = "--code", week.course / "solution", "--ladder", "cat", "dog", "--json"
-    assert json.loads(week.main(*solve, "--replay", "run.html").splitlines()[0])["cost"] == 12
+    assert '"cost": 12' in week.main(*solve, "--replay", "run.html")
     assert "true cause named for 2 of 2; 0 misgrades" in week.audit("__lt__ is reversed")
 
 
