@@ -39,6 +39,7 @@ class Result:
     leaderboard: LeaderboardEntry | None = None
     extra_credit: bool = False  # Its points are outside the total.
     follows_all: tuple[str, ...] = ()  # `follows`, and any others that must be fixed with it.
+    fault: str | None = None  # What ended the student's code, such as "exception" or "stalled".
 
     @property
     def is_fine(self) -> bool:

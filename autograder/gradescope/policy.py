@@ -15,6 +15,7 @@ from autograder.gradescope.metadata import Metadata, as_table
 from autograder.settings import LatePenalty, SubmissionLimit
 
 LATE_PERCENT = "late_penalty_percent"  # In extra_data. `searchlab batch` reads it from exports.
+DAYS_LATE = "days_late"  # Likewise.
 NOT_GRADED = "over_submission_limit"  # Likewise.
 
 _REFUSAL_OPENING = "This submission was not graded"
@@ -91,17 +92,27 @@ def with_late_penalty(
     }
 
 
+def with_days_late(
+    results: dict[str, Any], metadata: Metadata, penalty: LatePenalty
+) -> dict[str, Any]:
+    """An export has no due dates, so the days are noted here, with a penalty or without."""
+    if metadata.submitted is None or metadata.due is None:
+        return results
+    days, _ = lateness(metadata.submitted, metadata.due, penalty)
+    return results | {"extra_data": as_table(results.get("extra_data")) | {DAYS_LATE: days}}
+
+
 def lateness(submitted: datetime, due: datetime, penalty: LatePenalty) -> tuple[int, float]:
     """The days begun since the grace period ended, and the percentage that they cost."""
     # Work that is due at 23:59 is on time until the clock shows 00:00.
     overdue = submitted.replace(second=0, microsecond=0) - due
     overdue -= timedelta(minutes=penalty.grace_minutes)
-    if overdue <= timedelta(0) or not penalty.percent_per_day:
+    if overdue <= timedelta(0):
         return 0, 0
-    # The day on which the clocks go back has 25 hours. When they go forward, it still has 24.
-    zone = course_zone(penalty)
-    on_the_clock = submitted.astimezone(zone) - due.astimezone(zone)
-    overdue -= max((submitted - due) - on_the_clock, timedelta(0))
+    if zone := course_zone(penalty):
+        # The day on which the clocks go back has 25 hours. When they go forward, it still has 24.
+        on_the_clock = submitted.astimezone(zone) - due.astimezone(zone)
+        overdue -= max((submitted - due) - on_the_clock, timedelta(0))
     days = max(math.ceil(overdue / timedelta(days=1)), 1)
     return days, round(min(days * penalty.percent_per_day, penalty.max_percent), 6)
 

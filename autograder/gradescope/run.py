@@ -9,7 +9,7 @@ from autograder.assignment import load_assignment
 from autograder.errors import KitError
 from autograder.files import write_atomically
 from autograder.gradescope.metadata import read_metadata
-from autograder.gradescope.policy import course_zone, refusal, with_late_penalty
+from autograder.gradescope.policy import course_zone, refusal, with_days_late, with_late_penalty
 from autograder.grading import Grading, find_upload
 from autograder.report.gradescope import dump, grader_failure_json, results_json
 from autograder.rubric import read_rubric
@@ -37,6 +37,7 @@ class _Run:
 
         def results() -> dict[str, Any]:
             earned = results_json(grading.report(), settings)
+            earned = with_days_late(earned, metadata, settings.late_penalty)
             return with_late_penalty(earned, metadata, settings.late_penalty)
 
         def save_progress(_line: object = None) -> None:

@@ -153,4 +153,5 @@ def _result(test: RubricItem, outcome: Outcome, output: str) -> Result:
         visibility=test.visibility,
         leaderboard=outcome.leaderboard,
         extra_credit=test.extra_credit,
+        fault=outcome.failure.fault.kind if outcome.failure and outcome.failure.fault else None,
     )

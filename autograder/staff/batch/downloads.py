@@ -42,6 +42,7 @@ def read_download(paths: list[Path], gradebook: Gradebook | None) -> Classwork:
                 students=(owner,),
                 paths=tuple(file.path for file in current),
                 names=tuple(file.original or file.path.name for file in current),
+                submitted=current[0].time,
                 is_late_in_canvas=any(file.is_late for file in current),
                 is_guess=bool(guess),
                 note=f"It is the latest of {attempts} attempts." if attempts > 1 else "",

@@ -12,7 +12,7 @@ import yaml
 
 from autograder.errors import KitError
 from autograder.gradescope.metadata import as_table, as_tables, as_time
-from autograder.gradescope.policy import LATE_PERCENT, NOT_GRADED, lateness
+from autograder.gradescope.policy import DAYS_LATE, LATE_PERCENT, NOT_GRADED, course_zone, lateness
 from autograder.results import total
 from autograder.settings import LatePenalty
 from autograder.staff.batch.records import (
@@ -27,7 +27,7 @@ from autograder.staff.batch.spreadsheet import Line, as_number, read_table
 
 _METADATA_NAMES = ("submission_metadata.yml", "submission_metadata.csv")
 _LATENESS = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
-_LATENESS_UNKNOWN = "The export does not say if it was late, so it has no late penalty."
+LATENESS_UNKNOWN = "The export does not say if it was late, so it has no late penalty."
 _ON_AN_ORDINARY_DAY = datetime(2001, 6, 1, tzinfo=timezone.utc)  # No clocks change for months.
 _NULLS = ("", "~", "null", "Null", "NULL")
 _BINARY_TAGS = ("!binary", "tag:yaml.org,2002:binary")
@@ -66,17 +66,60 @@ def _from_yaml(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
         students = tuple(_student(person, label) for person in as_tables(record.get("submitters")))
         # Only a run of this kit that came as far as the tests has looked at the time.
         is_timed = extra_data.get("version") or LATE_PERCENT in extra_data
+        percent = _late_percent_in(results)
+        earlier = _marks(record.get("score") or results.get("score"), results, percent)
+        submitted = _time(record.get("created_at"), penalty)
+        days = _days_late(extra_data, percent, penalty) if is_timed else None
         yield Submission(
             label,
             students or (Student(label),),
-            earlier=_marks(record.get("score") or results.get("score"), results),
+            earlier=earlier,
             earlier_out_of=total(
                 as_number(test.get("max_score")) or 0 for test in as_tables(results.get("tests"))
             ),
-            late_percent=min(max(as_number(extra_data.get(LATE_PERCENT)) or 0, 0), 100),
+            submitted=submitted,
+            days_late=days,
+            late_percent=percent,
+            better_attempt=_better_attempt(record, earlier, penalty) if percent or days else None,
             is_over_the_limit=NOT_GRADED in extra_data,
-            doubt=_LATENESS_UNKNOWN if penalty.percent_per_day and not is_timed else "",
+            doubt=LATENESS_UNKNOWN if penalty.percent_per_day and not is_timed else "",
         )
+
+
+def _late_percent_in(results: dict[str, Any]) -> float:
+    return min(max(as_number(as_table(results.get("extra_data")).get(LATE_PERCENT)) or 0, 0), 100)
+
+
+def _days_late(extra_data: dict[str, Any], percent: float, penalty: LatePenalty) -> int | None:
+    """As noted on Gradescope. Where only the penalty was noted, that tells, below its cap."""
+    if (days := as_number(extra_data.get(DAYS_LATE))) is not None:
+        return int(days)
+    if penalty.percent_per_day and percent < penalty.max_percent:
+        days = round(percent / penalty.percent_per_day, 3)
+        return int(days) if days.is_integer() else None
+    return None
+
+
+def _time(text: object, penalty: LatePenalty) -> datetime | None:
+    """On the course's clock, if the settings name one."""
+    time = as_time(text)
+    return time.astimezone(course_zone(penalty)) if time and penalty.timezone else time
+
+
+def _better_attempt(
+    record: dict[str, Any], active: Marks | None, penalty: LatePenalty
+) -> tuple[float, datetime] | None:
+    """The best attempt before the active one, if it scored more. A history has later ones too."""
+    submitted, better = as_time(record.get("created_at")), []
+    for attempt in map(_without_colons, as_tables(record.get("history"))):
+        results = as_table(attempt.get("results"))
+        score = as_number(attempt.get("score") or results.get("score"))
+        time = _time(attempt.get("created_at"), penalty)
+        if score is None or time is None or NOT_GRADED in as_table(results.get("extra_data")):
+            continue
+        if active and submitted and time < submitted and score > active.total:
+            better.append((score, time))
+    return max(better, default=None)
 
 
 def _without_colons(record: object) -> dict[str, Any]:
@@ -90,14 +133,21 @@ def _student(submitter: object, label: str) -> Student:
     return Student(name or email or label, sid, email)
 
 
-def _marks(score: object, results: dict[str, Any]) -> Marks | None:
+def _marks(score: object, results: dict[str, Any], late_percent: float) -> Marks | None:
     if (number := as_number(score)) is None:
         return None
-    tests = (
-        (one_line(test.get("number") or test.get("name")), as_number(test.get("score")) or 0.0)
-        for test in as_tables(results.get("tests"))
+    scores, partial, awarded = [], [], []
+    for test in as_tables(results.get("tests")):
+        id = one_line(test.get("number") or test.get("name"))
+        earned = as_number(test.get("score")) or 0.0
+        scores.append((id, earned))
+        if 0 < earned < (as_number(test.get("max_score")) or 0):
+            partial.append(id)
+        if as_table(test.get("extra_data")).get("outcome") == "awarded":
+            awarded.append(id)
+    return make_marks(
+        number, scores, late_percent=late_percent, partial=tuple(partial), awarded=tuple(awarded)
     )
-    return make_marks(number, tests)
 
 
 def _from_csv(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
@@ -115,32 +165,36 @@ def _from_csv(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
         score = line.get("Total Score")
         if score.upper() not in ("", "N/A") and as_number(score) is None:
             raise KitError(f'{line.place}: the score "{score}" is not a number. Export it again.')
-        percent = _late_percent(line, penalty) if penalty.percent_per_day else 0
+        days, percent = _lateness(line, penalty) or (None, 0)
         submission = Submission(
             label,
             (student,),
-            earlier=_marks(score, {}),
+            earlier=_marks(score, {}, percent),
             earlier_out_of=as_number(line.get("Max Points")),
-            late_percent=percent or 0,
-            doubt=_LATENESS_UNKNOWN if percent is None else "",
+            submitted=_time(line.get("Submission Time"), penalty),
+            days_late=days,
+            late_percent=percent,
+            doubt=LATENESS_UNKNOWN if penalty.percent_per_day and days is None else "",
         )
         if group := groups.get(label):  # As on Gradescope, one partner's extension counts for all.
-            least_late = min(group, submission, key=lambda each: each.late_percent)
+            least_late = min(group, submission, key=lambda each: each.days_late or 0)
             submission = replace(least_late, students=(*group.students, student))
         groups[label] = submission
     yield from groups.values()
 
 
-def _late_percent(line: Line, penalty: LatePenalty) -> float | None:
-    """None if the line does not say."""
+def _lateness(line: Line, penalty: LatePenalty) -> tuple[int, float] | None:
+    """The days and the percentage. None if the line does not say."""
     if not (text := line.get("Lateness (H:M:S)", "Lateness")):
         return None
     if not (found := _LATENESS.fullmatch(text)):
+        if not penalty.percent_per_day:  # No grade depends on it.
+            return None
         raise KitError(f'{line.place}: the lateness "{text}" is not H:M:S. Export it again.')
     hours, minutes, seconds = map(int, found.groups("0"))
     late_by = timedelta(hours=hours, minutes=minutes, seconds=seconds)
     submitted = as_time(line.get("Submission Time")) or _ON_AN_ORDINARY_DAY + late_by
-    return lateness(submitted, submitted - late_by, penalty)[1]
+    return lateness(submitted, submitted - late_by, penalty)
 
 
 def _yaml_records(path: Path) -> Iterator[tuple[str, Any]]:

@@ -20,10 +20,10 @@ from autograder.files import write_atomically
 from autograder.gradescope.policy import less_percent
 from autograder.grading import find_upload
 from autograder.judging.faults import MISSING_FILE, TODO
-from autograder.report.text import score_warnings
-from autograder.results import LeaderboardEntry, Report, Result, total
+from autograder.results import LeaderboardEntry, Report, total
+from autograder.staff.batch.doubts import Doubt, Kind, doubts_in, stops_of
 from autograder.staff.batch.history import Outcome
-from autograder.staff.batch.records import Submission, make_marks, one_line
+from autograder.staff.batch.records import Marks, Submission, make_marks, one_line
 from autograder.staff.pool import grade_many, usable_cores
 from autograder.uploads.finder import Upload, not_found
 
@@ -34,9 +34,9 @@ Verdict = Report | Exception | None
 
 _CANNOT_CHANGE_A_GRADE = {"__pycache__", "staff", "packaged"}
 _NOTHING_FOUND = Upload({}, {}, {})
-_OVER_THE_LIMIT = (
-    "Gradescope refused it as over the submission limit, so its earlier score stands. To regrade "
-    "the work that earned that score, make it the active submission and export again."
+_OVER_THE_LIMIT = Doubt(
+    Kind.OVER_THE_LIMIT,
+    "Gradescope refused it as over the submission limit, so its earlier score stands.",
 )
 
 
@@ -124,14 +124,8 @@ def _grader_errors(report: Report) -> list[str]:
     return [result.id for result in report.results if result.status == "grader_error"]
 
 
-def _stops(report: Report) -> set[str]:
-    """The ways in which the code was stopped, if it lost any points."""
-    statuses = {result.status for result in report.results if result.score < result.points}
-    return {*report.stops, *["deadline"] * ("not_run" in statuses)} if statuses else set()
-
-
 def _was_cut_short(report: Report) -> bool:
-    return bool(_stops(report)) and not _grader_errors(report)
+    return bool(stops_of(report)) and not _grader_errors(report)
 
 
 class _Stored(msgspec.Struct):
@@ -196,9 +190,10 @@ class Tally:
         if verdict is None:
             return Outcome("no submission")
         if isinstance(verdict, Exception):
-            return Outcome("not graded", doubts=(one_line(verdict),))
+            return Outcome("not graded", doubts=(Doubt(Kind.NOT_GRADED, one_line(verdict)),))
         if broken := _grader_errors(verdict):
-            return Outcome("not graded", doubts=(f"The grader failed in test {broken[0]}.",))
+            doubt = Doubt(Kind.NOT_GRADED, f"The grader failed in test {broken[0]}.", broken[0])
+            return Outcome("not graded", doubts=(doubt,))
 
         self.sample = self.sample or verdict
         mistakes: dict[str, tuple[str, str, str]] = {}
@@ -213,36 +208,27 @@ class Tally:
                 self.found_by[mistake][test] += 1
             if entry := result.leaderboard:
                 self.leaderboard.setdefault(submission, {})[entry.name] = entry
-        scores = ((result.id, result.score) for result in verdict.results)
         left_out = set(map(not_found, self.optional_files))
         problems = [problem for problem in upload.problems.values() if problem not in left_out]
         return Outcome(
             "file problem" if problems else "graded",
-            make_marks(less_percent(verdict.score, submission.late_percent), scores),
+            _marks(verdict, upload, submission.late_percent),
             tuple(total(result.score for result in verdict.of_part(part)) for part in self.parts),
             total(result.score for result in verdict.results if result.extra_credit),
             tuple(mistakes.values()),
-            tuple(dict.fromkeys([*problems, *_doubts(verdict)])),
+            (*(Doubt(Kind.FILES, text) for text in dict.fromkeys(problems)), *doubts_in(verdict)),
         )
 
 
-def _doubts(report: Report) -> Iterator[str]:
-    yield from score_warnings(report)[:1]
-    stops = _stops(report)
-    if stops & {"deadline", "crash"}:
-        what = "ran out of time" if "deadline" in stops else "crashed Python"
-        yield f"It {what} in two tries. If this machine was overloaded, delete cache/ and rerun."
-    if flags := [f"{result.id}, {flag}" for result in report.results for flag in result.flags]:
-        more = f" There are {len(flags)} such counts." if flags[1:] else ""
-        yield f"It may not really search. In {flags[0]}{more}"
-    for part, title in report.part_titles.items():
-        if "deadline" not in stops and (failed := _fails_only_in_hiding(report.of_part(part))):
-            part_name = title.partition(":")[0]
-            yield f"{part_name} passes every visible test, but not the hidden {', '.join(failed)}."
-
-
-def _fails_only_in_hiding(results: list[Result]) -> list[str]:
-    """As answers do that were written for the public problems."""
-    visible = {result.status for result in results if not result.hidden} - {"skipped"}
-    failed = [result.id for result in results if result.status == "failed" and not result.follows]
-    return failed if visible == {"passed"} else []
+def _marks(report: Report, upload: Upload, late_percent: float) -> Marks:
+    results = report.results
+    return make_marks(
+        less_percent(report.score, late_percent),
+        ((result.id, result.score) for result in results),
+        late_percent=late_percent,
+        partial=tuple(result.id for result in results if 0 < result.score < result.points),
+        awarded=tuple(result.id for result in results if result.status == "awarded"),
+        work=hashlib.sha256(msgspec.msgpack.encode(upload.sources, order="sorted")).hexdigest()[
+            :12
+        ],
+    )

@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec.structs import replace
+
 from autograder.errors import KitError
 from autograder.staff.batch.adjustments import Adjustment
+from autograder.staff.batch.changes import Grade, explain
+from autograder.staff.batch.doubts import Doubt
 from autograder.staff.batch.identity import could_be
 from autograder.staff.batch.ledger import Entry, Ledger
 from autograder.staff.batch.records import Marks, Student, highest, some_of
@@ -24,7 +28,7 @@ class Outcome:
     extra_credit: float | None = None  # How much of that is outside the total.
     # The id of each, its cause in words, and the first test that found it.
     mistakes: tuple[tuple[str, str, str], ...] = ()
-    doubts: tuple[str, ...] = ()  # What a person has to check.
+    doubts: tuple[Doubt, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +37,9 @@ class Row:
 
     seat: Seat
     outcome: Outcome
-    before: Marks | None  # What the new grade is compared with.
+    before: Grade | None  # What the total is compared with.
+    why: tuple[str, ...]  # How the total came from that, and what a kept grade stands in for.
+    is_news: bool  # The comparison is this run's, and not one that an earlier run made.
     grade: Marks | None  # The new one, or an earlier one that is kept.
     adjustment: Adjustment | None
     total: float | None  # What counts.
@@ -52,17 +58,15 @@ class Row:
 
     @property
     def change(self) -> float:
-        """How far the regrade is from the earlier grade, whether or not that one is kept."""
-        if self.before is None or self.outcome.marks is None:
+        if self.before is None or self.total is None:
             return 0
-        return round(self.outcome.marks.total - self.before.total, 2)
+        return round(self.total - self.before.total, 2)
 
     @property
     def changed_tests(self) -> list[str]:
         """Each test whose score differs, such as "III.4: 0 to 3", greatest change first."""
-        old, new = (
-            dict(marks.tests if marks else ()) for marks in (self.before, self.outcome.marks)
-        )
+        earlier = self.before.marks if self.before else None
+        old, new = (dict(marks.tests if marks else ()) for marks in (earlier, self.outcome.marks))
         if old.keys().isdisjoint(new):  # Only a total is known, or another grader gave it.
             return []
         change = {test: abs(new.get(test, 0) - old.get(test, 0)) for test in new | old}
@@ -88,6 +92,8 @@ class History:
     # The gradebook's points for each of ours. None if its total differs, and is not scaled to.
     scale: float | None
     full_marks: float  # With any extra credit. Canvas's grade is taken to be no higher.
+    voided: tuple[str, ...] = ()  # The ids of the tests.
+    now: str = ""  # The time of this run.
 
     def absent(self, seats: list[Seat]) -> list[Student]:
         """Those with a grade to keep or an adjustment who are not in this run.
@@ -133,9 +139,6 @@ class History:
         is_deducted = is_late or bool(
             work.late_percent and in_gradebook and not _is_same(in_gradebook, work.earlier)
         )
-        before = work.earlier or own.grade or (None if is_deducted else in_gradebook)
-        if self.against is not None:
-            before = other.grade
 
         floor = highest(own.kept, work.earlier) if work.is_over_the_limit else own.kept
         if self.keep_higher:
@@ -150,6 +153,22 @@ class History:
         if adjustment and (grade or (adjustment.points and outcome.status == "no submission")):
             total = adjustment.apply(outcome.marks, grade)
             adjusted = tuple(sorted({*adjusted, total}))
+
+        # The grade from elsewhere that this run is compared with, after any that led to it.
+        outside: tuple[Grade, ...] = ()
+        if self.against is not None:
+            outside = other.history
+        elif work.earlier:
+            outside = (Grade(work.earlier.total, work.earlier, when="On Gradescope"),)
+        elif in_gradebook and not is_deducted and not own.history:
+            outside = (Grade(in_gradebook.total, in_gradebook, when="In the gradebook"),)
+        history = own.history or outside
+        before, why, is_news = outside[-1] if outside else None, tuple[str, ...](), True
+        if total is not None:
+            now = self._grade(total, outcome.marks, grade, adjustment)
+            before, why, is_news = self._compare(now, own.history, before)
+            why += self._without_keeping(now, outcome.marks)
+            history = self._extended(history, now)
 
         keeps_canvas = self.keep_higher or own.is_kept_in_canvas
         is_held_back = keeps_canvas and self._could_lower(seat, total, is_deducted)
@@ -167,8 +186,50 @@ class History:
             is_kept_in_canvas=is_held_back or own.is_kept_in_canvas,
             first_run=own.first_run,
             last_run=self.own.next_run,
+            history=history,
         )
-        return Row(seat, outcome, before, grade, adjustment, total, entry, is_held_back)
+        return Row(
+            seat, outcome, before, why, is_news, grade, adjustment, total, entry, is_held_back
+        )
+
+    def _grade(
+        self, total: float, regrade: Marks | None, marks: Marks | None, change: Adjustment | None
+    ) -> Grade:
+        if change and regrade and change.apply(regrade) > change.apply(marks):
+            marks = regrade  # An extension has lifted it above the grade that was kept.
+        return Grade(total, marks, change, self.now, is_kept=marks is not regrade)
+
+    def _compare(
+        self, now: Grade, history: tuple[Grade, ...], outside: Grade | None
+    ) -> tuple[Grade | None, tuple[str, ...], bool]:
+        """The grade before, the reasons for the change, and whether this run has made it.
+
+        A run that changes nothing goes on showing the student's last change.
+        """
+        if self.against is not None or not history or (outside and outside.total != now.total):
+            before = outside
+        elif history[-1].total == now.total and history[1:]:
+            return history[-2], history[-1].why, False
+        else:
+            before = history[-1]
+        if before is None or before.total == now.total:
+            return before, (), True
+        return before, explain(before, now, self.voided), True
+
+    def _without_keeping(self, now: Grade, regrade: Marks | None) -> tuple[str, ...]:
+        if not now.is_kept or regrade is None:
+            return ()
+        total = now.adjustment.apply(regrade) if now.adjustment else regrade.total
+        reasons = explain(now, Grade(total, regrade, now.adjustment), self.voided)
+        return (" ".join([f"Keeps {now.total:g}. The regrade would give {total:g}.", *reasons]),)
+
+    def _extended(self, history: tuple[Grade, ...], now: Grade) -> tuple[Grade, ...]:
+        if not history:
+            return (now,)
+        if history[-1].total != now.total:
+            return (*history, replace(now, why=explain(history[-1], now, self.voided)))
+        # The total is the same, but the next change is to be explained from what it is made of now.
+        return (*history[:-1], replace(now, when=history[-1].when, why=history[-1].why))
 
     def _could_lower(self, seat: Seat, total: float | None, is_deducted: bool) -> bool:
         """Is their grade in Canvas one that this total cannot be compared with?

@@ -10,13 +10,15 @@ from msgspec.structs import replace
 
 from autograder.errors import KitError
 from autograder.files import write_atomically
+from autograder.gradescope.policy import less_percent
 from autograder.staff.batch.adjustments import Adjustment
+from autograder.staff.batch.changes import Grade
 from autograder.staff.batch.identity import recognise
-from autograder.staff.batch.records import Marks, Student, highest, make_marks
+from autograder.staff.batch.records import Marks, Student, compacted, highest
 from autograder.staff.batch.roster import Seat, key_of
 from autograder.staff.batch.spreadsheet import read_table
 
-# Format 2 added `Entry.adjusted` and the header's fields; format 3, the rest of `Entry`.
+# Format 2 added `Entry.adjusted` and the header's fields; format 3, the rest of `Entry` and `Marks`.
 FORMAT = 3
 LEDGER = "ledger.jsonl"
 
@@ -35,6 +37,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     # The first and the last run that had them. Two who were in one run are two people.
     first_run: int = 0
     last_run: int = 0
+    history: tuple[Grade, ...] = ()  # Each total that has counted, oldest first.
 
 
 class _Header(msgspec.Struct, omit_defaults=True):
@@ -78,6 +81,7 @@ def _merged(key: str, entries: list[Entry]) -> Entry:
         student = entry.student.completed_by(student)
     grade = entries[-1].grade
     best = highest(grade, *(marks for entry in entries for marks in (entry.grade, entry.best)))
+    by_age = sorted(entries, key=lambda entry: entry.last_run)
     return Entry(
         key,
         grade,
@@ -89,6 +93,7 @@ def _merged(key: str, entries: list[Entry]) -> Entry:
         any(entry.is_kept_in_canvas for entry in entries),
         min(entry.first_run for entry in entries),
         max(entry.last_run for entry in entries),
+        tuple(grade for entry in by_age for grade in entry.history),
     )
 
 
@@ -117,7 +122,11 @@ def read_ledger(folder: Path) -> Ledger:
             "or give a new --out folder."
         ) from error
     if header.format < 3:
-        by_key = _with_students(by_key, folder)
+        adjustments = {one.key: one for one in header.adjustments or []}
+        by_key = {
+            key: _with_history(entry, adjustments.get(key))
+            for key, entry in _with_students(by_key, folder).items()
+        }
     return Ledger(by_key, header.adjustments, header.written)
 
 
@@ -127,9 +136,33 @@ def write_ledger(folder: Path, ledger: Ledger) -> None:
 
 
 def _compact(entry: Entry) -> Entry:
-    every = (entry.grade, entry.best, entry.kept)
-    grade, best, kept = (marks and make_marks(marks.total, marks.tests) for marks in every)
-    return replace(entry, grade=grade, best=best, kept=kept)
+    grade, best, kept = map(compacted, (entry.grade, entry.best, entry.kept))
+    history = tuple(replace(one, marks=compacted(one.marks)) for one in entry.history)
+    return replace(entry, grade=grade, best=best, kept=kept, history=history)
+
+
+def _with_history(entry: Entry, adjustment: Adjustment | None) -> Entry:
+    """Formats 1 and 2 have the last grade, but not its final total or its late penalty."""
+    grade, best, kept = map(_with_late_percent, (entry.grade, entry.best, entry.kept))
+    entry = replace(entry, grade=grade, best=best, kept=kept)
+    if adjustment and (grade or entry.adjusted):
+        total = adjustment.apply(grade)
+    elif grade:
+        total = grade.total
+    else:
+        return entry
+    return replace(entry, history=(Grade(total, grade, adjustment, "An earlier run"),))
+
+
+def _with_late_percent(marks: Marks | None) -> Marks | None:
+    earned = round(sum(score for _, score in marks.tests), 2) if marks else 0
+    if marks is None or not 0 <= marks.total < earned:
+        return marks
+    # The total was rounded, so take the plainest percentage that gives it.
+    exact = 100 * (1 - marks.total / earned)
+    plain = (round(exact, digits) for digits in range(3))
+    percent = next((one for one in plain if less_percent(earned, one) == marks.total), exact)
+    return replace(marks, late_percent=percent)
 
 
 def _with_students(entries: dict[str, Entry], folder: Path) -> dict[str, Entry]:

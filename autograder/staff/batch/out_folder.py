@@ -15,7 +15,8 @@ from autograder.staff.batch.ledger import LEDGER, Ledger, is_results_folder, wri
 from autograder.staff.batch.records import some_of
 
 _SHEETS = ("grades.csv", "changes.csv", "similar.csv", "files.csv", "canvas.csv", "unmatched.csv")
-OUTPUTS = (*_SHEETS, "report.html", "feedback")
+PAGES = "report-pages"
+OUTPUTS = (*_SHEETS, "report.html", PAGES, "feedback")
 _OURS = (*OUTPUTS, LEDGER, "cache", "edited", ".lock", ".unpacked", f".*{DRAFT_SUFFIX}")
 
 
@@ -71,8 +72,9 @@ class Drafts:
     def publish(self, last: Ledger) -> list[str]:
         """Put them in place of the last run's. Return a warning if any edit is set aside."""
         self._check_closed()
-        # A sheet or feedback that this run does not write would go on showing an old grade.
+        # A sheet, page or feedback that this run does not write would go on showing an old grade.
         old = [f"feedback/{path.name}" for path in self._out.glob("feedback/*.txt")]
+        old += [f"{PAGES}/{path.name}" for path in self._out.glob(f"{PAGES}/*.html")]
         if last.written:  # Format 1 has no digests, so there any file may be ours, and edited.
             old = [name for name in old if name in last.written]
         edited = []

@@ -2,10 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 
 from autograder.report.text import render
 from autograder.results import Report
+from autograder.staff.batch.doubts import Doubt, Kind
+from autograder.staff.batch.gradescope import LATENESS_UNKNOWN
 from autograder.staff.batch.grading import Tally, Verdict
 from autograder.staff.batch.history import Row
 from autograder.staff.batch.records import Student
@@ -18,7 +22,7 @@ _WHO = ("name", "sid", "email", "canvas_id", "submission")
 _LONGEST_NAME_BYTES = 150
 
 
-def feedback_paths(seats: list[Seat]) -> dict[str, str]:
+def file_stems(seats: list[Seat]) -> dict[str, str]:
     """By seat key: names that any file system takes, and that differ in more than case."""
     names, taken = {}, Counter[str]()
     for seat in seats:
@@ -28,7 +32,7 @@ def feedback_paths(seats: list[Seat]) -> dict[str, str]:
         stem = plain.decode(errors="ignore") or "student"
         taken[stem.casefold()] += 1
         count = taken[stem.casefold()]
-        names[seat.key] = f"feedback/{stem}{f'-{count}' * (count > 1)}.txt"
+        names[seat.key] = stem if count == 1 else f"{stem}-{count}"
     return names
 
 
@@ -69,27 +73,44 @@ def grades_csv(rows: list[Row], tally: Tally) -> str:
             row.late_percent or (row.adjustment.late_percent if row.adjustment else None),
             row.outcome.marks.total if row.is_kept and row.outcome.marks else None,
             row.outcome.status,
-            " ".join([*doubts_about(row), *remarks_on(row)]),
+            " ".join([*(doubt.text for doubt in doubts_about(row)), *remarks_on(row)]),
             (row.adjustment.points or None) if row.adjustment else None,
             row.adjustment.reason if row.adjustment else "",
             *(row.outcome.extra_credit for _ in extra),
+            time_text(row.seat.submission.submitted),
+            row.seat.submission.days_late,
         )
         for row in rows
     )
-    return table_text((*_WHO, *tally.parts, *ending, *extra), lines)
+    return table_text((*_WHO, *tally.parts, *ending, *extra, "submitted", "days_late"), lines)
+
+
+def time_text(time: datetime | None) -> str:
+    return time.isoformat(" ", "seconds") if time else ""
+
+
+def changed(rows: list[Row]) -> list[Row]:
+    """This run's changes first, and those who lose most at the top."""
+    return sorted(
+        (row for row in rows if row.before and row.why),
+        key=lambda row: (not row.is_news, row.change),
+    )
 
 
 def changes_csv(rows: list[Row]) -> str:
     lines = (
         (
             *_who(row),
-            *(row.before.total, row.outcome.marks.total, row.change, row.total),
+            row.before.total,
+            row.outcome.marks.total if row.outcome.marks else None,
+            *(row.change, row.total),
             "; ".join(row.changed_tests),
+            " ".join(row.why),
         )
-        for row in sorted(rows, key=lambda row: row.change)
-        if row.change and row.before and row.outcome.marks
+        for row in changed(rows)
+        if row.before
     )
-    return table_text((*_WHO, "before", "regraded", "change", "total", "tests"), lines)
+    return table_text((*_WHO, "before", "regraded", "change", "total", "tests", "why"), lines)
 
 
 def canvas_csv(rows: list[Row], column: str, scale: float) -> str:
@@ -128,23 +149,40 @@ def similar_csv(pairs: list[Pair], students_of: dict[str, list[Student]]) -> str
     return table_text((*header, "other_term"), lines)
 
 
-def doubts_about(row: Row) -> list[str]:
+def doubts_about(row: Row) -> list[Doubt]:
     """What a person has to check before the grade is published."""
-    doubts = [*row.outcome.doubts, row.seat.submission.doubt, row.seat.unmatched]
+    return [*row.outcome.doubts, *_doubts_besides_the_code(row)]
+
+
+def _doubts_besides_the_code(row: Row) -> Iterator[Doubt]:
+    work, adjustment = row.seat.submission, row.adjustment
+    if work.doubt == LATENESS_UNKNOWN:
+        if not adjustment or adjustment.late_percent is None:
+            yield Doubt(Kind.LATENESS, work.doubt)
+    elif work.doubt:
+        yield Doubt(Kind.IDENTITY, work.doubt)
+    if row.seat.unmatched:
+        yield Doubt(Kind.IDENTITY, row.seat.unmatched)
+    if work.better_attempt and work.earlier:
+        score, time = work.better_attempt
+        if not adjustment or (row.total or 0) < score:
+            yield Doubt(
+                Kind.LATE_RESUBMISSION,
+                f"This late submission scored {work.earlier.total:g} on Gradescope. "
+                f"The one of {time:%Y-%m-%d %H:%M} ({time.tzinfo}) scored {score:g}.",
+            )
     if row.is_held_back and (member := row.seat.member):
         is_number = as_number(member.score) is not None
-        doubts.append(
+        yield Doubt(
+            Kind.CANVAS,
             f"Left out of canvas.csv, as an import could lower it: Canvas shows {member.score}"
-            + (" after any late deduction. " if is_number else ", which is not a number. ")
-            + "Enter this total by hand if it is above the score that was entered there."
+            + (" after any late deduction." if is_number else ", which is not a number."),
         )
-    if row.adjustment and row.total is None:
-        doubts.append("There is no grade to adjust.")
-    elif row.adjustment and row.is_kept:
-        doubts.append(
-            "An earlier grade is kept and adjusted. Check that it was not adjusted before."
-        )
-    return list(filter(None, doubts))
+    if adjustment and row.total is None:
+        yield Doubt(Kind.ADJUSTMENT, "There is no grade to adjust.")
+    elif adjustment and row.is_kept:
+        text = "An earlier grade is kept and adjusted. Check that it was not adjusted before."
+        yield Doubt(Kind.ADJUSTMENT, text)
 
 
 def remarks_on(row: Row) -> list[str]:

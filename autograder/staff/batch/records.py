@@ -3,7 +3,9 @@
 import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -15,10 +17,21 @@ class Marks(msgspec.Struct, frozen=True, omit_defaults=True):
 
     total: float  # After any late penalty, and before any adjustment.
     tests: tuple[TestScore, ...] = ()  # By test id; empty where only the total is known.
+    late_percent: float = 0
+    partial: tuple[str, ...] = ()  # The tests that failed, but earned some of their points.
+    awarded: tuple[str, ...] = ()  # The tests that failed, but whose points everyone gets.
+    work: str = ""  # A digest of the graded files, where it is known.
+
+    def has_failed(self, test: str) -> bool:
+        return test in self.partial or ((test, 0) in self.tests and test not in self.awarded)
 
 
-def make_marks(total: float, tests: Iterable[TestScore]) -> Marks:
-    return Marks(total, tuple(map(_shared, tests)))
+def make_marks(total: float, tests: Iterable[TestScore], **details: Any) -> Marks:
+    return Marks(total, tuple(map(_shared, tests)), **details)
+
+
+def compacted(marks: Marks | None) -> Marks | None:
+    return marks and msgspec.structs.replace(marks, tests=tuple(map(_shared, marks.tests)))
 
 
 def highest(*candidates: Marks | None) -> Marks | None:
@@ -62,7 +75,11 @@ class Submission:
     names: tuple[str, ...] = ()  # In a download: what the student called each.
     earlier: Marks | None = None  # What the export says that it scored.
     earlier_out_of: float | None = None
+    submitted: datetime | None = None
+    days_late: int | None = None  # None where the input does not say.
     late_percent: float = 0
+    # If it is late and an earlier attempt scored more on Gradescope: that score, and its time.
+    better_attempt: tuple[float, datetime] | None = None
     is_late_in_canvas: bool = False  # Canvas then applies its own late policy.
     is_over_the_limit: bool = False  # Gradescope refused it, so `earlier` is what counts.
     is_guess: bool = False  # Its name could also be read as another student's.

@@ -5,7 +5,8 @@ import contextlib
 import itertools
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from datetime import datetime
 from pathlib import Path
 
 from autograder.assignment import Assignment
@@ -16,10 +17,10 @@ from autograder.staff.batch.grading import Tally, Verdict, find_work, grade_all
 from autograder.staff.batch.history import History, Row
 from autograder.staff.batch.ledger import Ledger, is_results_folder, read_ledger, write_ledger
 from autograder.staff.batch.out_folder import OUTPUTS, Drafts, working_in
-from autograder.staff.batch.page import report_html
+from autograder.staff.batch.page import Pages
 from autograder.staff.batch.reader import read_class
 from autograder.staff.batch.records import some_of
-from autograder.staff.batch.roster import Gradebook, handed_in_twice, seat_class
+from autograder.staff.batch.roster import Gradebook, Seat, handed_in_twice, seat_class
 from autograder.staff.batch.similarity import Author, Comparison
 from autograder.staff.batch.spreadsheet import table_text
 from autograder.uploads.finder import Upload
@@ -74,9 +75,12 @@ class _Run:
             {one.key: one for one in self._adjustments or []},
             self._scale(),
             full_marks=round(assignment.total_points + assignment.extra_points, 2),
+            voided=tuple(id for id, weight in assignment.settings.weights.items() if weight == 0),
+            now=f"{datetime.now():%Y-%m-%d %H:%M}",
         )
         self._absent = self._history.absent(self._seats)
-        self._feedback = outputs.feedback_paths(self._seats)
+        self._stems = outputs.file_stems(self._seats)
+        self._pages = Pages(assignment, self._seats, self._stems, options.path, self._files)
         parts, extra = assignment.parts, assignment.extra_credit
         needed = {name for part in parts if part.id not in extra for name in part.files}
         optional = frozenset(assignment.student_files) - needed
@@ -161,7 +165,9 @@ class _Run:
             for seat in by_submission[submission]:
                 row = rows[seat.key] = self._history.settle(seat, outcome)
                 text = outputs.feedback_text(row, upload, verdict, self._options.show_hidden)
-                self._drafts.add(self._feedback[seat.key], text)
+                self._drafts.add(f"feedback/{self._stems[seat.key]}.txt", text)
+                page = self._pages.student(row, upload, verdict)
+                self._drafts.add(self._pages.paths[seat.key], page)
                 advance()
 
         with _progress(len(self._seats)) as advance:
@@ -184,12 +190,11 @@ class _Run:
         if self._gradebook:
             add("canvas.csv", outputs.canvas_csv(rows, self._gradebook.column, history.scale or 1))
             add("unmatched.csv", outputs.unmatched_csv(rows))
-        page = report_html(
+        self._about_some = self._warnings_about_students(rows)
+        page = self._pages.report(
             *(rows, tally, self._comparison, self._pairs),
-            title=self._assignment.settings.title,
-            part_names={part.id: part.heading for part in self._assignment.parts},
             warnings=self._warnings,
-            feedback=self._feedback,
+            warnings_about=self._about_some,
         )
         add("report.html", page)
 
@@ -221,33 +226,41 @@ class _Run:
         has_earlier = any(row.before or (row.seat.member and row.seat.member.score) for row in rows)
         if history.keep_higher and history.against is None and not has_earlier:
             yield "--keep-higher found no earlier grades. Name an earlier run with --against."
-        most = history.full_marks
-        about_some: dict[str, Sequence[object]] = {
+        if self._absent:
+            yield (
+                "A kept grade or an adjustment is saved, but not used, as this run does not have "
+                f"{some_of(self._absent)}."
+            )
+        yield from sample.host_notes if sample else ()
+
+    def _warnings_about_students(self, rows: list[Row]) -> dict[str, list[Seat]]:
+        """Each is a sentence that their names complete."""
+        history = self._history
+        about = {
             "The --against run has no grade for": [
-                row.seat.student
+                row.seat
                 for row in rows
                 if history.against is not None and row.outcome.marks and row.before is None
             ],
-            f"A kept or adjusted grade is above this run's {most:g} points for": [
-                row.seat.student for row in rows if (row.total or 0) > most
+            f"A kept or adjusted grade is above this run's {history.full_marks:g} points for": [
+                row.seat for row in rows if (row.total or 0) > history.full_marks
             ],
-            "There is more than one submission, each with its own row, for": sorted(
-                {str(seat.student) for seat in handed_in_twice(self._seats)}
-            ),
-            "A kept grade or an adjustment is saved, but not used, as this run does not have": (
-                self._absent
+            "There is more than one submission, each with its own row, for": (
+                handed_in_twice(self._seats)
             ),
         }
-        yield from (f"{text} {some_of(who)}." for text, who in about_some.items() if who)
-        yield from sample.host_notes if sample else ()
+        return {text: seats for text, seats in about.items() if seats}
 
     def print_summary(self, rows: list[Row]) -> None:
         statuses = Counter(row.outcome.status for row in rows).most_common()
         print("; ".join(f"{name}: {count}" for name, count in statuses).capitalize() + ".")
         print(f"Distinct submissions run through the grader this time: {self._gradings}.")
         if any(row.before for row in rows):
-            up, down = sum(row.change > 0 for row in rows), sum(row.change < 0 for row in rows)
+            news = [row.change for row in rows if row.is_news]
+            up, down = sum(change > 0 for change in news), sum(change < 0 for change in news)
             print(f"Against the earlier grades: {up} higher, {down} lower. See changes.csv.")
+        if older := len(rows) - sum(row.is_news for row in rows):
+            print(f"Changes that earlier runs made, which are still listed: {older}.")
         if kept := sum(row.is_kept for row in rows):
             print(f"Earlier grades kept: {kept}.")
         if self._adjustments is not None:
@@ -264,12 +277,14 @@ class _Run:
             print(f"Not matched in the gradebook: {some_of(unmatched)}. See unmatched.csv.")
         if failed := [row for row in rows if row.outcome.status == "not graded"]:
             names = some_of(row.seat.student.name for row in failed)
-            print(f"Not graded: {names}. First cause: {failed[0].outcome.doubts[0]}")
+            print(f"Not graded: {names}. First cause: {failed[0].outcome.doubts[0].text}")
         if doubted := sum(bool(outputs.doubts_about(row)) for row in rows):
             print(f"Students to check by hand: {doubted}. See report.html.")
         doubts = Counter(row.seat.submission.doubt for row in rows if row.seat.submission.doubt)
         for warning in self._warnings:
             print(f"Warning: {warning}")
+        for text, seats in self._about_some.items():
+            print(f"Warning: {text} {some_of(dict.fromkeys(seat.student for seat in seats))}.")
         for doubt in itertools.islice(doubts, _LINES_IN_A_LOG):
             who = (row.seat.student.name for row in rows if row.seat.submission.doubt == doubt)
             print(f"Warning: {some_of(who)}: {doubt}")
