@@ -33,6 +33,7 @@ class Result:
     follows: str | None = None  # The id of the failure that a stand-in showed it to follow from.
     same_as: str | None = None  # The id of the failure that already tells of the same mistake.
     flags: tuple[str, ...] = ()  # For the staff alone.
+    lines: tuple[str, ...] = ()  # The student's own that the output shows, such as "search.py:44".
     credit: float = 0  # The share of its points that it earns although it failed.
     tags: tuple[str, ...] = ()
     visibility: str | None = None  # Its own, which beats grading.hidden_visibility.

@@ -98,7 +98,7 @@ def _first_of(results: list[Result]) -> str:
 
 
 def _unexplained_hidden_failures(results: list[Result]) -> list[Result]:
-    """Answers that were written for the public problems fail so. A named mistake is no such sign."""
+    """How answers for the public problems fail. A mistake that has a name is no sign of them."""
     if {result.status for result in results if not result.hidden} - {"skipped"} != {"passed"}:
         return []
     failed = [result for result in results if result.status == "failed" and not result.follows]

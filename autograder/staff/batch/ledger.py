@@ -18,7 +18,8 @@ from autograder.staff.batch.records import Marks, Student, compacted, highest
 from autograder.staff.batch.roster import Seat, key_of
 from autograder.staff.batch.spreadsheet import read_table
 
-# Format 2 added `Entry.adjusted` and the header's fields; format 3, the rest of `Entry` and `Marks`.
+# Format 2 added `Entry.adjusted` and the header's fields. Format 3 added the rest of `Entry`,
+# and all of `Marks` but its total and tests.
 FORMAT = 3
 LEDGER = "ledger.jsonl"
 
