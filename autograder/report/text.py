@@ -11,15 +11,19 @@ _MARKS = {"passed": "ok", "failed": "FAIL", "carried": "ok*", "awarded": "ok*"}
 _ADVICE = "Likely cause: ", "Take care: "
 
 
-def render(report: Report, show_hidden: bool) -> str:
-    """Every test in full, for the staff."""
+def render(report: Report, show_hidden: bool, width: int = _TITLE_WIDTH) -> str:
+    """Every test in full. Titles are padded to `width`, so that the scores line up.
+
+    With a width of 0 the lines are short, for a phone.
+    """
     shown = shown_results(report, show_hidden)
     flags = [f"For the staff: {result.id}, {flag}" for result in shown for flag in result.flags]
     blocks = [
         summary(replace(report, notes=(*report.notes, *report.host_notes, *flags)), show_hidden)
     ]
     for title, results in by_part(report, shown):
-        blocks.append("\n".join([part_line(title, results), *map(result_block, results)]))
+        tests = (result_block(result, width) for result in results)
+        blocks.append("\n".join([part_line(title, results, width), *tests]))
     return printable("\n\n".join([*blocks, total_line(report, show_hidden)]) + "\n")
 
 
@@ -86,15 +90,15 @@ def headline(result: Result) -> str:
     return "\n".join([reason, *(line for line in lines if line.startswith(_ADVICE))])
 
 
-def part_line(title: str, results: Sequence[Result]) -> str:
-    return f"{title:{_TITLE_WIDTH + 6}}{_fraction(results)}"
+def part_line(title: str, results: Sequence[Result], width: int = _TITLE_WIDTH) -> str:
+    return f"{title:{width + 6}}{_fraction(results)}"
 
 
-def result_block(result: Result) -> str:
+def result_block(result: Result, width: int = _TITLE_WIDTH) -> str:
     mark = _MARKS.get(result.status, "--")
     title = f"{result.id} {result.title}"
-    heading = f"{mark:>4}  {title:{_TITLE_WIDTH}}{_fraction([result])}"
-    return f"{heading}\n{_indent(result.output, 10)}" if result.output else heading
+    heading = f"{mark:>4}  {title.ljust(width)}{_fraction([result])}"
+    return f"{heading}\n{_indent(result.output, 10 if width else 2)}" if result.output else heading
 
 
 def total_line(report: Report, show_hidden: bool) -> str:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from autograder.errors import KitError
 from autograder.gradescope.metadata import Metadata, read_metadata
-from autograder.gradescope.policy import course_zone, refusal, with_late_penalty
+from autograder.gradescope.policy import course_zone, refusal, with_days_late, with_late_penalty
 from autograder.settings import LatePenalty, SubmissionLimit
 
 DUE = datetime.fromisoformat("2030-03-04T09:00:00-08:00")
@@ -101,6 +101,14 @@ def test_days_are_counted_and_told_in_the_courses_time_zone(due, handed_in, perc
     results = with_late_penalty(RESULTS, metadata, LatePenalty(10, timezone="Europe/London"))
     assert results["extra_data"]["late_penalty_percent"] == percent
     assert f"It was due {shown} (Europe/London)." in results["output"]
+
+
+@pytest.mark.parametrize(("hours", "days"), [(-1, 0), (1, 1), (49, 3)])
+def test_days_late_are_noted_in_a_course_with_no_penalty(hours, days):
+    metadata = Metadata(DUE + timedelta(hours=hours), DUE)
+    noted = with_days_late(RESULTS, metadata, LatePenalty())
+    assert noted == RESULTS | {"extra_data": RESULTS["extra_data"] | {"days_late": days}}
+    assert with_late_penalty(noted, metadata, LatePenalty()) == noted
 
 
 @pytest.mark.parametrize("name", ["", "London", "europe/london", "localtime", "../etc"])

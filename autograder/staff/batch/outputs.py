@@ -52,7 +52,7 @@ def feedback_text(row: Row, upload: Upload, verdict: Verdict, show_hidden: bool)
         lines.append("You keep your earlier grade: this regrade does not lower it.")
     if isinstance(verdict, Report):  # Flags and the host's notes are for the staff alone.
         results = tuple(replace(result, flags=()) for result in verdict.results)
-        report = render(replace(verdict, results=results, host_notes=()), show_hidden)
+        report = render(replace(verdict, results=results, host_notes=()), show_hidden, width=0)
     elif row.seat.submission.is_over_the_limit:
         report = "Your last submission was over the limit. Your results on Gradescope still count."
     elif verdict is None:

@@ -7,6 +7,7 @@ import pytest
 from autograder.assignment import load_assignment
 from autograder.results import Report, Result
 from autograder.staff.batch import grading
+from autograder.staff.batch.doubts import Kind
 from autograder.staff.batch.history import History
 from autograder.staff.batch.ledger import Ledger
 from autograder.staff.batch.outputs import feedback_text
@@ -64,7 +65,13 @@ def test_a_run_that_was_cut_short_counts_only_after_a_second_try(
 
 def test_a_person_is_told_of_code_that_ran_out_of_time():
     (doubt,) = outcome_of(scoring(1)).doubts
-    assert doubt.startswith("It ran out of time in two tries.")
+    assert doubt.text.startswith("It ran out of time in two tries. It lost points in II.1 (Title)")
+
+
+def test_code_that_made_no_progress_is_listed_once_with_the_test_that_stopped_it():
+    stalled = result(2, "failed", hidden=True, fault="stalled")
+    (doubt,) = outcome_of(report(result(1, "passed"), stalled, stops=("stalled",))).doubts
+    assert (doubt.kind, doubt.test) == (Kind.STOPPED, "II.2")
 
 
 def test_carried_and_skipped_tests_cost_nothing_and_a_mistake_counts_once():
@@ -84,13 +91,13 @@ def test_carried_and_skipped_tests_cost_nothing_and_a_mistake_counts_once():
 def test_a_person_is_told_of_answers_that_pass_in_public_only(visible, doubts):
     outcome = outcome_of(report(result(1, visible), result(2, "failed", hidden=True)))
     expected = "Part II passes every visible test, but not the hidden II.2."
-    assert outcome.doubts == (expected,) * doubts
+    assert [doubt.text for doubt in outcome.doubts] == [expected] * doubts
 
 
 def test_a_count_that_is_too_low_is_shown_to_the_staff_and_not_to_the_student():
     verdict = report(result(1, "passed", flags=("expanded 2",)), host_notes=("No seccomp.",))
     outcome = outcome_of(verdict)
-    assert "II.1, expanded 2" in outcome.doubts[0]
+    assert "II.1 (Title), on expanded 2" in outcome.doubts[0].text
     row = History(Ledger(), None, False, {}, 1, 1).settle(
         Seat("a", WORK.students[0], WORK), outcome
     )

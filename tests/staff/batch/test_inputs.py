@@ -109,7 +109,8 @@ def test_reads_an_export_as_ruby_writes_it(tmp_path, read):
         Student("Ada Example", "00123", "ada@example.edu"),
         Student("Zo\u00eb Nobody", "", "zoe@example.edu"),
     )
-    assert (group.earlier, group.late_percent) == (Marks(7.2, (("3.10", 8), ("Style", 0))), 10)
+    assert group.earlier == Marks(7.2, (("3.10", 8), ("Style", 0)), late_percent=10)
+    assert (group.late_percent, group.submitted.hour, group.better_attempt) == (10, 17, None)
     assert (lost.students, lost.earlier) == ((Student("No"),), None)
     assert lost.fault == "Its folder is not in the export."
     assert unlisted.doubt == "submission_metadata.yml does not say whose this is."
@@ -381,6 +382,12 @@ def test_a_spreadsheets_lateness_gives_the_penalty(tmp_path, read, time, late_by
     export = export_of(tmp_path, table)
     assert [work.late_percent for work in read(export, TEN_A_DAY).submissions] == [percent, 0]
     assert read(export).submissions[0].late_percent == 0
+
+
+def test_days_late_are_read_also_without_a_penalty(tmp_path, read):
+    table = "Name,Submission ID,Lateness (H:M:S)\nAda,7,25:00:00\nBo,8,0:00\nCy,9,\n"
+    works = read(export_of(tmp_path, table)).submissions
+    assert [(work.days_late, work.doubt) for work in works] == [(2, ""), (0, ""), (None, "")]
 
 
 def test_lateness_that_is_unknown_or_unreadable_is_never_passed_over(tmp_path, read):

@@ -46,5 +46,6 @@ def test_the_output_of_a_release_opens_whole(tmp_path, release, adjusted):
     for _ in range(2):
         searchlab("batch", folder, "--out", out)
         assert totals(out)[:2] == totals(tmp_path / "new")[:2] == [adjusted, 24.5]
+    assert {row["change"] for row in read_csv(out / "changes.csv")} <= {"0"}
     assert list(read_csv(out / "grades.csv")[0])[: len(old_columns)] == old_columns
     assert set(edits.values()) <= {path.read_bytes() for path in out.glob("edited/*")}

@@ -68,7 +68,7 @@ def test_pass_rates_show_who_passed(page):
 def test_a_change_shows_that_the_earlier_grade_is_kept(page):
     (change,) = page.locator("#changes tbody tr").all_inner_texts()
     assert change.startswith(f"{MARKUP} Example")
-    assert "keeps 25" in change
+    assert "Keeps 25. The regrade would give" in change
 
 
 def names_shown(page):
@@ -82,10 +82,18 @@ def test_a_student_with_full_marks_is_found_and_leads_to_their_feedback(page):
     row = page.locator("#everyone tbody tr:visible")
     assert row.locator(".number").all_inner_texts() == ["25", "25"]
     row.get_by_role("link").click()
+    page.get_by_role("link", name="this feedback").click()
     assert "Feedback for Zo\u00eb Example" in page.inner_text("body")
+    page.go_back()
     page.go_back()
     page.get_by_label("Find a student").fill("")
     assert len(names_shown(page)) == 4
+
+
+def test_a_name_stays_text_on_the_students_page(page):
+    page.locator("#changes tbody a").click()
+    assert (page.inner_text("h1"), page.locator("img").count()) == (f"{MARKUP} Example", 0)
+    page.go_back()
 
 
 def test_everyone_can_be_sorted_by_total(page, out):
