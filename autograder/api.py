@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         SingleGoalMaze,
     )
     from autograder.problems.base import Cell, PathRules, spanning_cost, whole_number
+    from autograder.problems.designed import DesignedHeuristic
     from autograder.problems.grid import cell_of, with_numbers
     from autograder.problems.islands import Islands
     from autograder.problems.search_problem import MovesSeen
@@ -67,16 +68,45 @@ if TYPE_CHECKING:
     from autograder.judging.search.diagnosis import best_first_search, breadth_first_search
     from autograder.judging.search.find_path import find_path
 
+    # Tests of an h that students design, outside a state class
+    from autograder.judging.designed import (
+        BelowTopTier,
+        HeuristicJudge,
+        expect_top_tier,
+        must_expand,
+    )
+
     # Probes
+    from autograder.probes.designed import ask_twice
     from autograder.probes.plain import LONGEST_PATH, kind_of, read_number, read_position
     from autograder.problems.base import plain_text
     from autograder.sandbox.meter import Meter, load_student_object
 
     # A command of main.py
     from autograder.errors import KitError
-    from autograder.judging.search.trace import TraceJudge
-    from autograder.student import gui, replay, runner
+    from autograder.student import gui, runner
     from autograder.student.searches import ladders, maze_path
+
+    # Which of a student's lines a failure shows
+    from autograder.judging.lines import choosing
+    from autograder.judging.lines.choosing import (
+        Chooser,
+        Focus,
+        Passage,
+        nth_call,
+        recursive_call,
+        the_rest,
+    )
+    from autograder.judging.lines.execution import Execution
+
+    # The replay page
+    from autograder.judging.search.trace import TraceJudge
+    from autograder.probes.recorder import Recorder
+    from autograder.probes.tree_walk import TreeWalk
+    from autograder.student.replay.expansions import Expansions
+    from autograder.student.replay.live import ReplayedTask
+    from autograder.student.replay.page import Blame, Picture, Replay
+    from autograder.student.replay.tree import picture_of_tree
 
     # Only in staff/: cases
     from autograder.assignment import load_assignment, packaged_root

@@ -92,6 +92,8 @@ class GradingUnderWay(Protocol):
 
     def end_child(self) -> None: ...
 
+    def add_lines(self, test: RubricItem, outcome: Outcome, deadline: float) -> None: ...
+
 
 class Grader:
     """Orders and runs the tests of one submission, and records how each ended."""
@@ -198,6 +200,9 @@ class Grader:
         self._all_have_passed &= outcome.status in ("passed", "skipped")
         if not self._all_have_passed:
             self.grading.end_child()  # The next one is made ready while pytest moves on.
+        began = clock()
+        self.grading.add_lines(test, outcome, began + self._shares.explaining / 2)
+        self._shares.explaining -= clock() - began
         self._phases.append(outcome)
         is_awarded = test.id in self.grading.scoring.awarded and outcome.status != "skipped"
         if is_awarded or outcome.status == "passed":
@@ -208,7 +213,8 @@ class Grader:
 
     def _on_its_own(self, item: pytest.Item, test: RubricItem, outcome: Outcome) -> Outcome:
         """Run a failed test again in a fresh process, if an earlier test had used its own."""
-        if outcome.status != "failed" or outcome.ran_out_of_time or not self._shares_process:
+        # After a fault, the sandbox has done that already where it could make a difference.
+        if not self._shares_process or outcome.failure is None or outcome.failure.fault:
             return outcome
         self._all_have_passed = False
         self.student.forget_replies()
@@ -281,6 +287,8 @@ class Grader:
             failure = _as_failure(error) if error else None
             if failure and (case := getattr(item, "callspec", None)):
                 failure.details.append(f"Parameters: {case.id}")
+            if failure:
+                student.give_focus(failure)
             status: Any = "failed" if failure else "passed"
             outcome = replace(attempt, status=status, failure=failure)
             return with_score(test, outcome, score, entry)

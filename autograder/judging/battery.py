@@ -16,7 +16,7 @@ import msgspec
 
 from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake
-from autograder.judging.runs import STATE_KEPT, AnyRun
+from autograder.judging.runs import STATE_KEPT, AnyRun, depends_on_chance
 from autograder.judging.student import Student, events_of
 from autograder.sandbox.job import Fault, Job, Reply
 
@@ -191,11 +191,9 @@ class Battery(Generic[AnyRun]):
                 if not afresh:
                     return
                 student.ask(job)  # It is the one that --debug should run again.
-                # Another limit makes it another job, or the first reply would be used again.
-                again = student.investigate(replace(job, stop_after=(job.stop_after or 0) + 1))
                 fault = together.reply.fault
                 ran_out = fault and fault.kind in ("stopped", "deadline")
-                if ran_out or again.events != reply.events:  # A random choice would explain it too.
+                if ran_out or depends_on_chance(student, job):
                     raise
                 raise Failure(
                     f"{job.subject} is right on this case alone, but not after earlier calls.",

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,6 +12,7 @@ import msgspec
 from autograder.assignment import Assignment
 from autograder.judging.failure import Failure
 from autograder.judging.faults import failure_for
+from autograder.judging.lines.choosing import Focus, last_calls
 from autograder.pieces import Piece
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Fault, Job, Reply
@@ -60,6 +62,8 @@ class Student:
         self._own_jobs: list[bytes] = []  # The keys of the replies that this test has added.
         self._seconds_used = 0.0  # Of the test's own time limit.
         self.last_job: Job | None = None  # What --debug runs again.
+        # Where in that job to look for the lines of a failure that does not say so itself.
+        self.aim: Callable[[Job], Focus] | None = None
         self.printed = ""
         self.remarks: list[str] = []  # Lines to show even if the test passes.
         self.flags: list[str] = []  # Lines for the staff alone: something for a person to look at.
@@ -105,14 +109,31 @@ class Student:
         """Run a job in this test's process; two tests that need the same job share its reply."""
         reply = self.investigate(job)
         self.last_job, self.printed = job, reply.printed or self.printed
+        self.aim = Focus
         if reply.fault and reply.fault.kind == "deadline" and self._time_limit is None:
             self.ran_out_of_time = True
         return reply
 
+    def as_sent(self, job: Job) -> Job:
+        """With the one stand-in that any class of state.py may need."""
+        return self.with_stand_ins(job, MANHATTAN) if "state" in job.modules else job
+
+    def show_lines_of(self, job: Job | None, calls: int = 1) -> None:
+        """A failure that follows shows the last calls that this job's probe makes, or no lines.
+
+        The job runs only if the lines are wanted. Use it for a smaller job than the one asked.
+        """
+        sent = job and self.as_sent(job)
+        self.aim = (lambda _: Focus(sent, last_calls(calls))) if sent else None
+
+    def give_focus(self, failure: Failure) -> None:
+        """A failure is about the last job that was asked, unless it says otherwise."""
+        if failure.focus is None and self.last_job and self.aim:
+            failure.focus = partial(self.aim, self.as_sent(self.last_job))
+
     def investigate(self, job: Job) -> Reply:
         """Like `ask`, for a job that only helps to explain a failure."""
-        if "state" in job.modules:  # Any class may call it.
-            job = self.with_stand_ins(job, MANHATTAN)
+        job = self.as_sent(job)
         if self._time_limit is not None and not self.is_out_of_time:
             return self._run_within(self._time_limit, job)
         key, seconds = msgspec.json.encode(job), self._deadline - clock()

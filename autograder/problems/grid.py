@@ -211,7 +211,7 @@ class MultiGoalMaze(GridProblem):
         return list(map(str, self.cells_to_reach(identity)))
 
     def cells_to_reach(self, identity: str) -> list[Cell]:
-        return list(compress(self.goals, map(int, identity.rpartition(" ")[2])))
+        return list(compress(self.goals, map("1".__eq__, identity.rpartition(" ")[2])))
 
     def locate(self, position: str, goals: Sequence[str]) -> tuple["MultiGoalMaze", str]:
         maze = self.with_goals(goals)

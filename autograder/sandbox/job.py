@@ -33,6 +33,8 @@ class Job:
     # What else tells which of the student's code it runs, such as the class of the states. A job
     # that hangs shortens the stall limit only for those with its subject and scope.
     scope: str = ""
+    constructs: str = ""  # A class of the student's that its probe makes an object of.
+    seed: int = 0  # Of `random`, so that code which uses it does the same each time.
 
 
 @dataclass(frozen=True)

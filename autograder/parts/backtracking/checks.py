@@ -21,6 +21,7 @@ from autograder.api import (
     Failure,
     Fault,
     Finding,
+    Focus,
     Golden,
     GradedRun,
     Job,
@@ -33,6 +34,7 @@ from autograder.api import (
     show_list,
 )
 from autograder.parts.backtracking import samples
+from autograder.parts.backtracking.lines import chooser_for
 from autograder.parts.backtracking.problems import MODULE, Puzzle, Sudoku, Words, puzzle_from_json
 
 SPARE_SOLUTIONS = 200  # How many more are read than there should be.
@@ -214,6 +216,9 @@ class BacktrackingRun(GradedRun[ExpectedSolutions, Yielded]):
                     why = "complete" if words.is_complete(before) else "not viable"
                     return f"It tried {words.show(partial)}, though {words.show(before)} is {why}."
         return ""
+
+    def focus(self, sent: Job) -> Focus:
+        return Focus(sent, chooser_for(self), answer=self.reply.value)
 
     def explain_effort(self) -> Finding:
         return Finding(self.needless_step)
