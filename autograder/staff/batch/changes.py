@@ -7,7 +7,7 @@ import msgspec
 
 from autograder.report.text import listed
 from autograder.staff.batch.adjustments import Adjustment
-from autograder.staff.batch.records import Marks
+from autograder.staff.batch.records import Marks, part_number
 
 _Reason = tuple[str, float]  # A sentence without its full stop, and the points that it explains.
 
@@ -119,7 +119,7 @@ def _tests(before: Marks, after: Marks, voided: Collection[str]) -> Iterator[_Re
     old, new = dict(before.tests), dict(after.tests)
     by_part = defaultdict(list)
     for test in old | new:
-        by_part[test.partition(".")[0]].append(test)
+        by_part[part_number(test)].append(test)
     moved: defaultdict[str, dict[str, float]] = defaultdict(dict)  # By what happened.
     for part, tests in by_part.items():
         rest = sum(new.get(test, 0) - old.get(test, 0) for test in tests)

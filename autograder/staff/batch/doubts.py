@@ -1,11 +1,13 @@
 """What a person has to check before the grades are published, and what they can do about it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from enum import Enum
 from typing import NamedTuple
 
 from autograder.report.text import listed, score_warnings
 from autograder.results import Report, Result
+from autograder.staff.batch.records import part_number
 
 
 class Kind(Enum):
@@ -44,7 +46,7 @@ class Kind(Enum):
     PYTHON = "It needs a newer Python", "To get Gradescope's score, grade with its Python."
     TOO_FEW_EXPANSIONS = "It may not really search", "Read the search, and how it counts its work."
     HIDDEN_ONLY = (
-        "Only hidden tests fail, and no cause is known",
+        "Only hidden tests fail",
         "Read the code for answers that were written for the public problems. It may also be a "
         "rare mistake.",
     )
@@ -72,7 +74,13 @@ def stops_of(report: Report) -> set[str]:
     return {*report.stops, *["deadline"] * ("not_run" in statuses)} if statuses else set()
 
 
-def doubts_in(report: Report) -> Iterator[Doubt]:
+def file_doubt(problem: str) -> Doubt:
+    """A problem is worded for the student. Its last sentence tells them what to do."""
+    facts = re.sub(r"(?<=\.) [A-Z](?:(?!\. [A-Z]).)*$", "", problem)
+    return Doubt(Kind.FILES, facts.replace("Your ", "Their ").replace(" your ", " their "))
+
+
+def doubts_in(report: Report, voided: Collection[str] = ()) -> Iterator[Doubt]:
     for warning in score_warnings(report)[:1]:
         yield Doubt(Kind.PYTHON, warning)
     stops = stops_of(report)
@@ -85,9 +93,11 @@ def doubts_in(report: Report) -> Iterator[Doubt]:
         text = f"Too few expansions in {_first_of(flagged)}, on {flagged[0].flags[0]}"
         yield Doubt(Kind.TOO_FEW_EXPANSIONS, text, flagged[0].id)
     for part, title in report.part_titles.items():
-        if failed := _unexplained_hidden_failures(report.of_part(part)):
+        if failed := _unexplained_hidden_failures(report.of_part(part), voided):
             name, tests = title.partition(":")[0], listed([result.id for result in failed])
             text = f"{name} passes every visible test, but not the hidden {tests}."
+            if failed[0].cause:
+                text += f" Likely cause: {failed[0].cause}"
             yield Doubt(Kind.HIDDEN_ONLY, text, failed[0].id)
 
 
@@ -97,10 +107,14 @@ def _first_of(results: list[Result]) -> str:
     return f"{first.id} ({first.title}){others}"
 
 
-def _unexplained_hidden_failures(results: list[Result]) -> list[Result]:
-    """How answers for the public problems fail. A mistake that has a name is no sign of them."""
+def _unexplained_hidden_failures(results: list[Result], voided: Collection[str]) -> list[Result]:
+    """How answers fail that were written for the public problems.
+
+    Those can look like a known mistake on other problems. So a named mistake explains the failure
+    only where a void may have taken away the visible test that finds it.
+    """
     if {result.status for result in results if not result.hidden} - {"skipped"} != {"passed"}:
         return []
+    has_void = part_number(results[0].id) in map(part_number, voided)
     failed = [result for result in results if result.status == "failed" and not result.follows]
-    is_explained = any(result.diagnosis or result.fault in _STOPS for result in failed)
-    return [] if is_explained else failed
+    return [one for one in failed if one.fault not in _STOPS and not (has_void and one.diagnosis)]

@@ -21,7 +21,7 @@ from autograder.gradescope.policy import less_percent
 from autograder.grading import find_upload
 from autograder.judging.faults import MISSING_FILE, TODO
 from autograder.results import LeaderboardEntry, Report, total
-from autograder.staff.batch.doubts import Doubt, Kind, doubts_in, stops_of
+from autograder.staff.batch.doubts import Doubt, Kind, doubts_in, file_doubt, stops_of
 from autograder.staff.batch.history import Outcome
 from autograder.staff.batch.records import Marks, Submission, make_marks, one_line
 from autograder.staff.pool import grade_many, usable_cores
@@ -178,6 +178,7 @@ class Tally:
     parts: list[str]
     extra_credit: frozenset[str]  # The parts whose points are outside the total.
     optional_files: frozenset[str] = frozenset()  # Only those parts need them.
+    voided: tuple[str, ...] = ()  # The ids of the tests.
     sample: Report | None = None  # Any report gives the rubric.
     # By test id: how many students had each status. By mistake: which tests named it.
     statuses: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -216,7 +217,7 @@ class Tally:
             tuple(total(result.score for result in verdict.of_part(part)) for part in self.parts),
             total(result.score for result in verdict.results if result.extra_credit),
             tuple(mistakes.values()),
-            (*(Doubt(Kind.FILES, text) for text in dict.fromkeys(problems)), *doubts_in(verdict)),
+            (*map(file_doubt, dict.fromkeys(problems)), *doubts_in(verdict, self.voided)),
         )
 
 

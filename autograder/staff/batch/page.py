@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 import shlex
 import statistics
 from collections import Counter, defaultdict
@@ -147,11 +148,14 @@ class Pages:
 
 
 def _blocks_of(output: str) -> Iterator[tuple[bool, str]]:
-    """A test's output in runs of lines. Those that are indented are drawings or code."""
-    lines = printable(output).split("\n")
-    for is_indented, run in itertools.groupby(lines, lambda line: line.startswith(" ")):
+    """A test's output in runs of lines: sentences, which may wrap, and drawings, tables or code."""
+
+    def is_sentence(line: str) -> bool:
+        return "  " not in line and bool(re.search(r"[a-z]{2} .*[.:]$", line))
+
+    for is_prose, run in itertools.groupby(printable(output).split("\n"), is_sentence):
         if text := "\n".join(run).strip("\n"):
-            yield is_indented, text
+            yield is_prose, text
 
 
 def _to_check(rows: list[Row]) -> dict[Kind, dict[Doubt, list[Seat]]]:

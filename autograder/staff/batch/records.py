@@ -26,6 +26,11 @@ class Marks(msgspec.Struct, frozen=True, omit_defaults=True):
         return test in self.partial or ((test, 0) in self.tests and test not in self.awarded)
 
 
+def part_number(test_id: str) -> str:
+    """Such as "III", of "III.4"."""
+    return test_id.partition(".")[0]
+
+
 def make_marks(total: float, tests: Iterable[TestScore], **details: Any) -> Marks:
     return Marks(total, tuple(map(_shared, tests)), **details)
 

@@ -84,7 +84,7 @@ class _Run:
         parts, extra = assignment.parts, assignment.extra_credit
         needed = {name for part in parts if part.id not in extra for name in part.files}
         optional = frozenset(assignment.student_files) - needed
-        self._tally = Tally([part.id for part in parts], extra, optional)
+        self._tally = Tally([part.id for part in parts], extra, optional, self._history.voided)
 
         templates = (assignment.provided_folder / name for name in assignment.student_files)
         self._comparison = Comparison({at.name: at.read_bytes() for at in templates if at.exists()})

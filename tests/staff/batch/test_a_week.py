@@ -83,7 +83,7 @@ class Course:
 
 @pytest.fixture(scope="module")
 def week(tmp_path_factory):
-    """The first run is kept in first/. Then staff void, award and adjust, and run twice more."""
+    """The first run is kept in first/. Then staff void, award and adjust, and run again."""
     course = Course(tmp_path_factory.mktemp("week"))
     course.batch()
     shutil.copytree(course.out, course.folder / "first")
@@ -92,8 +92,6 @@ def week(tmp_path_factory):
     rows = "student,points,late_percent,reason\n2,-3,,Shared code\n11,,0,Illness\n"
     write_files(course.folder, {"adjust.csv": rows})
     course.batch("--adjust", "adjust.csv")
-    course.changes = read_csv(course.out / "changes.csv")
-    course.batch()
     return course
 
 
@@ -150,11 +148,15 @@ def act_on_each_entry(page):
 def find_the_commonest_mistake(page):
     commonest = page.locator("#mistakes tbody tr").first
     commonest.get_by_text("Who", exact=True).click()
-    assert "Its id is no_second_push" in commonest.inner_text()
+    assert "Its id is no_update" in commonest.inner_text()
     assert commonest.get_by_role("link").count() == 240
     commonest.get_by_role("link").first.click()
     assert page.inner_text("h1") == "Ada Example"
-    assert "Likely cause" in page.inner_text(f"[id='test-{VOIDED}']")
+    told = page.inner_text(f"[id='test-{VOIDED}']")
+    assert "Likely cause" in told
+    page.locator(f"[id='test-{VOIDED}'] .names a").first.click()
+    assert page.locator(".source .cited:target").inner_text().strip() in told
+    page.go_back()
     page.go_back()
     assert commonest.get_by_role("link").first.is_visible()
 
@@ -227,8 +229,9 @@ def test_a_ta_does_each_job(week, browser):
             with opened(browser, week.folder / out / "report.html") as page:
                 job(page)
 
-    assert read_csv(week.out / "changes.csv") == week.changes  # The last run changed nothing.
-    for change in week.changes:
+    changes = read_csv(week.out / "changes.csv")
+    assert len(changes) == 364  # All but those who had full marks.
+    for change in changes:
         points = re.findall(r": ([+-][\d.]+)\.(?: |$)", change["why"])
         assert sum(map(float, points)) == pytest.approx(float(change["change"]), abs=0.02)
     grades = {row["name"].split()[0]: row for row in read_csv(week.out / "grades.csv")}

@@ -7,13 +7,14 @@ import pytest
 from autograder.assignment import load_assignment
 from autograder.results import Report, Result
 from autograder.staff.batch import grading
-from autograder.staff.batch.doubts import Kind
+from autograder.staff.batch.doubts import Kind, doubts_in, file_doubt
 from autograder.staff.batch.history import History
 from autograder.staff.batch.ledger import Ledger
 from autograder.staff.batch.outputs import feedback_text
 from autograder.staff.batch.records import Student, Submission
 from autograder.staff.batch.roster import Seat
 from autograder.uploads.finder import Upload
+from autograder.uploads.misplaced import work_elsewhere
 from tests.support.classroom import ROOT, sources, write_files
 
 WORK = Submission("work", (Student("Ada"),))
@@ -92,6 +93,18 @@ def test_a_person_is_told_of_answers_that_pass_in_public_only(visible, doubts):
     outcome = outcome_of(report(result(1, visible), result(2, "failed", hidden=True)))
     expected = "Part II passes every visible test, but not the hidden II.2."
     assert [doubt.text for doubt in outcome.doubts] == [expected] * doubts
+
+
+@pytest.mark.parametrize(("voided", "doubts"), [((), 1), (("III.1",), 1), (("II.3",), 0)])
+def test_a_void_in_the_part_explains_a_named_mistake_in_a_hidden_test(voided, doubts):
+    failed = result(2, "failed", hidden=True, diagnosis="h_zero", cause="h is 0.")
+    assert len(list(doubts_in(report(result(1, "passed"), failed), voided))) == doubts
+
+
+def test_a_problem_with_a_file_is_worded_for_staff():
+    problem = work_elsewhere("state.py", ("old.py",))
+    facts = "Their state.py has none of their work in it, but old.py seems to."
+    assert file_doubt(problem).text == f"{facts} Only state.py was graded."
 
 
 def test_a_count_that_is_too_low_is_shown_to_the_staff_and_not_to_the_student():
