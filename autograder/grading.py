@@ -28,7 +28,12 @@ from autograder.sandbox.session import Sandbox, has_kernel_layer
 from autograder.uploads.finder import Upload, find_files
 
 PROVIDED_FILES = ("utils.py", "maze.py")
-_COMMON_PROBES = "autograder.probes.search", "autograder.probes.states", "autograder.probes.series"
+_COMMON_PROBES = (
+    "autograder.probes.search",
+    "autograder.probes.states",
+    "autograder.probes.series",
+    "autograder.probes.mutants",
+)
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 

@@ -35,6 +35,17 @@ def _on_each(*checks: Callable[[Student, Case], None]) -> _GroupCheck:
     return check_group
 
 
+def _in_group(
+    first: Callable[[Student, Case, Sequence[Case]], None], *others: Callable[[Student, Case], None]
+) -> _GroupCheck:
+    """The first check is shown the whole group, so that a cause which it names fits all of it."""
+
+    def check_group(student: Student, cases: Sequence[Case]) -> None:
+        _on_each(lambda student, case: first(student, case, cases), *others)(student, cases)
+
+    return check_group
+
+
 def _expect_paths(student: Student, cases: Sequence[Case]) -> None:
     expect_optimal_paths([best_first_search(student, case) for case in cases])
 
@@ -49,15 +60,15 @@ def _expect_tie_order(student: Student, case: Case) -> None:
 
 # The group of the golden file that each check reads, and what it does with those cases.
 _CHECKS: dict[Check, tuple[str, _GroupCheck]] = {
-    Check.NEIGHBORS: ("states", _on_each(expect_neighbors, expect_choice_handed_on)),
+    Check.NEIGHBORS: ("states", _in_group(expect_neighbors, expect_choice_handed_on)),
     Check.MOVE_ORDER: ("states", _on_each(expect_move_order)),
-    Check.GOAL_TEST: ("states", _on_each(expect_goal_test)),
-    Check.HEURISTIC: ("states", _on_each(expect_heuristic, expect_heuristic_passed_on)),
+    Check.GOAL_TEST: ("states", _in_group(expect_goal_test)),
+    Check.HEURISTIC: ("states", _in_group(expect_heuristic, expect_heuristic_passed_on)),
     Check.CONSISTENT_H: ("designed", expect_consistent_h),
     Check.INADMISSIBLE_H: ("designed", expect_inadmissible_h),
     Check.ORDER: ("order", _on_each(expect_order)),
     Check.EQUALITY: ("equality", _on_each(expect_equality)),
-    Check.STATES: ("states", _on_each(expect_neighbors, expect_heuristic)),
+    Check.STATES: ("states", _in_group(expect_neighbors, expect_heuristic)),
     Check.PATHS: ("problems", _expect_paths),
     Check.EFFORT: ("problems", _on_each(_expect_effort)),
     Check.TIE_ORDER: ("tie_order", _on_each(_expect_tie_order)),

@@ -48,6 +48,10 @@ class SearchProblem(Problem):
     numeral: ClassVar[str]
     title: ClassVar[str]
 
+    # States that the visible tests must ask about: a problem's text for its start, or the text
+    # and a position.
+    samples: ClassVar[Sequence[str | tuple[str, str]]] = ()
+
     # Mistakes that only this problem has. The state checks know those that all problems share.
     wrong_estimates: ClassVar[WrongFormulas] = ()
     wrong_goal_tests: ClassVar[WrongFormulas] = ()

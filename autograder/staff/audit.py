@@ -192,17 +192,18 @@ def misgrades(verdicts: Sequence[Verdict]) -> list[str]:
     ]
 
 
-def tally(verdicts: Sequence[Verdict]) -> str:
+def tally(verdicts: Sequence[Verdict], other_misgrades: int = 0) -> str:
     single = [verdict for verdict in verdicts if type(verdict) is Verdict]
     wrong = [verdict for verdict in single if not verdict.entry.is_right]
     pairs = sum(isinstance(verdict, PairVerdict) for verdict in verdicts)
     voids = len(verdicts) - len(single) - pairs
+    count = len(misgrades(verdicts)) + other_misgrades
     named = sum(verdict.named for verdict in wrong)
     return (
         f"{len(single) - len(wrong)} right and {len(wrong)} wrong submissions"
         f"{f', {pairs} with two mistakes' if pairs else ''}"
         f"{f', {voids} under a void' if voids else ''}; "
-        f"true cause named for {named} of {len(wrong)}; {len(misgrades(verdicts))} misgrades."
+        f"true cause named for {named} of {len(wrong)}; {count} misgrades."
     )
 
 

@@ -309,12 +309,19 @@ def _template(assignment: Assignment, options: argparse.Namespace) -> int:
 def _audit(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.report.text import result_block
     from autograder.staff import audit
+    from autograder.staff.mutant_audit import audit_mutants
 
+    notes, missed = audit_mutants(assignment) if options.only in ("", "mutants") else ([], [])
+    misgrades = [f"MISGRADE: {misgrade}" for misgrade in missed]
+    if options.only and notes:
+        print(*notes, *misgrades, sep="\n")
+        return 1 if misgrades else 0
     verdicts = audit.audit(assignment, options.only, max(options.pairs, 0))
     for verdict in verdicts if options.reports else []:
         print(f"== {verdict.entry.name}", *map(result_block, verdict.failed), "", sep="\n")
-    misgrades = [f"MISGRADE: {misgrade}" for misgrade in audit.misgrades(verdicts)]
-    print(audit.matrix(verdicts), "", *misgrades, audit.tally(verdicts), sep="\n")
+    misgrades += [f"MISGRADE: {misgrade}" for misgrade in audit.misgrades(verdicts)]
+    tally = audit.tally(verdicts, len(missed))
+    print(audit.matrix(verdicts), "", *notes, *misgrades, tally, sep="\n")
     return 1 if misgrades else 0
 
 

@@ -109,6 +109,12 @@ def without_solutions(path: Path, roles: Mapping[str, Role]) -> str:
     return text
 
 
+def solution_lines(path: Path, source: str, numeral: str) -> set[int]:
+    """The numbers of the lines that students write for this part."""
+    regions = (each for each in _regions(path, source.split("\n")) if each.numerals[0] == numeral)
+    return {number for each in regions for number in range(each.first, each.last)}
+
+
 def _refuse_if_broken(path: Path, reference: str, template: str) -> None:
     """What students are given must not need anything that was left out."""
     try:

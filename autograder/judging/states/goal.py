@@ -1,6 +1,6 @@
 """is_goal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from autograder import shared_mistakes
 from autograder.golden import Case
@@ -35,8 +35,8 @@ TOO_SOON = _too_loose("it holds in some states where the problem is not solved."
 INVERTED = Mistake("goal_test_inverted", "it gives the opposite answer for every state.")
 
 
-def expect_goal_test(student: Student, case: Case) -> None:
-    sampler = Sampler(student, case)
+def expect_goal_test(student: Student, case: Case, group: Sequence[Case] = ()) -> None:
+    sampler = Sampler(student, case, group)
     try:
         _expect_verdicts(sampler, sampler.constructed)
     except Failure:
@@ -94,6 +94,7 @@ def _likely(sampler: Sampler, trials: list[Trial]) -> Mistake | None:
         return AS_CELL
     if not is_whole:
         return None
+    trials = [*trials, *sampler.elsewhere("is_goal", heuristic=False)]
     if all(trial.seen.is_goal is None for trial in trials):
         return NO_RETURN
     if gives(lambda trial: False):

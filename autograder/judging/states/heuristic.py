@@ -56,9 +56,9 @@ class _Neighbor(NamedTuple):
     view: View
 
 
-def expect_heuristic(student: Student, case: Case) -> None:
+def expect_heuristic(student: Student, case: Case, group: Sequence[Case] = ()) -> None:
     """On states that the grader constructs. An h that students design has its own checks."""
-    sampler = Sampler(student, case)
+    sampler = Sampler(student, case, group)
     if sampler.problem.consistent_h:
         return
     trials = sampler.describe("compute_heuristic", _always_met(sampler), heuristic=True)
@@ -155,7 +155,8 @@ def _likely(sampler: Sampler, trials: Sequence[Trial], failed: Trial) -> Mistake
     def is_mended(samples: Sequence[Sample], **more: bool) -> bool:
         return all(map(_is_right, sampler.experiment("compute_heuristic", samples, True, **more)))
 
-    wrong = [trial for trial in trials if not (trial.seen.is_whole and _is_right(trial))]
+    everywhere = [*trials, *sampler.elsewhere("compute_heuristic", heuristic=True)]
+    wrong = [trial for trial in everywhere if not (trial.seen.is_whole and _is_right(trial))]
     if all(trial.facts.is_goal for trial in wrong):
         return AT_GOAL
     samples = [trial.sample for trial in trials]
@@ -163,7 +164,7 @@ def _likely(sampler: Sampler, trials: Sequence[Trial], failed: Trial) -> Mistake
         return GOAL_AS_CELL
     if not all(trial.seen.is_whole for trial in trials):
         return None
-    values = [(trial.facts, trial.seen.before.h) for trial in trials]
+    values = [(trial.facts, trial.seen.before.h) for trial in everywhere]
     mistake = _likely_formula(values, sampler.problem.wrong_estimates)
     if mistake in (TOO_HIGH, TOO_LOW, None) and is_mended([failed.sample]):
         return CACHE_KEY
@@ -194,6 +195,8 @@ def _likely_formula(
     if min(gaps) < 0 < max(gaps):
         return None
     mistake = TOO_HIGH if max(gaps) > 0 else TOO_LOW
+    if len({facts.h for facts, _ in values}) == 1:  # A gap and a ratio would both fit.
+        return mistake
     if len(gaps) == 1:
         side = "above" if mistake is TOO_HIGH else "below"
         return Mistake(mistake.id, f"h is always {abs(gaps.pop()):g} {side} the handout's.")

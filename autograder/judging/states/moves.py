@@ -60,8 +60,8 @@ COST_WITH_H = Mistake("cost_includes_h", "h is added into dist_from_start, which
 STEP_COST = Mistake("wrong_step_cost", "what a move adds to dist_from_start is not what it costs.")
 
 
-def expect_neighbors(student: Student, case: Case) -> None:
-    sampler = Sampler(student, case)
+def expect_neighbors(student: Student, case: Case, group: Sequence[Case] = ()) -> None:
+    sampler = Sampler(student, case, group)
     trials = describe_neighbors(sampler)
     for trial in trials:
         expect_moves(sampler, trials, trial)
@@ -79,7 +79,7 @@ def expect_move_order(student: Student, case: Case) -> None:
     """The first sample has the most moves. Wrong moves in any other are for `expect_neighbors`."""
     sampler = Sampler(student, case)
     trials = describe_neighbors(sampler)
-    if _names(trials[0], as_created(trials[0])) != _names(trials[0], right(trials[0])):
+    if trials and _names(trials[0], as_created(trials[0])) != _names(trials[0], right(trials[0])):
         expect_moves(sampler, trials, trials[0])
     judged = list(filter(has_right_moves, trials if sampler.expect.battery else trials[:1]))
     for trial in judged:
@@ -157,16 +157,17 @@ def _likely(sampler: Sampler, trials: list[Trial], failed: Trial) -> Mistake | N
     trials = [trial for trial in trials if not trial.sample.walk]
     if all(map(has_right_moves, trials)):
         return built_wrongly(sampler)
-    if all(trial.seen.instead == "None" for trial in trials):
+    everywhere = [*trials, *sampler.elsewhere("get_neighbors", heuristic=False)]
+    if all(trial.seen.instead == "None" for trial in everywhere):
         return NO_RETURN
     if failed.seen.instead:
-        return NOT_STATES if all(trial.seen.instead for trial in trials) else None
+        return NOT_STATES if all(trial.seen.instead for trial in everywhere) else None
     is_whole = all(trial.seen.is_whole and not trial.seen.instead for trial in trials)
     return (
         swapped_arguments(sampler)
-        or (is_whole and _pattern(trials))
+        or (is_whole and _pattern(everywhere))
         or _particular(sampler, trials)
-        or (is_whole and _difference(trials))
+        or (is_whole and _difference(everywhere))
         or None
     )
 
@@ -252,6 +253,7 @@ def _expect_costs(sampler: Sampler, trials: list[Trial], trial: Trial) -> None:
     if all(_has_costs(each, _right_cost) for each in trials):
         mistake = built_wrongly(sampler)
     else:
+        trials += filter(has_right_moves, sampler.elsewhere("get_neighbors", heuristic=False))
         fits = (known for known, wrong in _WRONG_COSTS if all(_has_costs(t, wrong) for t in trials))
         mistake = swapped_arguments(sampler) or next(fits, STEP_COST)
     did = f"gave {view.position} a dist_from_start of "

@@ -20,6 +20,7 @@ from autograder.problems import (
     SearchProblem,
     search_problem_from_json,
 )
+from autograder.problems.search_problem import OWN
 from autograder.sandbox.job import Fault, Job
 
 Shape = TypeVar("Shape")
@@ -141,8 +142,8 @@ class Trial(NamedTuple):
 class Sampler:
     """Puts the questions of one case to one of the student's state classes."""
 
-    def __init__(self, student: Student, case: Case) -> None:
-        self.student, self.case = student, case
+    def __init__(self, student: Student, case: Case, group: Sequence[Case] = ()) -> None:
+        self.student, self.case, self._group = student, case, group
         # Every check of a class asks about the same states, so what the rules say is kept.
         if (key := f"rules of {case.problem}") not in student.findings:
             student.findings[key] = search_problem_from_json(case.problem), {}
@@ -204,6 +205,20 @@ class Sampler:
         if len(answers) != len(samples):
             answers = [Seen()] * len(samples)
         return list(map(Trial, samples, map(self.facts, samples), answers))
+
+    def elsewhere(self, method: str, heuristic: bool) -> list[Trial]:
+        """The same question in the other problems of the group, where a cause must hold too.
+
+        The kit's own parts need none: each of their cases is chosen to tell causes apart.
+        """
+        others = [case for case in self._group if case != self.case and self.problem.kind == OWN]
+        trials = []
+        for sampler in (Sampler(self.student, case) for case in others):
+            samples = sampler.constructed
+            if method == "get_neighbors":
+                samples = [sample for sample in samples if sampler.facts(sample).neighbors]
+            trials += sampler.experiment(method, samples, heuristic)
+        return [trial for trial in trials if trial.seen.is_whole]
 
     def expect_shape(self, as_asked: bool) -> None:
         if not as_asked:

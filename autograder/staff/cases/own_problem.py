@@ -22,6 +22,14 @@ from autograder.problems import Problem, SearchProblem
 from autograder.problems.search_problem import read_problems
 from autograder.staff.cases.builder import Builder
 from autograder.staff.cases.faulty_searches import STYLES, is_fair, other_tie_breaks, simulate
+from autograder.staff.cases.own_samples import (
+    add_exposing_samples,
+    look_alikes,
+    region,
+    states_case,
+    try_mutants,
+    varied,
+)
 from autograder.staff.cases.samples import Samples
 from autograder.staff.cases.searches import search_case, smallest_first
 from autograder.staff.models import Model, Moves
@@ -51,13 +59,28 @@ def _cases(builder: Builder, sizes: Sequence[range]) -> Golden:
     assert rules is not None
     with _naming_the_rules(builder):
         drawer = _Drawer(rules, builder.random)
-        groups = _state_cases(builder, [drawer.draw(_TINY), drawer.draw(_SMALL)])
+        groups = _first_samples(builder, [drawer.draw(_TINY), drawer.draw(_SMALL)])
         problems = [
             (f"problem {number}", drawer.draw(size, prefer=_spares_subtle_slips))
             for number, size in enumerate(sizes, 1)
         ]
+        sampled = [problem for _, problem in problems]
+        # The hidden problems of a term must stay as they are, so samples have chance of their own.
+        rng = Random(str(builder.random.getstate()))
+        further = _Drawer(rules, rng, drawer.size)
+        if not sizes:  # Named problems may all be smaller than the hidden ones.
+            sampled += map(further.draw, (_MEDIUM, _LARGE))
+        if not builder.hidden:
+            sampled += further.larger()
         if _has_listed(builder):
-            problems += builder.listed(lambda path: read_problems(rules, path, utils))
+            listed = builder.listed(lambda path: read_problems(rules, path, utils))
+            problems, sampled = problems + listed, sampled + [problem for _, problem in listed]
+        _add_samples(groups, sampled, rng, builder.hidden)
+        _expect_agreement(builder, groups)
+        if not builder.hidden:
+            _, survivors = try_mutants(builder.reference, builder.part, groups)
+            add_exposing_samples(groups, survivors, _check_rules)
+            _expect_agreement(builder, groups)
         groups["problems"] = smallest_first([_search_case(builder, *each) for each in problems])
         groups["tie_order"] = [
             _tie_order_case(builder, f"tie order {number}", drawer) for number in (1, 2)
@@ -88,8 +111,8 @@ class _BadRules(Exception):
 class _Drawer:
     """Finds, by trial, the `size` at which the rules draw problems of a given difficulty."""
 
-    def __init__(self, rules: type[SearchProblem], rng: Random) -> None:
-        self._rules, self._rng, self._size = rules, rng, 1
+    def __init__(self, rules: type[SearchProblem], rng: Random, size: int = 1) -> None:
+        self._rules, self._rng, self.size = rules, rng, size
         self._taken: set[str] = set()
 
     def draw(
@@ -106,9 +129,9 @@ class _Drawer:
             run = simulate(model := Model(problem), most=expansions.stop)
             count = len(run.expanded)
             if count >= expansions.stop:
-                self._size = max(self._size - 1, 1)
+                self.size = max(self.size - 1, 1)
             elif count < expansions.start:
-                self._size = min(self._size + 1, _LARGEST_SIZE)
+                self.size = min(self.size + 1, _LARGEST_SIZE)
             if len(run.path) < 2 or problem.text in self._taken or not need(model):
                 continue
             if count < expansions.start:
@@ -130,8 +153,17 @@ class _Drawer:
         self._taken.add(problem.text)
         return problem
 
+    def larger(self) -> list[SearchProblem]:
+        """One that may be too hard to grade, since a hidden problem can be of a larger size."""
+        self.size = min(self.size + self.size // 2 + 1, _LARGEST_SIZE)
+        try:
+            problem = self._rules(self._rules.random(self._rng, self.size))
+        except Exception:  # No graded problem needs this size, so the rules need not reach it.
+            return []
+        return [problem] if len(problem.start) <= LONGEST_POSITION // 2 else []
+
     def _random_problem(self) -> SearchProblem:
-        text = self._rules.random(self._rng, self._size)
+        text = self._rules.random(self._rng, self.size)
         if not isinstance(text, str):
             raise _BadRules(f"random: must return the text of a problem, not {text!r}.")
         problem = self._rules(text)
@@ -178,7 +210,7 @@ def _check_rules(problem: SearchProblem, position: str) -> None:
             )
 
 
-def _state_cases(builder: Builder, problems: Sequence[SearchProblem]) -> Golden:
+def _first_samples(builder: Builder, problems: Sequence[SearchProblem]) -> Golden:
     groups: Golden = {"states": []}
     for number, problem in enumerate(problems, 1):
         pool = _some_states(problem, builder.random)
@@ -192,7 +224,47 @@ def _state_cases(builder: Builder, problems: Sequence[SearchProblem]) -> Golden:
         by_h = sorted(pool, key=problem.estimate)
         groups["order"] = samples.order([by_h[0], by_h[len(by_h) // 2], by_h[-1]])
         groups["equality"] = samples.equality(pool[:4], pool[4:12])
-    # These say which method differs from the rules, where a search could only fail.
+    return groups
+
+
+def _add_samples(
+    groups: Golden, problems: Sequence[SearchProblem], rng: Random, hidden: bool
+) -> None:
+    """A case for each of these problems, and for each that the rules name in `samples`."""
+    rules = type(problems[0])
+    wanted: dict[str, list[str]] = {problem.text: [] for problem in problems}
+    for text, position in [] if hidden else _named_samples(rules):
+        wanted.setdefault(text, []).append(position)
+    pairs: dict[SearchProblem, list[str]] = {}
+    for text, named in sorted(wanted.items(), key=lambda item: len(item[0])):
+        problem = rules(text)
+        positions = region(problem, rng)
+        pool = varied(problem, positions)
+        for position in [*named, *pool]:
+            _check_rules(problem, position)
+        name = f"sample problem {len(groups['states']) + 1}"
+        groups["states"] += states_case(name, problem, pool, named)
+        pairs[problem] = [] if hidden else look_alikes(problem, positions)
+    problem = max(pairs, key=lambda each: len(pairs[each]))
+    if pairs[problem]:
+        groups["equality"] += Samples("states that look alike", problem).equality(pairs[problem])
+
+
+def _named_samples(rules: type[SearchProblem]) -> Iterator[tuple[str, str]]:
+    for entry in [rules.samples] if isinstance(rules.samples, str) else rules.samples:
+        match entry:
+            case str(text):
+                yield text, rules(text).start
+            case (str(text), str(position)):
+                yield text, position
+            case _:
+                raise _BadRules(
+                    f"samples: each is a problem's text, or that and a position, not {entry!r}."
+                )
+
+
+def _expect_agreement(builder: Builder, groups: Golden) -> None:
+    """These checks say which method differs from the rules, where a search could only fail."""
     checks: list[Callable[[Student, Case], None]]
     checks = [expect_neighbors, expect_move_order, expect_goal_test, expect_heuristic]
     pairs = [*product(checks, groups["states"]), *product([expect_order], groups.get("order", []))]
@@ -203,7 +275,6 @@ def _state_cases(builder: Builder, problems: Sequence[SearchProblem]) -> Golden:
         other = "[rules] in assignment.toml" if check is expect_order else "these rules"
         lines = [f"{other} and the reference in solution/ disagree.", failure.reason]
         raise _BadRules("\n".join([*lines, *failure.details])) from None
-    return groups
 
 
 def _some_states(problem: SearchProblem, rng: Random) -> list[str]:
