@@ -4,7 +4,6 @@ from autograder.assignment import Assignment
 from autograder.golden import read_golden
 from autograder.grading import find_upload, open_sandbox
 from autograder.judging.student import Student
-from autograder.sandbox.clock import clock
 from autograder.staff.cases.own_samples import try_mutants
 
 
@@ -17,7 +16,6 @@ def audit_mutants(assignment: Assignment) -> tuple[list[str], list[str]]:
         upload = find_upload(assignment, assignment.root / "solution")
         with open_sandbox(assignment, upload) as sandbox:
             reference = Student(assignment, sandbox.run, upload.problems)
-            reference.begin_test(clock() + assignment.settings.limits.run_seconds)
             golden = read_golden(assignment, part, hidden=False)
             count, survivors = try_mutants(reference, part, golden)
         caught = count - len(survivors)

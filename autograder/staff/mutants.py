@@ -70,8 +70,10 @@ def mutants_of(file: Path, numeral: str, rules: type[SearchProblem]) -> tuple[st
                 start = offset(node.lineno, node.col_offset)
                 end = offset(node.end_lineno or 0, node.end_col_offset or 0)
                 for new in _slips(node):
-                    what = f"{function.name}, line {node.lineno}: `{new}` for `{ast.unparse(node)}`"
                     text = new if isinstance(node, ast.stmt) else f"({new})"
+                    before = source[starts[node.lineno - 1] : start].lstrip()
+                    after = source[end:].partition("\n")[0]
+                    what = f"{function.name}, line {node.lineno}: `{before}{text}{after}`"
                     mutants[start, end, new] = Mutant(start, end, text, methods, what)
     return source, [mutants[key] for key in sorted(mutants)]
 

@@ -64,13 +64,9 @@ def test_a_bug_is_caught_by_the_test_of_its_method(course, tmp_path, old, new, t
 def test_a_mutant_that_the_samples_miss_is_reported_and_then_exposed(course, tmp_path):
     course = shutil.copytree(course, tmp_path / "c")
     audit = "audit", "--parts", "sokoban", "--only", "mutants"
-    # This changes nothing, but its mutants do, in a few states with two boxes.
-    rare = "if to == (1, 1) and (row, col) == (2, 1) and len(boxes) == 2:"
-    replace_in(
-        course / "solution/state.py",
-        "            moved, cost = boxes, 1\n",
-        f"            {rare}\n                to = (1, 1)\n            moved, cost = boxes, 1\n",
-    )
+    # This changes nothing, but each mutant of a 1 in it changes one state in 150.
+    rarely = f"{dict.fromkeys(range(10, 90, 10), 1)}.get(hash(self.state) % 150, 1)"
+    replace_in(course / "solution/state.py", "cost = boxes, 1", f"cost = boxes, {rarely}")
     said = searchlab(course, *audit, status=1)
     assert "MISGRADE: sokoban: no visible sample exposes the mutant of get_neighbors" in said
     before = json.loads((course / GOLDEN).read_text())["groups"]

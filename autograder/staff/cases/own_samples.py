@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
-from itertools import chain, combinations, islice
+from itertools import accumulate, chain, combinations, islice
 from random import Random
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from autograder.judging.states.samples import ExpectedStates, Sample
 from autograder.judging.student import Student, events_of
 from autograder.part import Part
 from autograder.problems import SearchProblem, search_problem_from_json
+from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Job
 from autograder.staff.cases.faulty_searches import simulate
 from autograder.staff.cases.samples import SAMPLE_COST, Samples
@@ -23,6 +24,7 @@ from autograder.staff.mutants import ON_ONE_STATE, Mutant, mutants_of
 _EXPANSIONS = 600  # Of the search that finds the states near a problem's cheapest path.
 _REGION, _POOL, _ON_PATH = 150, 24, 10  # In states.
 _FURTHER_PROBLEMS, _FURTHER_STATES = 30, 30  # Drawn only to look for what exposes a mutant.
+_MOVES_A_STATE = 8  # Where states have more, fewer of them are tried on the mutants.
 _MOST_COMPONENTS = 6
 _QUIET_SECONDS = 3  # Some mutants never end.
 
@@ -149,7 +151,8 @@ def _visible_trials(golden: Golden) -> Iterator[Trial]:
 def _further_trials(rules: type[SearchProblem], golden: Golden) -> Iterator[Trial]:
     """Many more states of the sample problems, and some of other problems."""
     rng = Random("mutants")
-    texts = dict.fromkeys((case.problem["text"] for case in golden.get("states", [])), _REGION)
+    cases = [*golden.get("states", []), *golden.get("problems", [])]
+    texts = dict.fromkeys((case.problem["text"] for case in cases), _REGION)
     longest = max(map(len, texts), default=0)
     size = 1
     for _ in range(_FURTHER_PROBLEMS if rules.random is not SearchProblem.random else 0):
@@ -160,7 +163,9 @@ def _further_trials(rules: type[SearchProblem], golden: Golden) -> Iterator[Tria
     for text, count in texts.items():
         problem = rules(text)
         positions = region(problem, rng, count)
-        yield from _trials(problem, [(position, SAMPLE_COST) for position in positions])
+        moves = accumulate(len(problem.moves(position)) for position in positions)
+        affordable = max(sum(total <= _MOVES_A_STATE * count for total in moves), 1)
+        yield from _trials(problem, [(at, SAMPLE_COST) for at in positions[:affordable]])
         few = [*look_alikes(problem, positions), *positions[:4], positions[0]]
         states: list[tuple[str, float]] = [(position, rng.randrange(4)) for position in few]
         yield from (Trial(method, problem, states) for method in ("__lt__", "__eq__", "__hash__"))
@@ -183,6 +188,7 @@ def _differences(
             quiet_seconds=_QUIET_SECONDS,
             scope=f"{len(waiting)} {len(trials)}",  # One that hangs takes no time from the next.
         )
+        reference.begin_test(clock() + reference.assignment.settings.limits.run_seconds)
         reply = reference.ask(job)
         shape: Any = tuple[int, list[int]] | None
         notes = events_of(reply, shape)
