@@ -57,6 +57,10 @@ class SearchProblem(Problem):
     title: ClassVar[str]
     data: ClassVar[Sequence[str]] = ()  # The files or folders under data/ that the rules read.
 
+    # States that the visible tests must ask about: a problem's text for its start, or the text
+    # and a position.
+    samples: ClassVar[Sequence[str | tuple[str, str]]] = ()
+
     # Mistakes that only this problem has. The state checks know those that all problems share.
     wrong_estimates: ClassVar[WrongFormulas] = ()
     wrong_goal_tests: ClassVar[WrongFormulas] = ()
