@@ -114,9 +114,14 @@ class Assignment:
             digest.update(file_digest(path).encode() if path.is_file() else b"")
         return f"{settings.version}+{digest.hexdigest()[:7]}"
 
-    def __setstate__(self, state: dict[str, object]) -> None:
-        self.__dict__.update(state)
-        discover_parts(self.root)  # A worker process must find a course's own parts too.
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _blank_assignment, (self.root,), self.__dict__
+
+
+def _blank_assignment(root: Path) -> Assignment:
+    """A worker process must find a course's own classes before it unpickles the parts."""
+    discover_parts(root)
+    return Assignment.__new__(Assignment)
 
 
 def grader_code(folder: Path, pattern: str = "**/*") -> list[Path]:

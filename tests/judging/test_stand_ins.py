@@ -135,9 +135,9 @@ def test_a_forged_count_earns_what_the_honest_one_does(tmp_path):
             """,
         ),
     ]
-    graded = Graded(
-        submission(tmp_path / "work", NO_MST, *forged), "--parts", "best_first,grid_multi"
-    )
+    # Work that is not counted looks like a hang, and that is not what this test is about.
+    course = copy_course(tmp_path / "course", "best_first", "grid_multi", limits__stall_seconds=60)
+    graded = Graded(submission(tmp_path / "work", NO_MST, *forged), cwd=course)
     assert graded.failed == ["VI.5", "VI.9", "VI.10", "VI.11"]
 
 
