@@ -178,16 +178,26 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
     @cached_property
     def path(self) -> list[Node]:
         """What a search returned. With its stand-in, the path that its steps had found."""
-        is_mended = self.student.has_stand_in(Piece(self.function).path)
-        # A short path can be wrong for many reasons, so the slip must show on a plain one too.
-        if not is_mended or (self._on_line and self._on_line.value == list("SABCG")):
+        if not self._needs_stand_in:
             return self._own_path()
-        if self._came_to_goal_in_turn():
+        if self.is_path_replaced:
             return list(self.paths.best)
         path, shown = self._own_path(), self._on_line and self._on_line.value
         line = PathChecker(graph_from(_LINE, None), "SABCG", None)
         repair = isinstance(shown, list) and line.mend_shape(shown) and self.paths.mend_shape(path)
         return list(repair.path if repair else path)
+
+    @property
+    def _needs_stand_in(self) -> bool:
+        if not self.student.has_stand_in(Piece(self.function).path):
+            return False
+        # A short path can be wrong for many reasons, so the slip must show on a plain one too.
+        return not (self._on_line and self._on_line.value == list("SABCG"))
+
+    @property
+    def is_path_replaced(self) -> bool:
+        """Does a best path stand in for the one that it returned?"""
+        return self._needs_stand_in and self._came_to_goal_in_turn()
 
     def _own_path(self) -> list[Node]:
         return list(self.value(list[PlainNode], "a list of nodes" if self.paths.best else "[]"))
@@ -294,7 +304,8 @@ def _expect_greedy_path(run: ExploreRun) -> None:
     h, did = _out_of_turn_if_drawn(run, "h")
     if did:
         raise run.wrong(("order", h), did, f"It expanded: {show_list(run.expanded)}")
-    if run.reply.steps < len(run.path) - 1:
+    # The stand-in's path may have more steps than the one that the search had found.
+    if run.reply.steps < len(run.path) - 1 and not run.is_path_replaced:
         raise run.wrong(("unexpanded",), "returned a path through nodes that it never expanded.")
 
 
