@@ -41,7 +41,7 @@ def test_the_template_scores_nothing_and_says_what_to_write(tmp_path):
 
 @pytest.mark.slow
 def test_the_audit_names_every_cause_and_finds_no_misgrade():
-    verdicts = audit.audit(ASSIGNMENT)
+    verdicts = audit.audit(ASSIGNMENT, pairs=0)  # `make check` audits the pairs.
     assert audit.misgrades(verdicts) == []
     assert all(verdict.named for verdict in verdicts if not verdict.entry.is_right)
 

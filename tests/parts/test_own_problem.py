@@ -61,7 +61,7 @@ def graded(course, folder, *edits):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_the_audit_is_clean(courses, name):
-    said = searchlab(courses[name], "audit", "--parts", name)
+    said = searchlab(courses[name], "audit", "--parts", name, "--pairs", "3")
     assert "true cause named for 13 of 13; 0 misgrades" in said
 
 

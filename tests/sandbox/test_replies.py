@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.sandbox.child.channel import MAX_MESSAGE_BYTES, MAX_NOTE_BYTES
+from autograder.sandbox.job import Job
 from autograder.sandbox.replies import MAX_DEPTH, MAX_INTEGER, Printed, Transcript
 from autograder.sandbox.stall_limits import StallLimits
 
@@ -116,10 +117,11 @@ def test_printed_text_is_short_and_safe(chunks):
 
 
 @pytest.mark.parametrize(("subjects", "slowdown"), [(1, 1), (2, 2), (6, 1), (6, 2)])
-def test_a_hundred_jobs_that_hang_are_given_under_a_minute(subjects, slowdown):
-    limits, total = StallLimits(stall_seconds=5), 0
-    for job in range(100 // slowdown):
-        seconds = limits.seconds_for(str(job % subjects)) * slowdown
-        limits.lose(str(job % subjects), seconds)
-        total += seconds
-    assert total < 50
+def test_code_that_hangs_gets_the_full_limit_once_and_little_after(subjects, slowdown):
+    limits, waits = StallLimits(stall_seconds=5), []
+    for number in range(100 // slowdown):
+        job = Job("probe", (), str(number % subjects))
+        waits.append(limits.seconds_for(job) * slowdown)
+        limits.lose(job, waits[-1])
+    assert waits[:subjects] == [5 * slowdown] * subjects
+    assert sum(waits[subjects:]) < 25
