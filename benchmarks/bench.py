@@ -38,7 +38,7 @@ def main() -> int:
         for figure in row(options):
             line = f"{figure.measure:62} {figure.value:5.2f} {figure.unit}"
             if figure.bar is not None:
-                line += f"  at most {figure.bar:<4.2g}  {'met' if figure.is_met else 'MISSED'}"
+                line += f"  at most {figure.bar:<4.3g}  {'met' if figure.is_met else 'MISSED'}"
             print(line)
             print(f"    {figure.detail}\n" if figure.detail else "", end="", flush=True)
             all_met &= figure.is_met
