@@ -16,6 +16,12 @@ OWN_TIEBREAK = Mistake(
 )
 
 
+class OutOfOrder(Failure):
+    """It knows its step, where every expansion counts, so that the replay can open there."""
+
+    wrong_step: tuple[int, str]  # The number, and what happened.
+
+
 def expect_tie_order(run: SearchRun) -> None:
     """Distinct states are first expanded in exactly the recorded order."""
     expect_optimal_path(run)
@@ -31,22 +37,30 @@ def _out_of_order(
     run: SearchRun, number: int, state: StateSnapshot | None, right: str | None
 ) -> Failure:
     reason = f"Expansion number {number} is not the one that the handout's order leads to."
+    taken = [event.state for event in run.expansions]
+    step = 1 + (taken.index(state) if state else len(taken))
     if state is None or right is None:
         what = (
             f"ends without expanding {right}" if state is None else f"goes on to {state.identity}"
         )
-        return Failure(reason, run.drawn, f"Your search {what}.")
+        failure = OutOfOrder(reason, run.drawn, f"Your search {what}.")
+        failure.wrong_step = step, f"Your search {what}."
+        return failure
     generated = {near.identity: near for event in reversed(run.events) for near in event.neighbors}
     rival = generated.get(right)
     captions = [f"yours{_f_value(state)}", f"right{_f_value(rival)}"]
     drawn = run.problem.draw_positions([state.identity, right], captions)
     drawn = drawn or f"{captions[0]}: {state.identity}\n{captions[1]}: {right}"
+    why = f"It expanded {state.identity}, but it was the turn of {right}."
     mistake = None
     if rival and _f_value(rival) == _f_value(state) != "":
         tie = "They tie on f, so the one that was created first should be expanded first."
         drawn += f"\n{current_rules().reword(tie)}"
+        why += f" {current_rules().reword(tie)}"
         mistake = _why_ties_differ(run.events[0])
-    return Failure(reason, run.drawn, drawn, mistake=mistake)
+    failure = OutOfOrder(reason, run.drawn, drawn, mistake=mistake)
+    failure.wrong_step = step, why
+    return failure
 
 
 def _why_ties_differ(first: Event) -> Mistake:

@@ -106,6 +106,9 @@ def _consistent_h(
         return "\n".join([f"Case: {name}", *lines])
 
     def failure(reason: str, *shown: str, mistake: Mistake | None = None) -> Failure:
+        # The probe asks about its states forwards and then backwards, and the last calls are shown.
+        alone = _job(student, "ask_heuristic", "make_heuristic", rows=maze.rows, states=shown[::-1])
+        student.show_lines_of(None if mistake is CHANGES else alone, calls=len(shown))
         return Failure(reason, drawn(*shown), mistake=mistake)
 
     job = _job(student, "ask_heuristic", "make_heuristic", rows=maze.rows, states=states)
@@ -179,6 +182,7 @@ def _award(
     standing = f"{summary} That reaches {reached} of the {len(limits)} tiers."
     if reached < len(limits):
         needs = ", ".join("any number" if limit is None else f"{limit:,}" for limit in limits)
+        student.show_lines_of(None)  # No line is wrong.
         raise Failure(standing, f"The tiers allow at most: {needs}.", mistake=below_top)
     student.remarks.append(standing)
 

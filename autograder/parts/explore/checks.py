@@ -18,6 +18,7 @@ from autograder.api import (
     Failure,
     Fault,
     Finding,
+    Focus,
     GradedRun,
     Job,
     Mistake,
@@ -28,6 +29,7 @@ from autograder.api import (
     show_list,
     show_number,
 )
+from autograder.parts.explore.lines import chooser_for
 from autograder.parts.explore.mistakes import RECURSION_TOO_DEEP
 from autograder.parts.explore.problems import (
     Cave,
@@ -216,6 +218,9 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
     def signature(self, mistake: Mistake | None) -> str:
         """One mistake made in two functions has to be put right twice, so it is told twice."""
         return f"{self.function} {mistake.id if mistake else 'effort'}"
+
+    def focus(self, sent: Job) -> Focus:
+        return Focus(sent, chooser_for(self, self.graph, self.expanded), answer=self.reply.value)
 
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         super().explain_fault(fault, failure)
