@@ -1,6 +1,7 @@
 """Gradescope's submission_metadata.json. Whatever is missing or odd reads as unknown."""
 
 import json
+import math
 import re
 from dataclasses import dataclass
 from datetime import datetime
@@ -21,6 +22,7 @@ class Attempt:
 
     time: datetime
     results: dict[str, Any]  # Empty on all but the latest.
+    score: float | None = None  # After any late penalty, and with the hidden tests.
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,18 @@ def _attempts_before(submitted: datetime | None, record: dict[str, Any]) -> tupl
     for entry in as_tables(record.get("previous_submissions")):
         time = as_time(entry.get("submission_time"))
         if submitted and time and time < submitted and not entry.get("autograder_error"):
-            attempts.append(Attempt(time, as_table(entry.get("results"))))
+            results, score = as_table(entry.get("results")), _as_score(entry.get("score"))
+            attempts.append(Attempt(time, results, score))
     return tuple(sorted(attempts, key=lambda attempt: attempt.time))
+
+
+def _as_score(value: object) -> float | None:
+    """Gradescope gives some numbers as text."""
+    try:
+        score = float(str(value))
+    except ValueError:
+        return None
+    return score if math.isfinite(score) else None
 
 
 def as_time(value: object) -> datetime | None:

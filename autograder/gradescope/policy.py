@@ -84,8 +84,11 @@ def with_late_penalty(
         f"day counts as a day). It was due {_on_the_clock(metadata.due, course_zone(penalty))}. "
         "The scores below are before the penalty."
     )
+    score = less_percent(results["score"], percent)
+    if warning := _below_earlier(score, metadata, course_zone(penalty)):
+        notice += f"\n\n{warning}"
     return results | {
-        "score": less_percent(results["score"], percent),
+        "score": score,
         "output": f"{notice}\n\n{results.get('output', '')}",
         "extra_data": extra_data | {LATE_PERCENT: percent},
     }
@@ -108,6 +111,19 @@ def lateness(submitted: datetime, due: datetime, penalty: LatePenalty) -> tuple[
 
 def less_percent(score: float, percent: float) -> float:
     return round(score * (100 - percent) / 100, 2)
+
+
+def _below_earlier(score: float, metadata: Metadata, zone: tzinfo | None) -> str:
+    """A warning if an earlier submission scored more. It gives no score: both hold hidden tests."""
+    # Of equal scores this is the first, and so not a refusal that carried the score forward.
+    best = max(metadata.earlier, key=lambda attempt: attempt.score or 0, default=None)
+    if best is None or round(best.score or 0, 2) <= score:
+        return ""
+    return (
+        "With the penalty, this submission scores less than your submission of "
+        f"{_on_the_clock(best.time, zone)}. Only your active submission counts. Make that one "
+        "active in Submission History, or ask the course staff to do so."
+    )
 
 
 def _reopening(metadata: Metadata, limit: SubmissionLimit) -> datetime | None:

@@ -51,6 +51,28 @@ def late_score(metadata):
     return with_late_penalty(RESULTS, metadata, PENALTY)["score"]
 
 
+def warning(hours, *scores):
+    """What is said below the penalty, after submissions an hour apart with these scores."""
+    earlier = [{"submission_time": at(n - 9), "score": score} for n, score in enumerate(scores)]
+    output = with_late_penalty(RESULTS, submitted(hours, previous_submissions=earlier), PENALTY)
+    return "".join(output["output"].split("\n\n")[1:-1])
+
+
+def test_a_late_submission_below_an_earlier_one_names_the_best_and_gives_no_score():
+    said = warning(1, 75, "80.5", 80.5, 12)
+    assert f"scores less than your submission of 2030-03-04 01:00 ({PACIFIC})." in said
+    assert not any(score in said for score in ("80.5", "74.7", "83"))
+
+
+@pytest.mark.parametrize("score", [74.7, "74.70000001", 0, None, "", "nan", "inf", [99], True])
+def test_no_warning_unless_an_earlier_score_is_known_to_be_higher(score):
+    assert warning(1, score) == ""
+
+
+def test_no_warning_without_a_penalty_or_an_earlier_submission():
+    assert warning(-1, 100) == warning(1) == ""
+
+
 def test_both_policies_are_off_by_default():
     metadata = submitted(100, previous_submissions=history(97, 98, 99))
     assert with_late_penalty(RESULTS, metadata, LatePenalty()) == RESULTS
