@@ -21,6 +21,9 @@ SETTINGS_FILE = "assignment.toml"
 # a handout lacks the hidden files that the version sums up. A handout's settings are there too.
 GRADESCOPE_FOLDER, HANDOUT_FOLDER = "provided", "autograder"
 VERSION_FILE = "VERSION"
+# Every handout says here whether it has the hidden tests. So an ordinary one that is unzipped over
+# one that had them, and takes their code away again, also switches them off.
+REVEALED_FILE = f"{HANDOUT_FOLDER}/REVEALED"
 KIT = Path(__file__).resolve().parent
 GRADER_FOLDERS = ("judging", "probes", "problems", "report", "sandbox", "uploads")
 _CODE = (".py", ".html", ".css", ".js", ".json", ".jsonl")
@@ -76,7 +79,13 @@ class Assignment:
 
     @property
     def is_handout(self) -> bool:
-        return self.is_packed and not self.golden_file(self.parts[0], hidden=True).exists()
+        return self.provided_folder == self.root / HANDOUT_FOLDER
+
+    @cached_property
+    def is_revealed(self) -> bool:
+        """Is this a handout to which `searchlab reveal` has added the hidden tests?"""
+        path = self.root / REVEALED_FILE
+        return path.is_file() and path.read_bytes().strip() == b"yes"
 
     @cached_property
     def provided_folder(self) -> Path:

@@ -64,8 +64,8 @@ def _templates(assignment: Assignment) -> dict[str, bytes]:
 
 
 def can_run(assignment: Assignment, test: RubricItem) -> bool:
-    """A handout holds neither the cases nor the code of a hidden test."""
-    return not (test.hidden and assignment.is_handout)
+    """A handout holds neither the cases nor the code of a hidden test, until they are revealed."""
+    return not (test.hidden and assignment.is_handout) or assignment.is_revealed
 
 
 def grade(assignment: Assignment, upload: Upload) -> Report:

@@ -122,7 +122,12 @@ def _parser() -> argparse.ArgumentParser:
 
     handout = add("handout", _handout, "build the zip that students download")
     gradescope = add("gradescope", _gradescope, "build Gradescope's zip, and three trial uploads")
-    for command in handout, gradescope:
+    reveal = add("reveal", _reveal, "build an update of the handout that holds the hidden tests")
+    reveal.add_argument(
+        "--grades-are-published", action="store_true", help="say that nobody can still submit"
+    )
+    reveal.allow_abbrev = False
+    for command in handout, gradescope, reveal:
         command.add_argument("--out", type=Path, required=True, metavar="ZIP", help="where it goes")
     handout.add_argument("--update", action="store_true", help="leave out what students edit")
 
@@ -211,7 +216,7 @@ def _open_course(options: argparse.Namespace) -> Path:
 def _assignment(command: str, options: argparse.Namespace) -> Assignment:
     root = _open_course(options)
     refuse_old_names(root)
-    builds = command in ("handout", "gradescope", "template", "golden", "new-term")
+    builds = command in ("handout", "reveal", "gradescope", "template", "golden", "new-term")
     assignment = load_assignment(root, options.parts, whole=builds and command != "golden")
     if assignment.is_handout:
         raise KitError(f"{assignment.root}: is a handout. Run searchlab in your course's folder.")
@@ -322,6 +327,19 @@ def _handout(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.staff.packaging.handout import build_handout
 
     build_handout(assignment, options.out, update=options.update)
+    return 0
+
+
+def _reveal(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.staff.packaging.handout import build_reveal
+
+    if not options.grades_are_published:
+        raise KitError(
+            "This zip would give students every hidden test, so it was not written. If grades are "
+            "published, and nobody can still submit, even with an extension, add "
+            "--grades-are-published. For an ordinary update, run `searchlab handout --update`."
+        )
+    build_reveal(assignment, options.out)
     return 0
 
 

@@ -60,10 +60,14 @@ def check(
     return 1 if warnings or any(not result.is_fine for result in report.results) else 0
 
 
+def _public(assignment: Assignment, rubric: Sequence[RubricItem]) -> list[RubricItem]:
+    return [test for test in rubric if not test.hidden or assignment.is_revealed]
+
+
 def _select(
     assignment: Assignment, rubric: Sequence[RubricItem], selector: str | None
 ) -> list[RubricItem]:
-    visible = [test for test in rubric if not test.hidden]
+    visible = _public(assignment, rubric)
     if not selector:
         return visible
     part, dot, number = selector.lower().removeprefix("part").strip().partition(".")
@@ -124,7 +128,7 @@ def _foundations(grading: Grading, rubric: Sequence[RubricItem]) -> list[RubricI
     failed = [test for test in grading.tests if grading.outcomes[test.id].failure]
     pieces = {piece for test in failed for piece in grading.outcomes[test.id].uses}
     ids = {earlier for test in failed for earlier in test.builds_on}
-    unrun = (test for test in rubric if not test.hidden and test.id not in grading.outcomes)
+    unrun = (t for t in _public(grading.assignment, rubric) if t.id not in grading.outcomes)
     return [test for test in unrun if test.id in ids or not pieces.isdisjoint(test.covers)]
 
 
@@ -140,6 +144,7 @@ def _next_step(
 ) -> str:
     lines = [text.total_line(report, show_hidden=True)]
     first = text.first_to_fix(report.results)
+    public = _public(grading.assignment, rubric)
     if first and first.diagnosis == TODO.id:
         step = " ".join(first.output.splitlines()[:2])
     elif first:
@@ -150,12 +155,14 @@ def _next_step(
         step = f"{unjudged[0].id}: {unjudged[0].output}"
     elif warnings:
         step = warnings[0]
-    elif len(report.results) < sum(not test.hidden for test in rubric):
+    elif len(report.results) < len(public):
         step = "these pass. Run `python main.py --check` for all the public tests."
+    elif grading.assignment.is_revealed:
+        step = "nothing. Every test passes, and that includes the hidden ones."
     else:
         step = f"every public test passes. Submit {text.listed(grading.assignment.student_files)}."
     parts = {result.part for result in report.results}
-    hidden = [test for test in rubric if test.hidden and test.part.id in parts]
+    hidden = [test for test in rubric if test not in public and test.part.id in parts]
     amounts = [
         total(t.points for t in hidden if t.extra_credit == extra) for extra in (False, True)
     ]

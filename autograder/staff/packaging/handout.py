@@ -1,9 +1,14 @@
-"""`searchlab handout`: the students' download."""
+"""`searchlab handout`, the students' download, and `searchlab reveal`, its last update."""
 
+import zipfile
 from collections import defaultdict
 from pathlib import Path
 
-from autograder.assignment import Assignment
+import msgspec
+
+from autograder.assignment import REVEALED_FILE, Assignment
+from autograder.errors import KitError
+from autograder.golden import FORMAT, GoldenFile, read_golden
 from autograder.grading import PROVIDED_FILES, find_upload, grade
 from autograder.rubric import tests_of
 from autograder.staff.folders import read_file, read_files, stale_files
@@ -22,6 +27,37 @@ def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
     """An update leaves out the files that students edit, so it can be unzipped over their work."""
     check_destination(out)
     files = handout_files(assignment)
+    _write(assignment, files, out, update=update)
+    made = {assignment.provided_folder / n: files[n].decode() for n in assignment.student_files}
+    for path in filter(Path.exists, stale_files(made)):
+        print(f"The handout's {path.name} is made from solution/, and differs from {path}.")
+
+
+def build_reveal(assignment: Assignment, out: Path) -> None:
+    """An update that holds the hidden tests, for when grades are published."""
+    check_destination(out)
+    if zipfile.is_zipfile(out) and not _is_reveal(out):
+        raise KitError(
+            f"--out {out}: is another zip, and was left alone. The hidden tests must not take "
+            "the place of a file that students may already get. Give this one a new name."
+        )
+    _write(assignment, handout_files(assignment, revealed=True), out, update=True)
+    print(
+        "It holds the hidden tests and their cases. Students unzip it over their work, and "
+        "`python main.py --check` then runs those too.\n"
+        "Run `searchlab new-term` before you use this assignment again."
+    )
+
+
+def _is_reveal(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.read(REVEALED_FILE).strip() == b"yes"
+    except (KeyError, zipfile.BadZipFile):
+        return False
+
+
+def _write(assignment: Assignment, files: dict[str, bytes], out: Path, *, update: bool) -> None:
     report = grade(assignment, find_upload(assignment, assignment.root / "solution"))
     demand_full_marks(assignment, report, "so no zip was written")
     rehearse_handout(assignment, files)
@@ -29,12 +65,9 @@ def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
     write_zip(out, {name: content for name, content in files.items() if name not in left_out})
     without = f", without {', '.join(left_out)}" if update else ""
     print(f"Wrote {out}: version {assignment.version}{without}.")
-    made = {assignment.provided_folder / n: files[n].decode() for n in assignment.student_files}
-    for path in filter(Path.exists, stale_files(made)):
-        print(f"The handout's {path.name} is made from solution/, and differs from {path}.")
 
 
-def handout_files(assignment: Assignment) -> dict[str, bytes]:
+def handout_files(assignment: Assignment, *, revealed: bool = False) -> dict[str, bytes]:
     root = assignment.root
     files = {
         **common_files(assignment, hidden=False),
@@ -42,14 +75,29 @@ def handout_files(assignment: Assignment) -> dict[str, bytes]:
         **read_files(root, ["main.py", puzzle_distances.FILE]),
         ".pytest.ini": read_file(FILES / "pytest.ini"),
         "requirements.txt": as_lines(handout_requirements(assignment.settings)),
+        REVEALED_FILE: as_lines(["yes" if revealed else "no"]),
     }
     for name in PROVIDED_FILES:
         files[name] = read_file(assignment.provided_folder / name)
+    files |= _hidden_cases(assignment) if revealed else _public_test_files(assignment, files)
+    templates = {name: text.encode() for name, text in template_files(assignment).items()}
+    return files | handout_pages(assignment, files | templates) | templates
+
+
+def _public_test_files(assignment: Assignment, files: dict[str, bytes]) -> dict[str, bytes]:
+    """Those of `files` that have the code of hidden tests, without it."""
     hidden = defaultdict(list)
     for test in (test for part in assignment.parts for test in tests_of(assignment, part)):
         if test.hidden and test.has_code:  # The kit's checks hold no answers.
             hidden[f"autograder/parts/{test.part.id}/{test.file.name}"].append(test)
-    for name, tests in hidden.items():
-        files[name] = without_hidden_code(files[name], tests)
-    templates = {name: text.encode() for name, text in template_files(assignment).items()}
-    return files | handout_pages(assignment, files | templates) | templates
+    return {name: without_hidden_code(files[name], tests) for name, tests in hidden.items()}
+
+
+def _hidden_cases(assignment: Assignment) -> dict[str, bytes]:
+    """The hidden golden files, less what they were made from: that has a digest of the seed."""
+    files = {}
+    for part in assignment.parts:
+        name = assignment.golden_file(part, hidden=True).relative_to(assignment.root).as_posix()
+        cases = read_golden(assignment, part, hidden=True)
+        files[name] = msgspec.json.encode(GoldenFile(FORMAT, {}, cases))
+    return files
