@@ -1,59 +1,55 @@
-"""Submissions that share code which the template and most of the class do not have.
+"""Submissions that share code which the template and most of the class do not have."""
 
-copydetect blanks out names and hashes every run of `_RUN` characters of what is left. Here each
-function is hashed apart, so that their order does not matter, and only rare hashes are compared.
-"""
-
-import contextlib
 import functools
-import itertools
-import keyword
-import re
-import tokenize
+import sys
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
-from copydetect.utils import filter_code, hashed_kgrams
+from networkx.utils import UnionFind
 from numpy.typing import NDArray
 
-from autograder.staff.batch.records import Submission
+from autograder.assignment import Assignment, packaged_root
+from autograder.judging.faults import MISSING_FILE, TODO
+from autograder.results import Report
+from autograder.staff.batch.code_hashes import RUN, Sources, hashes_of, joined
+from autograder.staff.batch.records import Student, Submission
 
-Sources = Mapping[str, bytes]
-
-_RUN = 18  # About two short statements.
 # Code is common to the class when more works than the larger of these hold it.
 _COMMON_COUNT, _COMMON_SHARE = 5, 0.05
+# Likewise, a way to fail is usual when more works than this, besides a pair's own, fail in it.
+_USUAL_COUNT, _USUAL_SHARE = 1, 0.02
 _LEAST_OWN = 150  # Hashes. Work with less of its own counts as this much, as it proves little.
 _NEAR_COPY = 0.8  # The share of the longer work that the other has too.
-_LEAST_PERCENT = 25
+_LEAST_PERCENT = 20
+_GROUP_PERCENT = 60  # Weaker links would chain much of an honest class into one group.
 _MATCHES_EACH = 10  # So that a hundred copies of one file do not make 5,000 rows.
-_LONGEST_SOURCE = 100_000  # Characters that are read of a file. A solution has about 10,000.
-_MOST_LINES_SHOWN = 300
-_UNCALLED_NAME = re.compile(rf"\b(?!(?:{'|'.join(keyword.kwlist)})\b)[^\W\d]\w*\b(?! \()")
-_ANNOTATION = re.compile(r"^(v(?: \. v)*) : [^=]+ =")
 
 
 @dataclass(frozen=True)
 class Author:
     submission: Submission
     term: str = ""  # For an earlier term: where its submissions were read.
+    is_reference: bool = False
 
-
-@dataclass(frozen=True)
-class _Statement:
-    lines: range  # Counted from 0. For `if`, `for` and the like, the heading alone.
-    code: str  # Its tokens, with a space between them and no comments.
+    @property
+    def is_in_class(self) -> bool:
+        """The others are only sources, and are not compared with each other."""
+        return not (self.term or self.is_reference)
 
 
 @dataclass(eq=False)
-class _Work:
+class Work:
+    """One set of files, however many authors handed it in."""
+
     packed: bytes  # The sources, compressed: those of a whole class are held until the end.
-    hashes: NDArray[Any] = field(default_factory=lambda: np.empty(0))  # The rare ones.
+    failures: tuple[str, ...] = ()
+    hashes: NDArray[Any] = field(default_factory=lambda: np.empty(0))  # The rare ones, sorted.
     shape: int = 0  # Equal for two works that differ only in names, comments and order.
 
     @property
@@ -61,124 +57,211 @@ class _Work:
         return msgspec.msgpack.decode(zlib.decompress(self.packed), type=dict[str, bytes])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Pair:
-    first: Author  # Of this term.
+    first: Author  # Of this class.
     second: Author
     percent: int  # Of the rare code of the one that has less, how much the other has too.
-    shared: int  # How many hashes that is.
-    works: tuple[_Work, _Work]
+    works: tuple[Work, Work]
+    same_failures: tuple[str, ...]  # Empty unless few others have all of them too.
 
     @property
     def is_identical(self) -> bool:
         return self.works[0] is self.works[1]
 
 
-@dataclass(frozen=True)
-class ShownLine:
-    number: int
-    text: str
-    is_shared: bool
-
-
-Excerpt = tuple[str, list[ShownLine]]  # The name of a function, and its rare lines.
-
-
 class Comparison:
-    def __init__(self, template: Sources) -> None:
-        self._template = _hashes_of(template)
-        self._given = {
-            (name, statement.code) for name, _, body in _functions(template) for statement in body
-        }
-        self._works: dict[bytes, _Work] = {}  # Identical files are held once.
-        self._authors: list[tuple[Author, _Work]] = []
+    """Collects the work of a class and its possible sources, and then finds the pairs."""
 
-    def add(self, author: Author, sources: Sources) -> None:
-        packed = zlib.compress(msgspec.msgpack.encode(sources))
-        self._authors.append((author, self._works.setdefault(packed, _Work(packed))))
+    def __init__(self, template: Sources) -> None:
+        self.template = template
+        self._works: dict[bytes, Work] = {}
+        self._authors: list[tuple[Author, Work]] = []
+
+    @classmethod
+    def for_assignment(cls, assignment: Assignment) -> "Comparison":
+        """With the kit's reference, which anyone can find, and the course's if that differs."""
+
+        def read(folder: Path) -> Sources:
+            paths = (folder / name for name in assignment.student_files)
+            return {path.name: path.read_bytes() for path in paths if path.is_file()}
+
+        comparison = cls(read(assignment.provided_folder))
+        public, own = read(packaged_root() / "solution"), read(assignment.root / "solution")
+        comparison.add_reference("The kit's public reference", public)
+        if own != public:
+            comparison.add_reference("The course's reference", own)
+        return comparison
+
+    def add_reference(self, name: str, sources: Sources) -> None:
+        self.add(Author(Submission("solution", (Student(name),)), is_reference=True), sources)
+
+    def add(self, author: Author, sources: Sources, verdict: object = None) -> None:
+        """`verdict` is its report, if it has one."""
+        packed = zlib.compress(msgspec.msgpack.encode(sources, order="sorted"))
+        work = self._works.setdefault(packed, Work(packed))
+        if isinstance(verdict, Report):
+            work.failures = tuple(_failures(verdict))
+        self._authors.append((author, work))
 
     def pairs(self) -> list[Pair]:
         """Most alike first."""
-        self._find_rare_hashes()
+        most_holders = self._find_rare_hashes()
         authors = [(author, work) for author, work in self._authors if work.shape]
-        authors.sort(key=lambda one: (one[0].term, one[0].submission.label))
+        authors.sort(key=lambda one: (one[0].is_reference, one[0].term, one[0].submission.label))
         if not authors:
             return []
         works = [work for _, work in authors]
-        shapes = np.array([work.shape for work in works])
-        sizes = np.array([len(work.hashes) for work in works])
-        # The rare hashes of every shape in one array, numbered so that a look-up is quick.
-        _, firsts, shape_numbers = np.unique(shapes, return_index=True, return_inverse=True)
-        rare, numbers = np.unique(_joined(works[at].hashes for at in firsts), return_inverse=True)
-        holders = np.repeat(np.arange(len(firsts)), sizes[firsts])
+        _, firsts, shapes = np.unique(
+            [work.shape for work in works], return_index=True, return_inverse=True
+        )
+        index = _Index([works[at].hashes for at in firsts], most_holders)
+        references = [at for at, (author, _) in enumerate(authors) if author.is_reference]
 
-        pairs = {}
+        found: dict[tuple[int, int], int] = {}
         for at, (author, work) in enumerate(authors):
-            if author.term:
+            if not author.is_in_class:
                 break
-            is_held = np.zeros(len(rare), dtype=bool)
-            is_held[numbers[holders == shape_numbers[at]]] = True
-            shared = np.bincount(holders[is_held[numbers]], minlength=len(firsts))[shape_numbers]
-            percents = 100 * shared // np.maximum(np.minimum(sizes, sizes[at]), _LEAST_OWN)
-            percents[shapes == work.shape] = 100
+            percents = index.percents(shapes[at])[shapes]
             percents[at] = 0
             differs = np.array([other is not work for other in works])
-            best = np.lexsort((-shared, differs, -percents))[:_MATCHES_EACH]
-            for other in best[percents[best] >= _LEAST_PERCENT]:
-                low, high = sorted((at, int(other)))
-                (first, one), (second, two) = authors[low], authors[high]
-                pair = Pair(first, second, int(percents[other]), int(shared[other]), (one, two))
-                pairs[low, high] = pair
-        return sorted(
-            (pairs[key] for key in sorted(pairs)),
-            key=lambda pair: (-pair.percent, not pair.is_identical, -pair.shared),
-        )
+            closest = np.lexsort((differs, -percents))[:_MATCHES_EACH].tolist()
+            # Classmates who copied a reference too must not crowd it out.
+            for other in [*closest, *references]:
+                if percents[other] >= _LEAST_PERCENT:
+                    key = min(at, other), max(at, other)
+                    found[key] = max(found.get(key, 0), int(percents[other]))
 
-    def _find_rare_hashes(self) -> None:
-        """A work that is hardly more than the template is left with no shape."""
+        failures = _Failures(works)
+        pairs = []
+        for (low, high), percent in sorted(found.items()):
+            (first, one), (second, two) = authors[low], authors[high]
+            pairs.append(Pair(first, second, percent, (one, two), failures.unusual(one, two)))
+        pairs.sort(
+            key=lambda pair: (pair.percent, pair.is_identical, pair.second.is_reference),
+            reverse=True,
+        )
+        return pairs
+
+    def _find_rare_hashes(self) -> int:
+        """Returns how many works may hold a rare hash. One with hardly any code gets no shape."""
+        given = hashes_of(self.template)
         for work in self._works.values():
-            work.hashes = np.setdiff1d(_hashes_of(work.sources), self._template)
-            if len(work.hashes) >= _RUN:
+            work.hashes = np.setdiff1d(hashes_of(work.sources), given)
+            if len(work.hashes) >= RUN:
                 # With only a few lines written, two students may well have the same.
                 is_long = len(work.hashes) >= _LEAST_OWN
                 work.shape = hash(work.hashes.tobytes()) if is_long else id(work)
         # Copies count once, or enough of them would make their code common and hide each other.
         # They are sorted so that it does not matter in which order they were graded.
         distinct = {work.shape: work.hashes for _, work in sorted(self._works.items())}
-        common = _common_to(_without_near_copies(list(distinct.values())))
+        independent = _without_near_copies(list(distinct.values()))
+        common, most_holders = _common_to(independent), _most_holders(independent)
+        del distinct, independent  # So that each long array is freed as it is replaced.
         for work in self._works.values():
             work.hashes = np.setdiff1d(work.hashes, common, assume_unique=True)
+        return most_holders
 
-    def side_by_side(self, pair: Pair) -> Iterator[tuple[Excerpt, Excerpt]]:
-        """Each function of the first that shares code, beside the second's that is most like it."""
-        shared = set(np.intersect1d(pair.works[0].hashes, pair.works[1].hashes).tolist())
-        left, right = (list(self._excerpts(work, shared)) for work in pair.works)
-        room = _MOST_LINES_SHOWN
-        for excerpt, hashes in left:
-            likeness = [(len(hashes & theirs), its[0] == excerpt[0]) for its, theirs in right]
-            if likeness and max(likeness)[0] and room > 0:
-                name, lines = right[likeness.index(max(likeness))][0]
-                yield (excerpt[0], excerpt[1][:room]), (name, lines[:room])
-                room -= max(len(excerpt[1]), len(lines))
 
-    def _excerpts(self, work: _Work, shared: set[int]) -> Iterator[tuple[Excerpt, set[int]]]:
-        rare = set(work.hashes.tolist())
-        for name, text, body in _functions(work.sources):
-            hashes = _hashes_in(body).tolist()
-            is_rare, is_shared = (_covered(body, hashes, among) for among in (rare, shared))
-            lines = {
-                number: ShownLine(number + 1, text[number].rstrip()[:200], is_shared[at])
-                for at, statement in enumerate(body)
-                if is_rare[at] and (name, statement.code) not in self._given
-                for number in statement.lines
-            }
-            if any(line.is_shared for line in lines.values()):
-                yield (name, list(lines.values())), shared.intersection(hashes)
+def in_groups(pairs: list[Pair]) -> list[list[Pair]]:
+    """Every pair once, in the same order as far as may be.
+
+    Authors whom close pairs connect are a group, with all the pairs among them. The weaker pairs
+    between two such groups, or between one and an outsider, stay together too.
+    """
+    sets = UnionFind()
+    for pair in pairs:
+        if pair.percent >= _GROUP_PERCENT:
+            sets.union(pair.first, pair.second)
+    groups = defaultdict(list)
+    for pair in pairs:
+        groups[frozenset((sets[pair.first], sets[pair.second]))].append(pair)
+    return list(groups.values())
+
+
+class _Index:
+    """Which works hold each rare hash, and so how much that hash counts. Works go by number."""
+
+    def __init__(self, works: list[NDArray[Any]], most_holders: int) -> None:
+        self._works, self._most_holders = works, most_holders
+        self._sizes = np.array([len(work) for work in works])
+        self._hashes = joined(works)
+        holders = np.repeat(np.arange(len(works), dtype=np.int32), self._sizes)
+        self._holders = holders[self._hashes.argsort()]
+        self._hashes.sort()
+        self._totals = np.array([self._weighed(work)[1].sum() for work in range(len(works))])
+
+    def percents(self, work: int) -> NDArray[Any]:
+        """How alike it is to each work."""
+        (places, holders), weights = self._weighed(work)
+        shared = np.bincount(holders, weights[places], minlength=len(self._works))
+        smaller = np.maximum(np.minimum(self._totals, self._totals[work]), _LEAST_OWN)
+        percents = np.minimum(np.round(100 * shared / smaller), 100).astype(int)
+        percents[work] = 100
+        return np.asarray(percents)
+
+    def _weighed(self, work: int) -> tuple[tuple[NDArray[Any], NDArray[Any]], NDArray[Any]]:
+        """Its matches, and the weight of each of its hashes: an inverse document frequency.
+
+        A hash weighs 1 if at most one other work holds it, and nearly 0 if it is nearly common.
+        The work's own near copies are not counted, or a group of them would look like chance.
+        """
+        places, holders = self._matches(work)
+        shared = np.bincount(holders, minlength=len(self._works))
+        is_apart = shared < _NEAR_COPY * np.maximum(self._sizes, self._sizes[work])
+        others = np.bincount(places[is_apart[holders]], minlength=self._sizes[work])
+        others = others.clip(1, self._most_holders - 1)
+        return (places, holders), 1 - np.log(others) / np.log(self._most_holders)
+
+    def _matches(self, work: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        """For each holder of each of its hashes: that hash's place in the work, and the holder."""
+        starts = self._hashes.searchsorted(self._works[work], "left")
+        counts = self._hashes.searchsorted(self._works[work], "right") - starts
+        places = np.repeat(np.arange(len(counts)), counts)
+        offsets = starts - (counts.cumsum() - counts)
+        return places, self._holders[np.arange(len(places)) + offsets[places]]
+
+
+class _Failures:
+    """Who fails in which way. Copies that differ only in names and comments count once."""
+
+    def __init__(self, works: Iterable[Work]) -> None:
+        self._shapes: defaultdict[str, set[int]] = defaultdict(set)
+        everyone = set()
+        for work in works:
+            everyone.add(work.shape)
+            for failure in work.failures:
+                self._shapes[failure].add(work.shape)
+        self._most_others = max(_USUAL_COUNT, _USUAL_SHARE * len(everyone))
+        self._having_all = functools.cache(self._count_having_all)
+
+    def unusual(self, one: Work, two: Work) -> tuple[str, ...]:
+        """Those that both have, if few others do. Each may be usual, and the mix still rare."""
+        both = tuple(failure for failure in one.failures if failure in two.failures)
+        if both and self._having_all(both) - len({one.shape, two.shape}) <= self._most_others:
+            return both
+        return ()
+
+    def _count_having_all(self, failures: tuple[str, ...]) -> int:
+        return len(set.intersection(*(self._shapes[failure] for failure in failures)))
+
+
+def _failures(report: Report) -> Iterator[str]:
+    """Each mistake, by its test and its cause or else its reason. Unwritten code is no mistake."""
+    for result in report.results:
+        is_unwritten = result.diagnosis in (TODO.id, MISSING_FILE.id)
+        if result.status == "failed" and not result.root and not is_unwritten:
+            how = result.cause or result.output.partition("\n")[0]
+            yield sys.intern(f"{result.id}: {how}")
+
+
+def _most_holders(works: list[NDArray[Any]]) -> int:
+    return int(max(_COMMON_COUNT, _COMMON_SHARE * len(works)))
 
 
 def _common_to(works: list[NDArray[Any]]) -> NDArray[Any]:
-    most = int(max(_COMMON_COUNT, _COMMON_SHARE * len(works)))
-    hashes = _joined(works)
+    most = _most_holders(works)
+    hashes = joined(works)
     hashes.sort()  # In place, as this is the largest array of a batch.
     # A hash that fills more than `most` places in a row cannot fall between two of these.
     sampled = np.unique(hashes[::most])
@@ -196,64 +279,3 @@ def _without_near_copies(works: list[NDArray[Any]]) -> list[NDArray[Any]]:
         if len(work) < _LEAST_OWN or all((bits & its).bit_count() < needed for _, its in kept):
             kept.append((work, bits))
     return [work for work, _ in kept]
-
-
-def _covered(body: list[_Statement], hashes: list[int], among: set[int]) -> list[bool]:
-    """For each statement: does most of it lie in runs that have one of these hashes?"""
-    covered = {at + step for at, one in enumerate(hashes) if one in among for step in range(_RUN)}
-    edges = itertools.accumulate((len(_blanked(one.code)) for one in body), initial=0)
-    spans = itertools.starmap(range, itertools.pairwise(edges))
-    return [2 * len(covered.intersection(span)) > len(span) for span in spans]
-
-
-def _hashes_of(sources: Sources) -> NDArray[Any]:
-    return np.asarray(np.unique(_joined(_hashes_in(body) for _, _, body in _functions(sources))))
-
-
-def _joined(arrays: Iterable[NDArray[Any]]) -> NDArray[Any]:
-    return np.concatenate([np.empty(0, dtype=np.int64), *arrays])
-
-
-def _hashes_in(body: list[_Statement]) -> NDArray[Any]:
-    code = "".join(_blanked(statement.code) for statement in body)
-    return np.asarray(hashed_kgrams(code, _RUN), dtype=np.int64)
-
-
-@functools.lru_cache(maxsize=5000)  # Most statements are in most submissions.
-def _blanked(code: str) -> str:
-    """Without names and annotations, or the punctuation that a code formatter adds or removes."""
-    # copydetect keeps `self` and each built-in name, so a variable called `next` would hide a copy.
-    code = _ANNOTATION.sub(r"\1 =", _UNCALLED_NAME.sub("v", code))
-    return re.sub(r",(?=[)\]}])|[();]", "", filter_code(code, "", language="python")[0])
-
-
-def _functions(sources: Sources) -> Iterator[tuple[str, list[str], list[_Statement]]]:
-    """The name, the file's lines and the statements of each function, and of what lies outside."""
-    for file, source in sources.items():
-        lines = source.decode(errors="replace")[:_LONGEST_SOURCE].split("\n")
-        bodies: defaultdict[str, list[_Statement]] = defaultdict(list)
-        owner, name = "", file
-        for statement in _statements(lines):
-            word, following, *_ = [*statement.code.split(" ", 2), ""]
-            if not lines[statement.lines[0]][:1].isspace():
-                owner, name = f"{following}." if word == "class" else "", file
-            if word == "def":
-                name = f"{file}: {owner}{following}"
-            elif word not in ("class", "import", "from"):
-                bodies[name].append(statement)
-        yield from ((name, lines, body) for name, body in bodies.items())
-
-
-def _statements(lines: list[str]) -> Iterator[_Statement]:
-    """Docstrings are left out. Unlike a parser, this reads on past most syntax errors."""
-    tokens: list[tokenize.TokenInfo] = []
-    unindented = (f"{line.strip()}\n" for line in lines)
-    with contextlib.suppress(tokenize.TokenError, SyntaxError, ValueError):
-        for token in tokenize.generate_tokens(unindented.__next__):
-            if token.type == tokenize.NEWLINE or token.string == "def":
-                if any(each.type != tokenize.STRING for each in tokens):
-                    span = range(tokens[0].start[0] - 1, tokens[-1].end[0])
-                    yield _Statement(span, " ".join(each.string for each in tokens))
-                tokens = []
-            if token.string.strip() and token.type != tokenize.COMMENT:
-                tokens.append(token)
