@@ -80,8 +80,9 @@ class Experiments:
         is_alike = kinds <= {"costly", "effort", failure.kind} and second.reason == failure.reason
         if is_alike and all(piece.is_path for piece in suspects):
             return outcome
-        if second.mistake and second.mistake.id in self._causes_in_paths(suspects, test):
-            second.mistake = second.signature = None  # The stand-in has ruled that cause out.
+        ruled_out = set() if second.stands_alone else self._causes_in_paths(suspects, test)
+        if second.mistake and second.mistake.id in ruled_out:
+            second.mistake = second.signature = None
         if _gist(second) == _gist(failure):
             return outcome
         # A cause that no root has is already the second mistake, and says more. A hang shows only
