@@ -18,6 +18,7 @@ from autograder.assignment import Assignment, packaged_root
 from autograder.judging.faults import MISSING_FILE, TODO
 from autograder.results import Report
 from autograder.staff.batch.code_hashes import RUN, Sources, hashes_of, joined
+from autograder.staff.batch.grading import Verdict
 from autograder.staff.batch.records import Student, Submission
 
 # Code is common to the class when more works than the larger of these hold it.
@@ -57,7 +58,7 @@ class Work:
         return msgspec.msgpack.decode(zlib.decompress(self.packed), type=dict[str, bytes])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Pair:
     first: Author  # Of this class.
     second: Author
@@ -96,8 +97,7 @@ class Comparison:
     def add_reference(self, name: str, sources: Sources) -> None:
         self.add(Author(Submission("solution", (Student(name),)), is_reference=True), sources)
 
-    def add(self, author: Author, sources: Sources, verdict: object = None) -> None:
-        """`verdict` is its report, if it has one."""
+    def add(self, author: Author, sources: Sources, verdict: Verdict = None) -> None:
         packed = zlib.compress(msgspec.msgpack.encode(sources, order="sorted"))
         work = self._works.setdefault(packed, Work(packed))
         if isinstance(verdict, Report):
