@@ -169,7 +169,7 @@ def in_groups(pairs: list[Pair]) -> list[list[Pair]]:
     Authors whom close pairs connect are a group, with all the pairs among them. The weaker pairs
     between two such groups, or between one and an outsider, stay together too.
     """
-    sets = UnionFind()
+    sets: UnionFind[Author] = UnionFind()
     for pair in pairs:
         if pair.percent >= _GROUP_PERCENT:
             sets.union(pair.first, pair.second)

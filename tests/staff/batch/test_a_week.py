@@ -243,7 +243,7 @@ def test_a_ta_does_each_job(week, browser):
 def test_a_copied_pair_is_found_and_opened(week, browser):
     pairs = read_csv(week.out / "similar.csv")
     with opened(browser, week.out / "report.html", DESKTOP) as page:
-        # Nearly all have the reference, with one edit at most. Their thousands of pairs are one entry.
+        # Nearly all have the reference, with one edit at most. All their pairs are one entry.
         entries = page.locator("#similar-list > div > details")
         assert entries.count() == len({pair["group"] for pair in pairs}) <= 3
         assert "The kit's public reference, " in entries.first.inner_text()
