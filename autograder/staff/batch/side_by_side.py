@@ -58,7 +58,8 @@ def code_records(comparison: Comparison, views: Iterable[tuple[Work, Work]]) -> 
 
     It brings the rare statements of each work that no earlier record has, in `new`. Its `works`
     are places among all those. `marks` has a digit for each statement of each, which is 1 if
-    both have it. `functions` pairs each function of the first with the second's most like it.
+    both have it. `functions` pairs each function of the first with the second's most like it,
+    beginning with those that share most.
     """
     given = {(name, one.code) for name, _, body in functions(comparison.template) for one in body}
     layouts: dict[Work, _Layout] = {}
@@ -78,13 +79,12 @@ def code_records(comparison: Comparison, views: Iterable[tuple[Work, Work]]) -> 
         likeness = left_table @ right_table.T
         # Of two functions that are as alike, the one with the same name wins.
         ranks = 2 * likeness + np.equal.outer(left.names, right.names)
+        most_first = np.argsort(-likeness.max(axis=1, initial=0), kind="stable").tolist()
         yield {
             "new": new,
             "works": [left.number, right.number],
             "marks": [left_marks, right_marks],
-            "functions": [
-                [at, int(ranks[at].argmax())] for at in range(len(ranks)) if likeness[at].any()
-            ],
+            "functions": [[at, int(ranks[at].argmax())] for at in most_first if likeness[at].any()],
         }
 
 

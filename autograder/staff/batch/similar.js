@@ -94,7 +94,7 @@ addEventListener("DOMContentLoaded", () => {
     }
     if (pair.fail.length) {
       const items = pair.fail.map((failure) => make("li", "", failures[failure]));
-      parts.unshift(make("p", "", "Both fail these tests in the same way, and few others or none do:"), make("ul", "", ...items));
+      parts.unshift(make("p", "", "Both fail these tests in the same way. Apart from copies of the two, hardly anyone else does."), make("ul", "", ...items));
     }
     return parts;
   }

@@ -251,7 +251,8 @@ def test_a_copied_pair_is_found_and_opened(week, browser):
         entries.first.get_by_role("button", name="Show more").click()
         assert entries.first.locator(".pair").count() == 40
 
-        page.get_by_label("Find a pair").fill("pupil599 ada")
+        wanted = next(pair for pair in pairs if "Pupil599" in pair["other_student"])
+        page.get_by_label("Find a pair").fill(f"pupil599 {wanted['student'].split()[0]}")
         assert page.inner_text("#similar output") == f"1 of {len(pairs)}"
         assert "Both fail in the same unusual way" in page.inner_text(".pair")
         page.locator(".pair strong").click()

@@ -244,7 +244,9 @@ def test_a_pair_is_shown_function_by_function_without_the_template():
     for number, text, _ in theirs:
         assert copy["search.py"].decode().split("\n")[number - 1] == text
     left, right = map(list, shown)
-    assert [right[at] for _, at in record["functions"]] == left
+    assert {left[one]: right[two] for one, two in record["functions"]} == {
+        name: name for name in left
+    }
     assert not any("starting_state: (" in line[1] for lines in shown[0].values() for line in lines)
     assert "state.py: WordLadderState.get_neighbors" not in left
 
@@ -254,3 +256,10 @@ def test_only_the_lines_that_both_have_are_marked():
     comparison, (pair,) = compare({"a": {"a.py": function(1) + both}, "b": {"a.py": both + own}})
     (record,) = code_records(comparison, [pair.works])
     assert record["marks"] == ["01", "10"]
+
+
+def test_identical_work_that_is_all_common_is_a_pair_with_no_lines():
+    twins = {name: {"a.py": function("lecture", 50)} for name in ("ada", "zoe")}
+    comparison, (pair,) = compare(sharing("lecture", 7, 50) | twins)
+    (record,) = code_records(comparison, [pair.works])
+    assert pair.is_identical and record["functions"] == []
