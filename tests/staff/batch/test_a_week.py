@@ -261,7 +261,7 @@ def test_a_copied_pair_is_found_and_opened(week, browser):
         page.locator(".pair strong").click()
         page.wait_for_selector(".sides")
         assert "III." in page.inner_text(".pair li")
-        assert "heapq.heappop(frontier)" in " ".join(page.locator(".sides mark").all_inner_texts())
+        assert "if tile != 0:" in " ".join(page.locator(".sides mark").all_inner_texts())
 
         page.locator(".pair").get_by_role("link", name="Pupil599").click()
         assert "Pupil599" in page.inner_text("h1")

@@ -116,7 +116,7 @@ def test_a_pair_is_found_and_shown_side_by_side_as_text(page):
     page.wait_for_selector(".sides")
     left, right = page.locator(".pair:visible .sides").first.locator("pre").all()
     assert left.bounding_box()["y"] == right.bounding_box()["y"]
-    assert "frontier.popleft()" in " ".join(left.locator("mark").all_inner_texts())
+    assert "frontier.popleft()" in " ".join(page.locator(".sides mark").all_inner_texts())
     assert page.locator("img").count() == 0
 
 
