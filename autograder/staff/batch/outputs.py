@@ -14,7 +14,7 @@ from autograder.staff.batch.grading import Tally, Verdict
 from autograder.staff.batch.history import Row
 from autograder.staff.batch.records import Student
 from autograder.staff.batch.roster import IDENTITY_COLUMNS, Seat
-from autograder.staff.batch.similarity import Author, Pair
+from autograder.staff.batch.similarity import Author, Pair, in_groups
 from autograder.staff.batch.spreadsheet import Cell, as_number, table_text
 from autograder.uploads.finder import Upload
 
@@ -132,9 +132,10 @@ def unmatched_csv(rows: list[Row]) -> str:
 def similar_csv(pairs: list[Pair], students_of: dict[str, list[Student]]) -> str:
     def who(author: Author) -> tuple[str, str]:
         label = author.submission.label
-        students = author.submission.students if author.term else students_of[label]
+        students = students_of[label] if author.is_in_class else author.submission.students
         return "; ".join(map(str, students)), label
 
+    numbers = {pair: number for number, group in enumerate(in_groups(pairs), 1) for pair in group}
     header = ("percent", "identical", "student", "submission", "other_student", "other_submission")
     lines = (
         (
@@ -143,10 +144,12 @@ def similar_csv(pairs: list[Pair], students_of: dict[str, list[Student]]) -> str
             *who(pair.first),
             *who(pair.second),
             pair.second.term,
+            " ".join(pair.same_failures),
+            numbers[pair],
         )
         for pair in pairs
     )
-    return table_text((*header, "other_term"), lines)
+    return table_text((*header, "other_term", "same_failures", "group"), lines)
 
 
 def doubts_about(row: Row) -> list[Doubt]:

@@ -22,12 +22,12 @@ from autograder.staff.batch.history import Row
 from autograder.staff.batch.out_folder import PAGES
 from autograder.staff.batch.records import Submission, one_line
 from autograder.staff.batch.roster import Seat
-from autograder.staff.batch.similarity import Author, Comparison, Pair
+from autograder.staff.batch.side_by_side import similar_section
+from autograder.staff.batch.similarity import Comparison, Pair
 from autograder.uploads.finder import Upload
 
 _BINS = 10
 _LINES_SHOWN = 3000  # Of one source file.
-_PAIRS_SHOWN = 30
 
 
 class Pages:
@@ -134,8 +134,7 @@ class Pages:
             doubted=sum(bool(outputs.doubts_about(row)) for row in rows),
             leaderboard=_leaderboard(tally),
             pairs=pairs,
-            shown_pairs=list(_pairs_to_show(pairs)),
-            side_by_side=comparison.side_by_side,
+            similar=similar_section(comparison, pairs),
             **facts,
         )
 
@@ -188,14 +187,3 @@ def _leaderboard(tally: Tally) -> tuple[list[str], list[tuple[int, Submission]]]
     ranked = sorted(tally.leaderboard, key=lambda each: (standing(each), each.label))
     standings = list(map(standing, ranked))
     return columns, [(standings.index(standing(each)) + 1, each) for each in ranked]
-
-
-def _pairs_to_show(pairs: list[Pair]) -> Iterator[Pair]:
-    """The top ones, where each brings in someone new: ten copies of one file are 45 pairs."""
-    seen: set[Author] = set()
-    count = 0
-    for pair in pairs:
-        if count < _PAIRS_SHOWN and not {pair.first, pair.second} <= seen:
-            seen |= {pair.first, pair.second}
-            count += 1
-            yield pair

@@ -86,8 +86,7 @@ class _Run:
         optional = frozenset(assignment.student_files) - needed
         self._tally = Tally([part.id for part in parts], extra, optional, self._history.voided)
 
-        templates = (assignment.provided_folder / name for name in assignment.student_files)
-        self._comparison = Comparison({at.name: at.read_bytes() for at in templates if at.exists()})
+        self._comparison = Comparison.for_assignment(assignment)
         for number, path in enumerate(options.earlier_term, 1):
             self._read_earlier_term(path, scratch / str(number))
         print(f"Read {classwork.form}. Students: {len(self._seats)}.", flush=True)
@@ -161,7 +160,7 @@ class _Run:
         def deliver(index: int, upload: Upload, verdict: Verdict) -> None:
             submission = submissions[index]
             outcome = self._tally.outcome(submission, upload, verdict)
-            self._comparison.add(Author(submission), upload.sources)
+            self._comparison.add(Author(submission), upload.sources, verdict)
             for seat in by_submission[submission]:
                 row = rows[seat.key] = self._history.settle(seat, outcome)
                 text = outputs.feedback_text(row, upload, verdict, self._options.show_hidden)

@@ -241,3 +241,32 @@ def test_a_ta_does_each_job(week, browser):
     noted = {name for name, row in grades.items() if row["note"] and not row["reason"]}
     assert noted == {"Forgetful", "Stuck", "Rote"}
     assert grades["Stuck"]["note"].startswith("It made no progress")
+
+
+def test_a_copied_pair_is_found_and_opened(week, browser):
+    pairs = read_csv(week.out / "similar.csv")
+    with opened(browser, week.out / "report.html", DESKTOP) as page:
+        # Nearly all have the reference, with one edit at most. All their pairs are one entry.
+        entries = page.locator("#similar-list > div > details")
+        assert entries.count() == len({pair["group"] for pair in pairs}) <= 3
+        assert "The kit's public reference, " in entries.first.inner_text()
+        entries.first.locator("strong").click()
+        entries.first.get_by_role("button", name="Show more").click()
+        assert entries.first.locator(".pair").count() == 40
+
+        wanted = next(pair for pair in pairs if "Pupil599" in pair["other_student"])
+        page.get_by_label("Find a pair").fill(f"pupil599 {wanted['student'].split()[0]}")
+        assert page.inner_text("#similar output") == f"1 of {len(pairs)}"
+        assert "Both fail in the same unusual way" in page.inner_text(".pair")
+        page.locator(".pair strong").click()
+        page.wait_for_selector(".sides")
+        assert "III." in page.inner_text(".pair li")
+        assert "if tile != 0:" in " ".join(page.locator(".sides mark").all_inner_texts())
+
+        page.locator(".pair").get_by_role("link", name="Pupil599").click()
+        assert "Pupil599" in page.inner_text("h1")
+        page.go_back()
+        page.wait_for_selector(".sides")
+        for width in TABLET, PHONE:
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
