@@ -24,6 +24,7 @@ ROW_AND_COL_SWAPPED = Mistake(
 )
 GOAL_NOT_RECOGNISED = Mistake("goal_not_recognised", "is_goal is false for a goal.")
 GOAL_TEST_TOO_LOOSE = Mistake("goal_test_too_loose", "is_goal is true for a state that is no goal.")
+H_INCLUDES_G = Mistake("h_includes_g", "h depends on dist_from_start; __lt__ adds that already.")
 
 # Of a search.
 NONE_FOR_NO_PATH = Mistake("none_for_no_path", "nothing returns [] when there is no path.")

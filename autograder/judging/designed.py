@@ -16,6 +16,7 @@ from autograder.probes.designed import SECOND_COST
 from autograder.problems import Problem
 from autograder.problems.base import side_by_side
 from autograder.sandbox.job import Job
+from autograder.shared_mistakes import H_INCLUDES_G
 
 NOT_ZERO = Mistake("h_not_zero_at_goal", "h does not give 0 where the problem is solved.")
 INCONSISTENT = Mistake(
@@ -24,7 +25,6 @@ INCONSISTENT = Mistake(
 CHANGES = Mistake(
     "h_changes", "h depends on chance, on the cost so far, or on what it was asked before."
 )
-ADDS_G = Mistake("h_includes_g", "h depends on dist_from_start; __lt__ adds that already.")
 WEAK = Mistake("h_below_top_tier", "h keeps the rules, but it is too low for the next tier.")
 
 TOLERANCE = 1e-9  # For the rounding of floats. It is too small to move a state past a tier.
@@ -71,7 +71,7 @@ class HeuristicJudge:
             if isinstance(again, str) or abs(first - again) > TOLERANCE:
                 did = f"gave {show_number(first)} for a state, and later {show_number(again)}."
                 adds_g = not isinstance(again, str) and math.isclose(again - first, SECOND_COST)
-                raise self._failure(did, state, mistake=ADDS_G if adds_g else CHANGES)
+                raise self._failure(did, state, mistake=H_INCLUDES_G if adds_g else CHANGES)
             if zero_at_goal and abs(first) > TOLERANCE and self.problem.is_goal(state):
                 did = f"is {show_number(first)} where the problem is solved; it should be 0."
                 raise self._failure(did, state, mistake=NOT_ZERO)

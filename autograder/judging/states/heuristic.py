@@ -19,6 +19,7 @@ from autograder.judging.states.samples import (
 )
 from autograder.judging.student import Student
 from autograder.problems.search_problem import WrongFormulas
+from autograder.shared_mistakes import H_INCLUDES_G
 
 NO_RETURN = Mistake(
     "h_is_not_a_number", "it returns None for every state: it is still empty, or has no `return`."
@@ -28,7 +29,6 @@ AT_GOAL = Mistake("h_at_goal", "it goes wrong only when the problem is solved. h
 TOO_HIGH = Mistake("h_too_high", "h is above the handout's for some states, and never below it.")
 TOO_LOW = Mistake("h_too_low", "h is below the handout's for some states, and never above it.")
 ZERO = Mistake("h_is_zero", "compute_heuristic gives 0 for every state.")
-ADDS_G = Mistake("h_includes_g", "dist_from_start is added into h; __lt__ adds it already.")
 SWITCHED_OFF = Mistake(
     "use_heuristic_dropped", "neighbours are not given their parent's use_heuristic."
 )
@@ -188,7 +188,7 @@ def _likely_formula(
         if all(is_close(h, facts.by(formula)) for facts, h in values):
             return mistake
     if all(is_close(h, facts.h + facts.cost) for facts, h in values):
-        return ADDS_G
+        return H_INCLUDES_G
     # No formula fits, so say only what holds for every value.
     gaps = {round(float(h) - facts.h, 6) for facts, h in values}
     ratios = {round(float(h) / facts.h, 6) for facts, h in values if facts.h}
