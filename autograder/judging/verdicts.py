@@ -71,7 +71,8 @@ def write_up(tests: Sequence[RubricItem], outcomes: Mapping[str, Outcome]) -> tu
             result = _like(roots[0], test, outcome, text)
             result = replace(result, follows=roots[0].id, follows_all=tuple(r.id for r in roots))
         elif root := told.get(signature):
-            text = f"{failure.reason} See {root.id}."
+            # The message of an exception has no full stop.
+            text = f"{failure.reason.removesuffix('.')}. See {root.id}."
             result = replace(_like(root, test, outcome, text), same_as=root.id)
         elif earlier and not failure.stands_alone:
             text = f"{failure.reason}\nThis test builds on {earlier[0].id}: fix that first."
