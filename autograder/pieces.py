@@ -23,4 +23,6 @@ class Piece:
         return other.name == self.name and (other.is_path or not self.is_path)
 
     def __str__(self) -> str:
+        if self.name.endswith(".__eq__"):  # The two are tested together, and replaced together.
+            return f"{self.name} (with its __hash__)"
         return "path" if self.is_path else self.name

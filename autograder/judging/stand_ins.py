@@ -77,8 +77,9 @@ class Experiments:
         # A test of the path also fails if the search comes to a goal by a wrong route, or to none.
         # Then a stand-in for the path changes nothing here, and that shows no second mistake.
         kinds = {cause.kind for cause in causes if cause}
-        is_alike = kinds <= {"costly", "effort", failure.kind} and second.reason == failure.reason
-        if is_alike and all(piece.is_path for piece in suspects):
+        is_alike = not kinds or bool(kinds & {"costly", "effort", failure.kind})
+        are_paths = all(piece.is_path for piece in suspects)
+        if is_alike and are_paths and second.reason == failure.reason:
             return outcome
         ruled_out = set() if second.stands_alone else self._causes_in_paths(suspects, test)
         if second.mistake and second.mistake.id in ruled_out:
@@ -91,14 +92,13 @@ class Experiments:
         if failure.mistake not in old and not second.mistake:
             return outcome
         if not second.stands_alone:
-            names = listed([str(piece) for piece in suspects])
-            # If the stand-in changed nothing, one mistake may still be behind both failures.
-            it = (
-                "This is a second mistake. It"
-                if second.reason != failure.reason
-                else "This failure"
-            )
-            second.details.append(f"{it} stays when your {names} is right.")
+            names = list(dict.fromkeys(map(str, suspects)))
+            # One mistake may be behind both failures if the stand-in changed nothing, or if it
+            # was for a path: a search that keeps wrong records spoils its steps and its path.
+            is_second = second.reason != failure.reason and not any(p.is_path for p in suspects)
+            it = "This is a second mistake. It" if is_second else "This failure"
+            verb = "is" if len(names) == 1 else "are"
+            second.details.append(f"{it} stays when your {listed(names)} {verb} right.")
         return replace(outcome, failure=second, printed=retried.printed)
 
     def _examine_pass(

@@ -95,7 +95,10 @@ def in_place_of(pieces: Sequence[Piece]) -> str:
 
 def _mended(failure: Failure, outcome: Outcome, roots: Sequence[str]) -> str:
     proof = f"It passes with {in_place_of(outcome.mended_by)}"
-    if roots:
+    if len(roots) > len(outcome.mended_by):
+        # A piece has several mistakes, and nothing shows which of them this test fails by.
+        advice = f"{proof}, so fix {listed(roots)} first."
+    elif roots:
         advice = f"{proof}, so it follows from {listed(roots)}."
     elif outcome.ran_out_of_time:
         advice = f"Your code ran out of time here. {proof}."

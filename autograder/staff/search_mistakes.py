@@ -953,7 +953,8 @@ MISTAKES = [
     ),
     KnownMistake(
         "stale_check_fails",
-        "the start has no record, yet its record is looked up.",
+        "a state is looked up before anything is stored for it. That may be the start, or a new "
+        "neighbour.",
         [
             *in_both({**_NO_START, **_before_goal_test(MINE)}),
             *in_both({**_NO_START, **_after_goal_test(MINE)}),

@@ -102,7 +102,19 @@ def whole_calls(run: Execution, calls: Sequence[int], heading: str = "") -> list
     lines = run.with_calls(own)
     inside = set(lines)
     first = [at for at in deciding if at in inside]
-    return [Passage([*first[:_FIRST_ORIGINS], *refusing, *first, *lines], heading)]
+    base = [at for call in calls for at in _base_case(run, call)]
+    return [Passage([*first[:_FIRST_ORIGINS], *base, *refusing, *first, *lines], heading)]
+
+
+def _base_case(run: Execution, call: int) -> Lines:
+    """Where the last recursion under this call turned back, and the test that made it do so."""
+    functions, deepest = {run.trace.calls[call].function}, None
+    while made := [inner for at in run.own_lines(call) for inner in run.calls_made(at)]:
+        call = made[-1]
+        if run.trace.calls[call].function in functions:
+            deepest = run.own_lines(call)[-1]
+        functions.add(run.trace.calls[call].function)
+    return [] if deepest is None else [deepest, *run.guard(deepest)]
 
 
 def recursive_call(run: Execution, call: int, heading: str) -> list[Passage]:
@@ -141,7 +153,11 @@ def crash(run: Execution) -> list[Passage]:
         return last_lines(run)
     newest: dict[int, int] = {}  # The last run of each statement.
     origins = run.origins([at, *list(run.callers(run.lines[at].call))[:2]])
-    for origin in [*origins, *run.leading_to(at)[:_LINES_BEFORE_A_STEP]]:
+    before = run.leading_to(at)[:_LINES_BEFORE_A_STEP]
+    # A test that should have kept it from this line may have been left to a helper.
+    tests = [each for each in before[1:] if run.statement(each).kind == "if"]
+    helpers = [run.own_lines(call)[-1] for test in tests for call in run.calls_made(test)[-1:]]
+    for origin in [*origins, *before, *helpers]:
         if run.statement(origin).kind != "def" or run.lines[origin].call == run.lines[at].call:
             statement = run.lines[origin].statement
             newest[statement] = max(origin, newest.get(statement, origin))

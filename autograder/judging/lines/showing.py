@@ -161,6 +161,7 @@ def _source_order(statement: Statement, functions: list[str]) -> tuple[int, int]
 def _comment(run: Execution, ats: Lines, known: set[tuple[str, str]]) -> str:
     """`known` has the values that the lines above have shown, which are not shown again."""
     kind, lines = run.statement(ats[0]).kind, [run.lines[at] for at in ats]
+    lines.sort(key=lambda line: bool(line.raised))  # In a recursion, it began first but ended last.
     results = [_result(line, kind) for line in lines]
     if len(set(results)) > 1:
         return _series(results)
@@ -212,6 +213,9 @@ def _result(line: Line, kind: str) -> str:
         )
         if not tests or (is_whole and tests[0].role == "test"):
             return str(line.outcome)
+        last = line.read[-1]
+        if last.role not in _TESTS and len(last.text) <= _LONGEST_ASIDE:
+            compared.append(f"{last.source} is {last.text}")  # It had the last word.
         return compared[0] if is_whole else ", ".join([*compared, f"so {line.outcome}"])
     if kind == "for" and not line.outcome:
         return "nothing to loop over"

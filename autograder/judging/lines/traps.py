@@ -111,7 +111,38 @@ def _pair_for_a_number(run: Execution, at: int) -> str:
     if mixes and "tuple" in error and re.search("int|float|unary", error):
         pairs = [value.source for value in line.read if _is_whole_tuple(value)]
         what = pairs[0] if len(set(pairs)) == 1 else "one of the values"
-        return f"{what} is a tuple, and it is used as a number. Take the number out of it first."
+        return f"{what} is a tuple, and it is used as a number."
+    return ""
+
+
+def _state_for_a_series(run: Execution, at: int) -> str:
+    error = _error(run, at)
+    if re.match(r"TypeError: cannot unpack non-iterable \w+State object", error):
+        return "the left side takes a tuple apart, but it was given a state alone."
+    if re.match(r"TypeError: '\w+State' object is not iterable", error):
+        return "a state is used where a list belongs. A list of one state is written `[state]`."
+    return ""
+
+
+def _pair_for_a_key(run: Execution, at: int) -> str:
+    if not _error(run, at).startswith("KeyError"):
+        return ""
+    for key in [value for value in run.lines[at].read if value.role != "part"][-1:]:
+        if re.fullmatch(r"\((<.* g=.*>|None), [\d.]+\)", key.text):
+            return f"{key.source} is a pair, and the whole pair is used as a key."
+    return ""
+
+
+def _number_called(run: Execution, at: int) -> str:
+    if re.match("TypeError: '(int|float)' object is not callable", _error(run, at)):
+        return "a number is followed by (), as if it were a function."
+    return ""
+
+
+def _set_with_a_list(run: Execution, at: int) -> str:
+    pattern = r"TypeError: unsupported .* for ([-|&])=?: ('set' and 'list'|'list' and 'set')"
+    if sign := re.match(pattern, _error(run, at)):
+        return f"`{sign[1]}` needs a set on both sides. set(...) makes one from a list."
     return ""
 
 
@@ -153,6 +184,10 @@ _TRAPS: list[Callable[[Execution, int], str]] = [
     _missing_attribute,
     _missing_import,
     _pair_for_a_number,
+    _state_for_a_series,
+    _pair_for_a_key,
+    _number_called,
+    _set_with_a_list,
     _float_for_an_index,
     _unhashable,
 ]

@@ -86,7 +86,9 @@ def explain(run: SearchRun) -> Finding:
         if isinstance(run.problem, Graph):  # A large one of the grader's own.
             mistake = mistake or _cause(run, bool(wrong))
         return Finding(wrong.why if wrong else "", mistake)
-    if repair and not wrong and (mistake := _shape(run, repair)):
+    # An illegal path is the failure that is told, unless a right one stands in for it.
+    is_path_told = repair and not (wrong and run.student.has_stand_in(run.search.piece.path))
+    if repair and is_path_told and (mistake := _shape(run, repair)):
         return Finding(mistake=mistake)
     table = TraceJudge(run.problem, by_steps).table(steps) if wrong else ""
     return Finding(f"{table}\n{wrong.why}".strip() if wrong else "", _cause(run, bool(wrong)))
@@ -132,6 +134,10 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
         return _if(all(at_goal) and not crashes, "start_is_goal")
     if not run.expect.path and not has_wrong_step:
         return _shown_by(_NO_GOAL, [t for t in trials if not t.best and not t.wrong_step])
+    # No fingerprint has what is returned when there is no path, so that is a mistake of its own.
+    is_invented = not (run.expect.path or unusable or fault) and run.answer.path != []
+    if is_invented and (found := _shown_by(_NO_GOAL, [t for t in trials if not t.best])):
+        return found
     if unusable or known:
         return together([mistake for mistake in (unusable, known) if mistake])
     if crashes:

@@ -34,8 +34,8 @@ _CAUSES = {
     "path_holds_none": "the start's parent, None, is added to the path.",
     "path_cut_short": "following the parents stops at once, or after one step. Either that "
     "loop ends too soon, or the parents on record are wrong.",
-    "parent_not_recorded": "the goal is found, but a state on its path has no parent on record. "
-    "Each state must be the key, and its parent the value.",
+    "parent_not_recorded": "the goal is found, but the way back looks up a key that is not stored. "
+    "Each state must be a key, and the next key must be its parent alone.",
     "returns_visited_states": "it returns the states it visited, not one route.",
     "backtrack_never_ends": "following the parents back never ends.",
 }

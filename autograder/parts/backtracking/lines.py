@@ -27,7 +27,7 @@ def chooser_for(graded: GradedRun[Any, Any]) -> Chooser:
 def _choose(graded: GradedRun[Any, Any], run: Execution) -> list[Passage]:
     words, whole = puzzle_from_json(graded.case.problem), nth_call(_SEARCH)(run)
     if not isinstance(words, Words) or graded.after or not (target := _wrong_word(graded, words)):
-        return whole or _every_call(run)
+        return [*whole, the_rest(list(range(len(run.lines))))] if whole else _every_call(run)
     beginnings = {repr(list(target[:size])): size for size in range(len(target) + 1)}
     on_the_way = {
         call: text

@@ -67,11 +67,9 @@ def ask(
 
     `digits` has the board's candidates by square, and stands in for the student's `candidates`.
     """
-    if digits is not None:
-        vars(import_module(MODULE))["candidates"] = lambda board, row, col: set(
-            map(int, digits.get(str(9 * row + col), ""))
-        )
     puzzle = puzzle_from_json(problem)
+    if digits is not None and isinstance(puzzle, Sudoku):
+        _replace_candidates(puzzle.board(), argument, digits)
     if isinstance(puzzle, Sudoku) and subject == "candidates":
         function, arguments = load_student_object(MODULE, subject), [puzzle.board(), *argument]
     else:
@@ -86,6 +84,25 @@ def ask(
     else:
         answer = {"value": kind_of(value)}
     return {**answer, "changed": arguments != before}
+
+
+def _replace_candidates(
+    recorded: list[list[int]], partial: list[Any], digits: dict[str, str]
+) -> None:
+    """The digits are true of one board only. On any other, the student's own function answers."""
+    for row, col, digit in partial:
+        recorded[row][col] = digit
+    names = vars(import_module(MODULE))
+    current = names.get("candidates")
+    own = getattr(current, "own", current)  # A battery makes many calls in one process.
+
+    def candidates(board: Any, row: int, col: int) -> Any:
+        if own and [list(line) for line in board] != recorded:
+            return own(board, row, col)
+        return set(map(int, digits.get(str(9 * row + col), "")))
+
+    vars(candidates)["own"] = own
+    names["candidates"] = candidates
 
 
 def _watched(meter: Meter, problem: Any, traced: bool) -> Any:

@@ -34,7 +34,9 @@ def _choose(graded: GameRun, tree: Tree, run: Execution) -> list[Passage]:
         call, heading = found
         if states[call] != tree.start and not tree.is_over(states[call]):
             heading += "\n" + textwrap.indent(tree.draw(states[call]), "    ")
-        return recursive_call(run, call, heading)
+        # The first call decides whose turn it is, and what bounds and depth the others get.
+        first = Passage(list(run.callers(call))[1:][-1:], "It began here:")
+        return [*recursive_call(run, call, heading), first]
     is_answered = play.value == expect.value and (play.move in expect.moves or not expect.moves)
     state = _where_pruning_failed(graded, list(states.values())) if is_answered else tree.start
     # A function may hand the start on to a helper, which then does the work.

@@ -212,6 +212,21 @@ def test_a_bound_from_a_right_cut_is_not_called_a_wrong_answer(grade):
             swap("search.py backtrack", "return path[::-1]", "path[::-1]"),
             "without a `return`",
         ),
+        ("bfs", "II.1", swap(BFS, "[starting_state]", "starting_state"), "written `[state]`"),
+        ("best_first", "III.1", swap(ASTAR, "state = heapq", "_, state = heapq"), "a state alone"),
+        ("bfs", "II.1", swap("search.py backtrack", "][0]", "]"), "whole pair is used as a key"),
+        (
+            "best_first",
+            "III.8",
+            swap("state.py WordLadderState.__lt__", "self.h", "self.h()"),
+            "as if it were a function",
+        ),
+        (
+            "backtracking",
+            "VIII.8",
+            body("backtracking.py candidates", "return set(range(1, 10)) - board[row]"),
+            "a set on both sides",
+        ),
     ],
 )
 def test_a_trap_of_python_gets_one_sentence(grade, part, test, edit, note):
@@ -309,3 +324,167 @@ def test_a_dictionary_that_is_kept_between_calls_is_not_taken_for_chance(grade):
     )
     results = grade("bfs", "II.4 II.5", kept, append("search.py", "SEEN = {}"))
     assert "state_kept_between_calls" in [result.diagnosis for result in results]
+
+
+def test_a_path_where_there_is_none_is_not_put_down_to_the_order(grade):
+    newest_first = swap(BFS, "frontier.popleft()", "frontier.pop()")
+    unchecked = swap(BFS, "return []", "return backtrack(visited_states, state)")
+    _, no_route = grade("bfs", "II.2 II.4", newest_first, unchecked)
+    assert (no_route.diagnosis, no_route.root) == ("path_when_there_is_none", None)
+
+
+def test_an_illegal_path_is_not_put_down_to_a_wrong_step(grade):
+    no_goal = swap("search.py backtrack", "path[::-1]", "path[:0:-1]")
+    oldest_first = swap(ASTAR, "heapq.heappop(frontier)", "frontier.pop(0)")
+    result = grade("best_first", "III.11", no_goal, oldest_first)
+    assert "illegal path" in result.output.partition("\n")[0]
+    assert result.diagnosis == "path_lacks_goal"
+
+
+def test_records_that_spoil_both_steps_and_path_are_not_two_mistakes(grade):
+    search = """
+        parents, frontier = {}, deque([starting_state])
+        while frontier:
+            state = frontier.popleft()
+            if state.is_goal():
+                path = [state]
+                while path[0] in parents and len(path) < 50:
+                    path.insert(0, parents[path[0]])
+                return path
+            for near in state.get_neighbors():
+                if near not in parents:
+                    parents[near] = state
+                    frontier.append(near)
+        return []
+    """
+    _, repeats = grade("bfs", "II.1 II.3", written(BFS, search))
+    assert "This failure stays when your path is right." in repeats.output
+
+
+def test_a_key_error_is_not_put_down_to_a_start_that_is_stored(grade):
+    unguarded = swap(ASTAR, "visited_states.get(neighbor)", "visited_states[neighbor]")
+    assert "or a new neighbour" in grade("best_first", "III.1", unguarded).cause
+
+
+def test_an_unwritten_helper_does_not_make_one_mistake_two(grade):
+    search = """
+        waiting, done = [(0, [start])], set()
+        while waiting:
+            _, path = heapq.heappop(waiting)
+            if is_goal(path[-1]):
+                return path
+            if path[-1] not in done:
+                done.add(path[-1])
+                for near, cost in edges(path[-1]):
+                    heapq.heappush(waiting, (cost, [*path, near]))
+        return []
+    """
+    todo = written("explore.py path_to", 'raise NotImplementedError("TODO(VII): path_to")')
+    edit = written("explore.py uniform_cost_search", search)
+    assert grade("explore", "VII.1 VII.6 VII.7", todo, edit)[2].same_as == "VII.6"
+
+
+def test_a_failure_is_not_said_to_follow_from_each_mistake_of_a_method(grade):
+    moves = "state.py EightPuzzleState.get_neighbors"
+    free = swap(moves, "self.dist_from_start + 1", "self.dist_from_start")
+    order = swap(moves, "(row + 1, col), (row, col - 1)", "(row, col - 1), (row + 1, col)")
+    results = grade("eight_puzzle", "IV.2 IV.3 IV.6", free, order)
+    assert results[2].output.endswith("so fix IV.2 and IV.3 first.")
+
+
+def test_a_wrong_hash_is_not_put_down_to_eq_alone(grade):
+    with_cost = written("state.py GridState.__hash__", "return hash(self.dist_from_start)")
+    assert "__eq__ (with its __hash__)" in grade("grid_multi", "VI.4 VI.9", with_cost)[1].output
+
+
+def test_recorded_candidates_are_not_given_for_another_board(grade):
+    no_box = swap("backtracking.py candidates", ", in_box)", ")")
+    stale = swap("backtracking.py Sudoku.choices", "self.filled(partial)", "self.givens")
+    _, choices = grade("backtracking", "VIII.8 VIII.9", no_box, stale)
+    assert choices.status == "failed"
+    assert choices.diagnosis != "empty_stub"
+    assert "gave no choices" not in choices.output
+
+
+def test_a_test_shows_the_value_that_decided_it(grade):
+    code = "if len(a) > 0 and not all(a + b):\n    return -1\nreturn 0"
+    result = grade("eight_puzzle", "IV.1", written("state.py manhattan", code))
+    assert "2 > 0 is True, all(a + b) is False, so True" in beside(result, "if len(a)")[0]
+
+
+def test_a_recursion_raises_after_the_calls_below_it_have_returned(grade):
+    recursive = """
+        parent = visited_states[goal_state][0]
+        if parent is None:
+            return [goal_state]
+        return backtrack(visited_states, parent).append(goal_state)
+    """
+    result = grade("bfs", "II.1", written("search.py backtrack", recursive))
+    assert beside(result, ".append(goal_state)") == ["returns None; then raises AttributeError"]
+
+
+def test_a_crash_shows_the_helper_that_let_it_happen(grade):
+    code = "if is_empty(a):\n    return 0\nreturn a[2]"
+    helper = append("state.py", "def is_empty(cell):\n    return len(cell) < 2")
+    result = grade("eight_puzzle", "IV.1", written("state.py manhattan", code), helper)
+    assert beside(result, "len(cell) < 2")
+
+
+def test_a_long_recursion_shows_where_its_answer_was_made(grade):
+    search = """
+        def dive(path, bound):
+            node = path[-1]
+            if is_goal(node):
+                return path, bound
+            f = len(path) - 1 + heuristic(node)
+            if f > bound:
+                return None, f
+            lowest = math.inf
+            for near in neighbors(node):
+                found, over = dive([*path, near], bound)
+                if found:
+                    return found, over
+                lowest = min(lowest, over)
+            return None, lowest
+        bound = heuristic(start)
+        while bound < math.inf:
+            answer, bound = dive([start], bound)
+            if answer:
+                return answer
+        return []
+    """
+    result = grade("explore", "VII.14", written("explore.py ida_star", search))
+    assert beside(result, "if is_goal(node)")[0].endswith("True")
+
+
+def test_a_generator_that_is_returned_shows_its_lines(grade):
+    search = """
+        partial = []
+        def extend():
+            if problem.is_complete(partial):
+                yield partial
+                return
+            for choice in problem.choices(partial):
+                partial.append(choice)
+                if problem.is_viable(partial):
+                    yield from extend()
+                partial.pop()
+        return extend()
+    """
+    result = grade("backtracking", "VIII.3", written("backtracking.py all_solutions", search))
+    assert beside(result, "yield partial")
+
+
+def test_a_game_search_shows_the_call_that_began_it(grade):
+    search = """
+        def best(state, sign):
+            if game.is_over(state):
+                return game.utility(state), None
+            pairs = []
+            for move in game.moves(state):
+                pairs.append((best(game.result(state, move), -sign)[0], move))
+            return max(pairs, key=lambda pair: sign * pair[0])
+        return best(state, 1)
+    """
+    result = grade("games", "IX.1", written("games.py minimax", search))
+    assert beside(result, "return best(state, 1)")
