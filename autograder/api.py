@@ -107,7 +107,7 @@ if TYPE_CHECKING:
     from autograder.probes.tree_walk import TreeWalk
     from autograder.student.replay.expansions import Expansions
     from autograder.student.replay.live import ReplayedTask
-    from autograder.student.replay.page import Blame, Picture, Replay
+    from autograder.student.replay.page import Blame, Example, Picture, Replay
     from autograder.student.replay.tree import picture_of_tree
 
     # Only in staff/: cases

@@ -1,9 +1,10 @@
 /* The view of a search that expands states: a stage, three lists and a chart. */
 
 const ROWS_AT_A_TIME = 50;
+const STAGES = { ladder: LadderStage, puzzle: PuzzleStage, own: TextStage }; // By the kind of problem.
 
 function stageFor(problem) {
-  if (problem.kind !== "graph") return { ladder: LadderStage, puzzle: PuzzleStage, own: TextStage }[problem.kind] ?? MazeStage;
+  if (problem.kind !== "graph") return STAGES[problem.kind] ?? MazeStage;
   return GraphStage.nodesOf(problem).length <= GraphStage.MOST_NODES ? GraphStage : LadderStage;
 }
 

@@ -8,6 +8,7 @@ class SearchHistory {
   constructor(run) {
     this.length = run.steps.length;
     this.order = run.order;
+    this.tieBreak = run.tieBreak;
     this.generated = SearchHistory.sightings(run.start, 0);
     this.expanded = [this.generated[0]];
     this.generatedBy = [this.generated.length]; // How many had been generated, by step.
@@ -97,10 +98,12 @@ class SearchHistory {
     return step ? this.generated.slice(this.generatedBy[step - 1], this.generatedBy[step]) : [];
   }
 
-  /** The cheapest sighting of each waiting state: the lowest first, and then the oldest. */
+  /** The cheapest sighting of each waiting state: the lowest first, and then the oldest unless the run has a tie-break. */
   frontierAt(step) {
     const isWaiting = (seen) => seen.news !== "seen" && (seen.leftAt ?? Infinity) > step;
     const frontier = this.generated.slice(0, this.generatedBy[step]).filter(isWaiting);
+    if (this.tieBreak === "newer") frontier.reverse();
+    if (this.tieBreak === "lower_h") frontier.sort((one, other) => one.h - other.h);
     return this.order ? frontier.sort((one, other) => one[this.order] - other[this.order]) : frontier;
   }
 

@@ -44,6 +44,15 @@ class Replay(NamedTuple):
     picture: Callable[[Notes, Any], Picture]  # From the notes, and what the probe returned.
 
 
+class Example(NamedTuple):
+    """A small run for the handout. A part's `replay.py` gives one from its `example_of`."""
+
+    module: str  # Of the reference, such as "games".
+    replay: Replay
+    problem: str  # As text, for a reader who cannot use the player.
+    has_frontier: bool = True  # False for a search that remembers only the path that it is on.
+
+
 class Ending(NamedTuple):
     """What the page says of the run as a whole."""
 
@@ -58,28 +67,38 @@ class Ending(NamedTuple):
 def write_page(
     file: Path, picture: Picture, ending: Ending, notes: Notes, sources: Mapping[str, bytes]
 ) -> None:
+    page = page_text(ending.title, ending.subtitle, run_data(picture, ending, notes, sources))
+    write_atomically(file, page.encode("utf-8", errors="replace"))
     wrong = picture.wrong
+    found = f" Step {wrong.number:,} is the first wrong step." if wrong else ""
+    sys.stdout.flush()
+    print(f"Wrote {file}. Open it in a browser.{found}", file=sys.stderr)
+
+
+def run_data(picture: Picture, ending: Ending, notes: Notes, sources: Mapping[str, bytes]) -> str:
+    """What the page's script reads, as JSON."""
     run = {
         **picture.data,
         **ending._asdict(),
         "code": code_of(notes, sources),
         "isCut": ["cut"] in notes,
-        "wrong": wrong and wrong._asdict(),
+        "wrong": picture.wrong and picture.wrong._asdict(),
     }
     # With no "<" left in it, nothing in the data can close the <script> that holds it.
-    data = json.dumps(run, separators=(",", ":")).replace("<", "\\u003c")
-    page = Template(_read("page.html")).substitute(
-        title=html.escape(ending.title),
-        subtitle=html.escape(ending.subtitle),
-        style=_read("style.css"),
-        script="\n".join(map(_read, _SCRIPTS.split())),
+    return json.dumps(run, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def page_text(title: str, subtitle: str, data: str, style: str = "", script: str = "") -> str:
+    """`style` is added to the page's own, and `script` runs just before the player starts."""
+    *views, player = map(_read, _SCRIPTS.split())
+    return Template(_read("page.html")).substitute(
+        title=html.escape(title),
+        subtitle=html.escape(subtitle),
+        style=_read("style.css") + style,
+        script="\n".join([*views, script, player]),
         data=data,
         digest=zlib.crc32(data.encode()),
     )
-    write_atomically(file, page.encode("utf-8", errors="replace"))
-    found = f" Step {wrong.number:,} is the first wrong step." if wrong else ""
-    sys.stdout.flush()
-    print(f"Wrote {file}. Open it in a browser.{found}", file=sys.stderr)
 
 
 def _read(name: str) -> str:

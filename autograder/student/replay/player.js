@@ -71,6 +71,7 @@ function firstStepToShow() {
 
 /** In the address, so that a reload keeps it. Browsers refuse to do this at every frame. */
 function rememberStep() {
+  if (location.protocol === "about:") return; // A player within the handout has no address.
   history.replaceState(byId("run").dataset.digest, "", `#step=${step}`);
 }
 
