@@ -50,7 +50,7 @@ audit: .venv/.staff ## - grade known right and wrong submissions
 course: .venv/.staff ## - make private-course/, or carry this clone's edits to it
 	@$(BIN)/python -m autograder.staff.private_course "$$PARTS"
 
-handout: course ## [OUT=zip] - build what students download
+handout: course ## [OUT=zip|page.html] - build what students download, or its web page alone
 	@$(SEARCHLAB) handout --out "$${OUT:-dist/handout.zip}" $(COURSE) $(OPTIONS)
 
 gradescope: course ## [OUT=zip] - build what Gradescope takes, and its handout.zip beside it

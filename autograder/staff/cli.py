@@ -120,14 +120,17 @@ def _parser() -> argparse.ArgumentParser:
     )
     command.add_argument("--reports", action="store_true", help="print each entry's failures too")
 
-    handout = add("handout", _handout, "build the zip that students download")
+    handout = add("handout", _handout, "build the zip that students download, or its web page")
     gradescope = add("gradescope", _gradescope, "build Gradescope's zip, and three trial uploads")
     reveal = add("reveal", _reveal, "build an update of the handout that holds the hidden tests")
     reveal.add_argument(
         "--grades-are-published", action="store_true", help="say that nobody can still submit"
     )
     reveal.allow_abbrev = False
-    for command in handout, gradescope, reveal:
+    handout.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help="a zip, or FILE.html for the page"
+    )
+    for command in gradescope, reveal:
         command.add_argument("--out", type=Path, required=True, metavar="ZIP", help="where it goes")
     handout.add_argument("--update", action="store_true", help="leave out what students edit")
 
@@ -336,9 +339,14 @@ def _audit(assignment: Assignment, options: argparse.Namespace) -> int:
 
 
 def _handout(assignment: Assignment, options: argparse.Namespace) -> int:
-    from autograder.staff.packaging.handout import build_handout
+    from autograder.staff.packaging.handout import build_handout, build_page
 
-    build_handout(assignment, options.out, update=options.update)
+    if options.out.suffix.lower() not in (".html", ".htm"):
+        build_handout(assignment, options.out, update=options.update)
+    elif options.update:
+        raise KitError(f"--update builds a zip, but --out {options.out} names a web page.")
+    else:
+        build_page(assignment, options.out)
     return 0
 
 

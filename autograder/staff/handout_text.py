@@ -1,11 +1,15 @@
-"""The handout's README: template/README.md, with a section for each part that is switched on.
+"""The handout's text: template/README.md, with a section for each part that is switched on.
 
 Points, tests and limits are filled in from the assignment, so they cannot drift from the grader.
-A course replaces a part's section with handout/<id>.md.
+A course replaces a part's section with handout/<id>.md. README.md and README.html both come from
+this text, and differ only in how they show a run.
 """
 
 import posixpath
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
@@ -21,6 +25,8 @@ from autograder.report.text import listed
 from autograder.results import total
 from autograder.rubric import RubricItem, read_rubric
 from autograder.staff.folders import Files, files_in, read_file
+from autograder.staff.handout_page.page import as_figure, web_page
+from autograder.staff.handout_page.runs import Run, Runs
 
 SECTIONS = "handout"  # In the course's folder.
 ATTACHMENTS = "data/handout"  # In the download.
@@ -30,11 +36,43 @@ _BRING = (
 )
 # The members of a problem's rules that its section states.
 _STATED = "arguments", "move_cost", "moves", "is_goal", "estimate", "consistent_h", "inadmissible_h"
+_OPEN_THE_PAGE = (
+    "> Open `README.html` in a browser. It has this text, with examples that you can step through."
+    "\n\n"
+)
+_RUN_MARK = re.compile(r"\s*\0run (\d+)\0\s*")
 _HTML_LINK = re.compile(r"""\b(?:src|href)=["']([^"']+)""")
 
 
-def handout_pages(assignment: Assignment, others: Files) -> Files:
-    """README.md and the files that go with it. `others` is the rest of the download."""
+@dataclass(frozen=True)
+class HandoutText:
+    title: str
+    text: str  # Markdown, with a mark in the place of each run.
+    runs: list[Run]
+    attachments: Files
+    others: Files  # The rest of the download.
+
+    def files(self) -> Files:
+        """What it adds to the download."""
+        markdown = _OPEN_THE_PAGE + self._with_runs(lambda run: run.text)
+        pages = {"README.md": markdown, "README.html": self.web_page(is_alone=False)}
+        return self.attachments | {name: text.encode() for name, text in pages.items()}
+
+    def web_page(self, *, is_alone: bool) -> str:
+        files = self.others | self.attachments
+        return web_page(self.title, self._with_runs(as_figure), files, is_alone=is_alone)
+
+    def _with_runs(self, show: Callable[[Run], str]) -> str:
+        return _RUN_MARK.sub(lambda mark: f"\n\n{show(self.runs[int(mark[1])])}\n\n", self.text)
+
+
+def handout_text(assignment: Assignment, others: Files) -> HandoutText:
+    """`others` is the rest of the download."""
+    with Runs(assignment) as recorder:
+        return _handout_text(assignment, others, recorder)
+
+
+def _handout_text(assignment: Assignment, others: Files, recorder: Runs) -> HandoutText:
     tests = read_rubric(assignment)
     points = {id: f"{n:g}" for id, n in assignment.points.items() if id not in assignment.brought}
     hidden = [test.points for test in tests if test.hidden and not test.extra_credit]
@@ -59,8 +97,18 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
         if path.name not in sources and path.stem not in assignment.settings.parts
     }
 
-    def page(path: Path, is_kits: bool = True, **more: Any) -> str:
-        text = _render(path, {**facts, **more})
+    runs: list[Run] = []
+
+    def run(path: Path, part: Part | None, function: str, **problem: Any) -> str:
+        try:
+            runs.append(recorder.record(part, function, **problem))
+        except (AttributeError, TypeError, ValueError) as error:
+            raise KitError(f"{path}: the run of {function} cannot be shown: {error}") from error
+        return f"\0run {len(runs) - 1}\0"
+
+    def page(path: Path, part: Part | None = None, **more: Any) -> str:
+        text = _render(path, {**facts, **more, "run": partial(run, path, part)})
+        is_kits = part is None or part.is_built_in
         for line in text.splitlines():
             if (right := assignment.rules.reword(line, moves=is_kits)) != line:
                 raise KitError(
@@ -73,9 +121,9 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
         file = section_file(assignment, part)
         _refuse_if_outdated(assignment, part, file)
         return (
-            f"## {part.heading} ({points.get(part.id, 'no')} points{_extra(assignment, part.id)})"
+            f"## {_literal(part.heading)} ({points.get(part.id, 'no')} points{_extra(assignment, part.id)})"
             f"\n\n{'' if part.id in points else _BRING}"
-            f"{part.renamed(page(file, part.is_built_in, options=assignment.options(part)))}\n"
+            f"{part.renamed(page(file, part, options=assignment.options(part)))}\n"
             f"{_table([test for test in tests if test.part == part])}"
         )
 
@@ -85,7 +133,7 @@ def handout_pages(assignment: Assignment, others: Files) -> Files:
     readme = page(assignment.provided_folder / "README.md", sections=marks)
     for mark, text in zip(marks, sections, strict=True):
         readme = readme.replace(mark, text)
-    return {**files, "README.md": readme.encode()}
+    return HandoutText(assignment.settings.title, readme, runs, files, others)
 
 
 def _extra(assignment: Assignment, part_id: str) -> str:
@@ -179,7 +227,10 @@ def _table(tests: list[RubricItem]) -> str:
 
 
 def _literal(title: str) -> str:
-    return title.replace("__", r"\_\_").replace("|", r"\|")
+    """Markdown that shows the title as it is. What stands in backticks is code already."""
+    pieces = re.split("(`[^`]*`)", title)
+    pieces[::2] = [re.sub(r"<(?=\S)", r"\\<", text).replace("__", r"\_\_") for text in pieces[::2]]
+    return "".join(pieces).replace("|", r"\|")
 
 
 def _render(path: Path, facts: dict[str, Any]) -> str:
@@ -187,7 +238,8 @@ def _render(path: Path, facts: dict[str, Any]) -> str:
     environment = jinja2.Environment(
         undefined=jinja2.StrictUndefined, trim_blocks=True, keep_trailing_newline=True
     )
+    environment.filters["literal"] = _literal
     try:
         return environment.from_string(path.read_text(encoding="utf-8-sig")).render(facts)
-    except (OSError, UnicodeDecodeError, jinja2.TemplateError) as error:
+    except (OSError, UnicodeDecodeError, TypeError, jinja2.TemplateError) as error:
         raise KitError(f"{path}: cannot be made into the handout: {error}") from error

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import tomlkit
 
-from autograder.staff.handout_text import handout_pages
+from autograder.staff.handout_text import handout_text
 from tests.support import ROOT
 
 REFERENCE = {name: (ROOT / "solution" / name).read_text() for name in ("search.py", "state.py")}
@@ -201,4 +201,4 @@ def contents(path):
 
 
 def handout_readme(assignment):
-    return handout_pages(assignment, {})["README.md"].decode()
+    return handout_text(assignment, {}).files()["README.md"].decode()

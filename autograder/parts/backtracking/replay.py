@@ -1,11 +1,12 @@
 """Replaying all_solutions: the tree of the partial solutions that it asked about."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial as bound
 from itertools import islice
 from typing import Any
 
 from autograder.api import (
+    Example,
     Job,
     Picture,
     Recorder,
@@ -15,9 +16,9 @@ from autograder.api import (
     picture_of_tree,
 )
 from autograder.parts.backtracking.probes import as_texts
-from autograder.parts.backtracking.problems import MODULE, Puzzle, puzzle_from_json
+from autograder.parts.backtracking.problems import MODULE, Puzzle, Words, puzzle_from_json
 
-_LEGEND = "Each node is a partial solution that your search asked the problem about."
+_LEGEND = "Each node is a partial solution that the search asked the problem about."
 _YIELDED = ["yielded"]
 
 
@@ -27,6 +28,16 @@ def replay_of(job: Job, _utils: Any) -> Replay | None:
     arguments = {name: job.arguments.get(name) for name in ("problem", "most", "after")}
     puzzle = puzzle_from_json(job.arguments["problem"])
     return Replay(f"{__name__}:record", arguments, bound(picture, puzzle))
+
+
+def example_of(function: str, letters: str, length: int, banned: Sequence[str] = ()) -> Example:
+    """A run for the handout: the words of this length in which nothing `banned` stands."""
+    if function != "all_solutions":
+        raise ValueError("this part can run only all_solutions")
+    words = Words(letters, length, list(banned))
+    arguments = {"problem": words.to_json(), "most": len(letters) ** length + 1, "after": None}
+    replay = Replay(f"{__name__}:record", arguments, bound(picture, words))
+    return Example(MODULE, replay, words.draw())
 
 
 def record(

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from autograder.api import (
+    Example,
     Expansions,
     Job,
     Picture,
@@ -38,6 +39,26 @@ def replay_of(job: Job, utils: Any) -> Replay | None:
     arguments = {"function": function, "problem": problem, "calls": calls}
     draw = partial(picture, function, graph_from(problem, utils))
     return Replay(f"{__name__}:record", arguments, draw)
+
+
+def example_of(
+    function: str,
+    graph: str,
+    h: dict[str, int] | None = None,
+    start: str = "S",
+    goals: Sequence[str] = ("G",),
+) -> Example:
+    """A run for the handout, on a graph such as "S -> A -- B, S -3-> G"."""
+    if function not in _ORDERS:
+        raise ValueError(f"this part can run only {', '.join(_ORDERS)}")
+    lines = [line.strip() for line in graph.split(",")]
+    ends = {"start": start, "goals": [] if function in _WITHOUT_PATH else list(goals)}
+    problem = {"kind": "Drawn", "lines": lines, "estimates": h, **ends}
+    drawn = graph_from(problem, None)
+    arguments = {"function": function, "problem": problem, "calls": 1}
+    replay = Replay(f"{__name__}:record", arguments, partial(picture, function, drawn))
+    text = drawn.draw().replace("\n", "      ", len(lines) - 1)
+    return Example("explore", replay, text, has_frontier=function != "ida_star")
 
 
 def record(recorder: Recorder, function: str, problem: Record, calls: int) -> Any:

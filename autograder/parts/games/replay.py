@@ -1,13 +1,14 @@
 """Replaying a search of a game: its tree, with the student's own bounds and values on it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from types import FrameType
 from typing import Any
 
 from autograder.api import (
     Blame,
+    Example,
     Job,
     Picture,
     Recorder,
@@ -25,9 +26,13 @@ _LETTERS = {"alpha": "\N{GREEK SMALL LETTER ALPHA}", "beta": "\N{GREEK SMALL LET
 _MOST_NODES_AHEAD = 400
 _LEGEND = (
     "MAX moves at \N{WHITE UP-POINTING TRIANGLE} and MIN at \N{WHITE DOWN-POINTING TRIANGLE}. "
-    "A box is a finished game. The bounds are your own variables, "
+    "A box is a finished game. "
+)
+_IN_A_REPLAY = (
+    "The bounds are your own variables, "
     "and a number after \N{UPWARDS ARROW} is what your call returned."
 )
+_IN_THE_HANDOUT = "A number after \N{UPWARDS ARROW} is what the search returned from there."
 
 
 def replay_of(job: Job, _utils: Any) -> Replay | None:
@@ -35,6 +40,21 @@ def replay_of(job: Job, _utils: Any) -> Replay | None:
         return None
     arguments = {name: job.arguments[name] for name in ("function", "asked")}
     return Replay(f"{__name__}:record", arguments, partial(picture, *arguments.values()))
+
+
+def example_of(
+    function: str, tree: Any, depth: int | None = None, estimates: Sequence[int] = ()
+) -> Example:
+    """A run for the handout, on a tree such as [[3, 12], [2, 4]]."""
+    if function not in _SEARCHES:
+        raise ValueError(f"this part can run only {', '.join(_SEARCHES)}")
+    asked: Question = {"game": "GameTree", "setup": {"tree": tree, "estimates": list(estimates)}}
+    if depth is not None:
+        asked["depth"] = depth
+    draw = partial(picture, function, asked, key=_IN_THE_HANDOUT)
+    replay = Replay(f"{__name__}:record", {"function": function, "asked": asked}, draw)
+    game = game_of(asked)
+    return Example("games", replay, game.draw(game.start))
 
 
 def record(recorder: Recorder, function: str, asked: Question) -> dict[str, Any]:
@@ -56,7 +76,9 @@ def recorded(search: Callable[..., Any], recorder: Recorder, game: Game) -> Call
     return run
 
 
-def picture(function: str, asked: Question, notes: Any, answer: Any) -> Picture:
+def picture(
+    function: str, asked: Question, notes: Any, answer: Any, key: str = _IN_A_REPLAY
+) -> Picture:
     game = game_of(asked)
 
     def draw(moves: list[Any]) -> str:
@@ -72,7 +94,7 @@ def picture(function: str, asked: Question, notes: Any, answer: Any) -> Picture:
     match answer:
         case {"value": value, "move": move}:
             outcome = f"({_show(value)}, {repr(move) if isinstance(move, str) else _show(move)})"
-    drawn = picture_of_tree(notes, draw, ("/", "/", ""), _LEGEND, outcome)
+    drawn = picture_of_tree(notes, draw, ("/", "/", ""), _LEGEND + key, outcome)
     if isinstance(game, Tree) and value is not None:
         worth = worth_of(game, asked.get("depth", math.inf))
         drawn.wrong = _first_wrong_step(game, worth, function != "minimax", value, drawn.data)

@@ -1,4 +1,4 @@
-"""`searchlab handout`, the students' download, and `searchlab reveal`, its last update."""
+"""`searchlab handout`, the students' download or its web page, and `searchlab reveal`, its last update."""
 
 import zipfile
 from collections import defaultdict
@@ -8,12 +8,14 @@ import msgspec
 
 from autograder.assignment import REVEALED_FILE, Assignment
 from autograder.errors import KitError
+from autograder.files import write_atomically
 from autograder.golden import FORMAT, GoldenFile, read_golden
 from autograder.grading import PROVIDED_FILES, find_upload, grade
 from autograder.rubric import tests_of
 from autograder.staff.folders import read_file, read_files, stale_files
 from autograder.staff.golden import demand_full_marks
-from autograder.staff.handout_text import handout_pages
+from autograder.staff.handout_page.page import SIGNATURE
+from autograder.staff.handout_text import handout_text
 from autograder.staff.packaging.archive import check_destination, write_zip
 from autograder.staff.packaging.contents import as_lines, common_files, kit_code
 from autograder.staff.packaging.hidden_code import without_hidden_code
@@ -31,6 +33,17 @@ def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
     made = {assignment.provided_folder / n: files[n].decode() for n in assignment.student_files}
     for path in filter(Path.exists, stale_files(made)):
         print(f"The handout's {path.name} is made from solution/, and differs from {path}.")
+
+
+def build_page(assignment: Assignment, out: Path) -> None:
+    """README.html by itself, for a course's site."""
+    if out.is_dir():
+        raise KitError(f"--out {out}: is a folder. Name the page to write.")
+    if out.is_file() and (old := read_file(out)) and SIGNATURE.encode() not in old:
+        raise KitError(f"--out {out}: exists and is not a handout, so it was left alone.")
+    text = handout_text(assignment, _files_but_the_text(assignment, revealed=False))
+    write_atomically(out, text.web_page(is_alone=True).encode())
+    print(f"Wrote {out}: version {assignment.version}. Students still need the zip, for the code.")
 
 
 def build_reveal(assignment: Assignment, out: Path) -> None:
@@ -68,6 +81,11 @@ def _write(assignment: Assignment, files: dict[str, bytes], out: Path, *, update
 
 
 def handout_files(assignment: Assignment, *, revealed: bool = False) -> dict[str, bytes]:
+    files = _files_but_the_text(assignment, revealed=revealed)
+    return files | handout_text(assignment, files).files()
+
+
+def _files_but_the_text(assignment: Assignment, *, revealed: bool) -> dict[str, bytes]:
     root = assignment.root
     files = {
         **common_files(assignment, hidden=False),
@@ -81,7 +99,7 @@ def handout_files(assignment: Assignment, *, revealed: bool = False) -> dict[str
         files[name] = read_file(assignment.provided_folder / name)
     files |= _hidden_cases(assignment) if revealed else _public_test_files(assignment, files)
     templates = {name: text.encode() for name, text in template_files(assignment).items()}
-    return files | handout_pages(assignment, files | templates) | templates
+    return files | templates
 
 
 def _public_test_files(assignment: Assignment, files: dict[str, bytes]) -> dict[str, bytes]:

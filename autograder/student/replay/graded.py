@@ -64,10 +64,15 @@ def write_replay(grading: Grading, test: RubricItem, file: Path) -> None:
 def replay_of(job: Job, part: Part, utils: Any) -> Replay | None:
     """None for a job that runs no search."""
     if job.probe == _SEARCH:
-        return Replay(_SEARCH, job.arguments | {"traced": True}, partial(_search, job))
+        return replay_of_search(job.arguments)
     module: Any = part.module("replay") if (part.folder / "replay.py").is_file() else None
     own: Replay | None = module.replay_of(job, utils) if hasattr(module, "replay_of") else None
     return own
+
+
+def replay_of_search(arguments: dict[str, Any]) -> Replay:
+    """For BFS and A*. The arguments are those of `run_search`."""
+    return Replay(_SEARCH, arguments | {"traced": True}, partial(_search, arguments))
 
 
 def record(
@@ -100,13 +105,13 @@ def record(
     return picture, reply
 
 
-def _search(job: Job, notes: Notes, answer: Any) -> Picture:
-    problem = problem_from_json(job.arguments["problem"])
+def _search(arguments: dict[str, Any], notes: Notes, answer: Any) -> Picture:
+    problem = problem_from_json(arguments["problem"])
     path = answer.get("path") if isinstance(answer, dict) else None
     if not (isinstance(path, list) and all(isinstance(position, str) for position in path)):
         path = None
-    is_bfs = job.arguments["function"] == "breadth_first_search"
-    return picture_of_search(notes, problem, is_bfs, job.arguments["use_heuristic"], path)
+    is_bfs = arguments["function"] == "breadth_first_search"
+    return picture_of_search(notes, problem, is_bfs, arguments["use_heuristic"], path)
 
 
 def _calls(notes: Notes, _answer: Any) -> Picture:
