@@ -120,8 +120,9 @@ def _handout_text(assignment: Assignment, others: Files, recorder: Runs) -> Hand
     def section(part: Part) -> str:
         file = section_file(assignment, part)
         _refuse_if_outdated(assignment, part, file)
+        worth = f"{points.get(part.id, 'no')} points{_extra(assignment, part.id)}"
         return (
-            f"## {_literal(part.heading)} ({points.get(part.id, 'no')} points{_extra(assignment, part.id)})"
+            f"## {_literal(part.heading)} ({worth})"
             f"\n\n{'' if part.id in points else _BRING}"
             f"{part.renamed(page(file, part, options=assignment.options(part)))}\n"
             f"{_table([test for test in tests if test.part == part])}"

@@ -1,16 +1,23 @@
 /* What the player does differently within the handout. This runs just before player.js. */
 
+GraphStage.SPACING = 100; // The text stays in view beside a smaller drawing.
+
 /** A graph, in the handout's words. It may be drawn in rings around its start. */
 STAGES.example = class extends GraphStage {
   static RING = 72;
 
   draw(scene) {
     const { hasFrontier, problem } = this.run;
-    super.draw(hasFrontier ? scene : { ...scene, frontier: [], visited: [] });
+    const goal = scene.frontier.find((seen) => this.run.identities[seen.state] === scene.path?.at(-1));
+    super.draw({ ...scene, current: scene.current ?? goal, ...(!hasFrontier && { frontier: [], visited: [] }) });
     const keys = { ...(hasFrontier && { visited: "expanded", frontier: "frontier" }), accent: "route" };
     const notes = [problem.goals.length && "A double circle is a goal.", problem.rings && "Each dotted ring is one step farther from the start."];
     this.host.lastChild.replaceWith(legend(keys, ...notes.filter(Boolean)));
-    if (!problem.rings) return;
+    if (goal) this.host.append(element("p", "ending", `${scene.path.at(-1)} is taken next. It is a goal, so the search ends.`));
+    if (problem.rings) this.drawRings();
+  }
+
+  drawRings() {
     const drawing = this.host.querySelector("svg");
     const reach = this.rings * this.constructor.RING + GraphStage.RADIUS + 8;
     drawing.setAttribute("viewBox", [-reach, -reach, 2 * reach, 2 * reach].join(" "));

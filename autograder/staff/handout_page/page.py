@@ -48,11 +48,13 @@ def web_page(title: str, markdown: str, files: Files, *, is_alone: bool) -> str:
             link.unwrap()
 
     contents = _contents(body)
+    heading = body.h1.extract() if body.h1 and body.h1 is body.find() else ""
     player = page_text("A small run", "", _RUN, _read("example.css"), _read("example.js"))
     template = jinja2.Environment(autoescape=True).from_string(_read("page.html.j2"))
     return template.render(
         title=title,
         signature=SIGNATURE,
+        heading=str(heading),
         contents=contents,
         body=str(body),
         player=player.split(_RUN) if body.select("figure.run") else [],

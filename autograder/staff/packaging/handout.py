@@ -1,4 +1,4 @@
-"""`searchlab handout`, the students' download or its web page, and `searchlab reveal`, its last update."""
+"""`searchlab handout`, the students' download or its page, and `searchlab reveal`, an update."""
 
 import zipfile
 from collections import defaultdict
