@@ -13,7 +13,8 @@ STAGES.example = class extends GraphStage {
     const keys = { ...(hasFrontier && { visited: "expanded", frontier: "frontier" }), accent: "route" };
     const notes = [problem.goals.length && "A double circle is a goal.", problem.rings && "Each dotted ring is one step farther from the start."];
     this.host.lastChild.replaceWith(legend(keys, ...notes.filter(Boolean)));
-    if (goal) this.host.append(element("p", "ending", `${scene.path.at(-1)} is taken next. It is a goal, so the search ends.`));
+    const cost = goal && ["f", "g"].includes(this.run.order) ? ` The path costs ${amount(goal.g)}.` : "";
+    if (goal) this.host.append(element("p", "ending", `${scene.path.at(-1)} is taken next. It is a goal, so the search ends.${cost}`));
     if (problem.rings) this.drawRings();
   }
 
