@@ -14,7 +14,14 @@ from autograder.staff.handout_page.page import as_figure, web_page
 from autograder.staff.handout_page.runs import Runs
 from autograder.staff.handout_text import handout_text
 from tests.support.browser import chromium, opened
-from tests.support.courses import ROOT, copy_course, edit_settings, searchlab, write_files
+from tests.support.courses import (
+    ROOT,
+    copy_course,
+    doubling_course,
+    edit_settings,
+    searchlab,
+    write_files,
+)
 
 ALGORITHMS = (
     "breadth_first_search best_first_search depth_first_search flood_fill distance_layers "
@@ -84,7 +91,13 @@ def test_both_files_have_every_run_and_no_broken_link(text):
     assert len(page.select("figure.run table")) == len(text.runs)
     ids = [tag["id"] for tag in page.select("[id]")]
     assert len(ids) == len(set(ids))
-    assert {link["href"] for link in page.select("a")} <= {f"#{id}" for id in ids}
+    links = set(re.findall(r"\]\(#(.*?)\)", text.text))
+    assert "deque" in links and links <= set(ids)
+
+
+def test_a_link_to_a_heading_that_a_courses_frame_lacks_becomes_text():
+    page = web_page("", "## Ours\n\n[a heap](#heapq), [ours](#ours)", {}, is_alone=False)
+    assert '<p>a heap, <a href="#ours">ours</a></p>' in page
 
 
 def test_the_examples_of_python_give_what_they_show(text):
@@ -229,3 +242,29 @@ def test_the_page_alone_holds_a_courses_files_and_keeps_its_text_as_text(browser
     assert "left alone" in searchlab(course, "handout", "--out", site, status=2)
     assert site.read_text() == "<p>Our home page</p>"
     assert "builds a zip" in searchlab(course, "handout", "--update", "--out", "a.html", status=2)
+
+
+OWN_REPLAY = """\
+from autograder.api import Example, Replay, TreeWalk, load_student_object, picture_of_tree
+
+def example_of(function, number):
+    return Example("doubling", Replay(f"{__name__}:record", {"number": number}, picture), "Twice")
+
+def record(recorder, number):
+    walk = TreeWalk(recorder)
+    walk.visit(0)
+    walk.mark(0, "value", str(load_student_object("doubling", "double")(number)))
+
+def picture(notes, answer):
+    return picture_of_tree(notes, lambda moves: "", ("/", "/", ""), "", "done")
+"""
+
+
+@pytest.mark.slow
+def test_a_courses_own_part_shows_a_run_of_its_own_reference(tmp_path):
+    section = '{{ run("double", number=21) }}'
+    files = {"parts/doubling/replay.py": OWN_REPLAY, "handout/doubling.md": section}
+    course = write_files(doubling_course(tmp_path), files)
+    searchlab(course, "handout", "--out", "page.html")
+    page = BeautifulSoup((course / "page.html").read_bytes(), "html.parser")
+    assert [cell.text for cell in page.select("figure.run td")] == ["/", "42"]

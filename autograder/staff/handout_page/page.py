@@ -48,6 +48,11 @@ def web_page(title: str, markdown: str, files: Files, *, is_alone: bool) -> str:
             link.unwrap()
 
     contents = _contents(body)
+    # A course's frame may lack a heading to which one of the kit's sections links.
+    places = {"", *(tag.get("id") or tag["name"] for tag in body.select("[id], a[name]"))}
+    for link in body.select("a[href^='#']"):
+        if unquote(str(link["href"])[1:]) not in places:
+            link.unwrap()
     heading = body.h1.extract() if body.h1 and body.h1 is body.find() else ""
     player = page_text("A small run", "", _RUN, _read("example.css"), _read("example.js"))
     template = jinja2.Environment(autoescape=True).from_string(_read("page.html.j2"))
