@@ -127,8 +127,10 @@ class VoidVerdict(Verdict):
     def misgrades(self) -> Iterator[str]:
         changed = self.lost ^ (self.before.lost - {self.voided.id})
         # A mistake that no test of its part shows any longer may cost one small test there.
-        in_its_part = {result.id for result in self.failed if result.part == self.voided.part}
-        if len(changed) == 1 and changed == in_its_part:
+        # For a visible test, that is decided without looking at the hidden ones.
+        own = [result for result in self.failed if result.part == self.voided.part]
+        in_its_part = {r.id for r in own}, {r.id for r in own if not r.hidden}
+        if len(changed) == 1 and changed in in_its_part:
             changed = set()
         if changed:
             tests = " ".join(sorted(changed))
