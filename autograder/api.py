@@ -86,7 +86,8 @@ if TYPE_CHECKING:
 
     # A command of main.py
     from autograder.errors import KitError
-    from autograder.student import gui, runner
+    from autograder.problems.typed_graph import TypedGraph
+    from autograder.student import graph_run, gui, runner
     from autograder.student.searches import ladders, maze_path
 
     # Which of a student's lines a failure shows

@@ -17,6 +17,7 @@ from autograder.problems.course_data import import_file
 from autograder.results import total
 from autograder.rules import Rules
 from autograder.settings import Settings, read_options, read_settings
+from autograder.todos import Todo, todos_in
 
 SETTINGS_FILE = "assignment.toml"
 # A zip keeps the grader's copies of the provided files in one of these folders, with its version:
@@ -24,6 +25,7 @@ SETTINGS_FILE = "assignment.toml"
 GRADESCOPE_FOLDER, HANDOUT_FOLDER = "provided", "autograder"
 VERSION_FILE = "VERSION"
 GIVEN_FILE = "GIVEN"  # Beside it: `Assignment.given`, which a zip has no reference to work out.
+TODOS_FILE = "TODOS"  # And `Assignment.todos`, for the same reason.
 # Every handout says here whether it has the hidden tests. So an ordinary one that is unzipped over
 # one that had them, and takes their code away again, also switches them off.
 REVEALED_FILE = f"{HANDOUT_FOLDER}/REVEALED"
@@ -116,6 +118,18 @@ class Assignment:
             for name in classes
             for method in given_methods(source, name, numerals)
         )
+
+    @cached_property
+    def todos(self) -> tuple[Todo, ...]:
+        """The functions and methods that students write."""
+        if self.is_packed:
+            listed = self.provided_folder / TODOS_FILE
+            lines = listed.read_text("utf-8").splitlines() if listed.is_file() else []
+            return tuple(Todo(*line.split()) for line in lines if line)
+        numerals = [part.numeral for part in self.parts]
+        files = (self.root / "solution" / name for name in self.student_files)
+        sources = (file.read_text("utf-8-sig", "replace") for file in files if file.is_file())
+        return tuple(dict.fromkeys(todo for text in sources for todo in todos_in(text, numerals)))
 
     def golden_file(self, part: Part, hidden: bool) -> Path:
         return (

@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.golden import Golden, read_golden
+from autograder.judging.breakpoints import breakpoint_note
 from autograder.judging.head_start import HeadStart
 from autograder.judging.lines.finding import LineFinder
 from autograder.judging.lines.showing import Listing
@@ -172,6 +173,7 @@ class Grading:
             f"Graded: {graded or 'no files'}",
             *dict.fromkeys(self.upload.problems.values()),
             *self._sandbox_notes,
+            breakpoint_note(self.upload.sources),
             voided and f"Voided by the course staff: {', '.join(voided)}",
             awarded and f"Awarded to everyone by the course staff: {', '.join(awarded)}",
         ]

@@ -68,6 +68,11 @@ def set_leaderboard_value() -> None:
     """`@leaderboard` passes the real one. This lets a test name it without a default."""
 
 
+def rubric_item(item: pytest.Item) -> RubricItem | None:
+    """The line of the rubric that `Grader.arrange` has found for it."""
+    return item.stash.get(_TEST, None)
+
+
 def _grader(config: pytest.Config) -> "Grader":
     grader = config.pluginmanager.get_plugin(_GRADER)
     if not isinstance(grader, Grader):

@@ -4,6 +4,7 @@ A clone and a handout name this plugin in their settings for pytest. In a course
 such settings, `staff/pytest_entry.py` attaches it.
 """
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import pairwise
 from pathlib import Path
@@ -17,7 +18,8 @@ from autograder.grading import Grading, can_run, find_upload, require_containmen
 from autograder.part import BUILT_IN_PARTS, discover_parts, offer_own_parts
 from autograder.plugin import Grader, RubricFile
 from autograder.report import text
-from autograder.rubric import read_rubric
+from autograder.rubric import RubricItem, read_rubric
+from autograder.todos import names_tested
 
 _NAME = "searchlab-command-line"
 
@@ -40,6 +42,19 @@ def attach(config: pytest.Config) -> None:
         if not config.pluginmanager.is_registered(plugin):
             config.pluginmanager.register(plugin)
         config.pluginmanager.register(CommandLine(root), _NAME)
+
+
+def _keywords(assignment: Assignment, tests: Sequence[RubricItem]) -> dict[str, list[str]]:
+    """By test id, the student's functions and classes for which `pytest -k` selects the test."""
+    keywords = {}
+    for part in assignment.parts:
+        own = [test for test in tests if test.part.id == part.id]
+        covered = [[piece.name for piece in test.covers] for test in own]
+        texts = [" ".join([test.title, *names]) for test, names in zip(own, covered, strict=True)]
+        todos = [todo.name for todo in assignment.todos if todo.numeral == part.numeral]
+        for test, names, more in zip(own, names_tested(todos, texts), covered, strict=True):
+            keywords[test.id] = names + more
+    return keywords
 
 
 class CommandLine:
@@ -118,6 +133,10 @@ class CommandLine:
         config.pluginmanager.register(grader)
         others = [item for item in items if not self._part_of(item.path)]
         kept = grader.arrange(items) + others
+        keywords = _keywords(assignment, tests)
+        for item in kept:
+            if test := plugin.rubric_item(item):
+                item.extra_keyword_matches.update(keywords[test.id])
         config.hook.pytest_deselected(items=[item for item in items if item not in kept])
         items[:] = kept
 

@@ -14,13 +14,13 @@ from tests.support import ROOT
 
 LAYERS = [
     {"errors", "files", "rules", "terminal", "results", "settings", "mistake", "pieces"},
-    {"shared_mistakes", "given"},
+    {"shared_mistakes", "given", "todos"},
     {"problems", "rubric_lines"},
     {"part"},
     {"assignment", "golden", "rubric"},
     {"uploads", "sandbox", "report"},
     {"probes"},
-    {"judging"},
+    {"judging", "graph"},
     {"plugin", "pytest_command", "grading"},
     {"student", "gradescope"},
     {"staff"},

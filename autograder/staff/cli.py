@@ -241,13 +241,15 @@ def _require_packages(assignment: Assignment) -> None:
     """Without one, a student who imports it would lose points that Gradescope gives."""
     from importlib import metadata
 
+    from autograder.student.installing import install_advice
+
     for package in assignment.settings.grading.packages:
         try:
             metadata.distribution(package.partition("==")[0])
         except metadata.PackageNotFoundError:
             raise KitError(
                 f"{assignment.settings_file}: grading.packages: students may import {package}, "
-                f"but it is not installed here. Run `pip install {package}`."
+                f"but it is not installed here. {install_advice(package)}"
             ) from None
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from autograder.assignment import Assignment, load_assignment
 from autograder.errors import KitError
 from autograder.grading import Grading, can_run, find_upload
+from autograder.judging.breakpoints import breakpoint_note
 from autograder.judging.faults import TODO
 from autograder.report import text
 from autograder.results import Report, Result, total
@@ -43,10 +44,14 @@ def check(
     report = _narrowed(report, chosen)
 
     warnings = portability_warnings(upload.sources, code, assignment.provided_folder)
-    heading = text.heading(replace(report, notes=(*report.notes, *warnings)), report.results)
+    # With --debug, a breakpoint is not skipped.
+    notes = [
+        note for note in report.notes if not (debug and note == breakpoint_note(upload.sources))
+    ]
+    heading = text.heading(replace(report, notes=(*notes, *warnings)), report.results)
     print(text.printable(heading), end="\n\n")
     for title, results in text.by_part(report, report.results):
-        print(text.printable(_part_block(title, results, chosen)))
+        print(text.printable(_part_block(grading, title, results, chosen)))
     first = text.first_to_fix(report.results)
     if not (debug or replay):
         print(text.printable(_next_step(grading, report, rubric, warnings)))
@@ -95,13 +100,15 @@ def _roman(number: int) -> str:
     return "x" * tens + ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"][ones]
 
 
-def _part_block(title: str, results: Sequence[Result], chosen: Sequence[RubricItem]) -> str:
+def _part_block(
+    grading: Grading, title: str, results: Sequence[Result], chosen: Sequence[RubricItem]
+) -> str:
     """A part that is done, or not begun, takes one line. Each failure is told once."""
     line = text.part_line(title, results)
     if len(chosen) == 1:
         return "\n".join([line, *map(text.result_block, results), ""])
     is_asked_for = {test.part.id for test in chosen} == {results[0].part}
-    if all(result.diagnosis == TODO.id for result in results):
+    if all(result.diagnosis == TODO.id for result in results) and not _is_begun(grading, results):
         return text.part_line(f"{title} (not begun)", results)
     lines, pointers = [line], defaultdict(list)
     for result in results:
@@ -115,6 +122,19 @@ def _part_block(title: str, results: Sequence[Result], chosen: Sequence[RubricIt
         )
         lines.append(f"{mark}  {', '.join(ids)}: {verb}. See {root}.")
     return "\n".join(lines) + ("\n" if len(lines) > 1 else "")
+
+
+def _is_begun(grading: Grading, results: Sequence[Result]) -> bool:
+    """Has the student written one of this part's TODOs, though another one stops every test?"""
+    numeral = next(test.part.numeral for test in grading.tests if test.id == results[0].id)
+    todos = [todo for todo in grading.assignment.todos if todo.numeral == numeral]
+    if not all(todo.is_left_in(grading.upload.sources.values()) for todo in todos):
+        return True
+    # Many leave the `raise` below their code. That code has then called the one that is missing.
+    failures = (grading.outcomes[result.id].failure for result in results)
+    faults = (failure.fault for failure in failures if failure and failure.fault)
+    callers = {frame.function for fault in faults for frame in fault.frames[:-1]}
+    return any(todo.name.rpartition(".")[2] in callers for todo in todos)
 
 
 def _show_progress(grading: Grading, test: RubricItem) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from autograder.errors import KitError
 from autograder.part import discover_parts, use_course
 from autograder.student.failures import explain
+from autograder.student.installing import as_argument, install_advice
 from autograder.student.runner import (
     BAD_INPUT,
     FAILED,
@@ -22,9 +23,11 @@ from autograder.student.workspace import Workspace
 from autograder.terminal import accept_any_text, discard_output
 
 _CHECK_NEEDS = ("pytest", "pytest_timeout", "gradescope_utils", "msgspec", "vermin")
+_GRAPH_FLAGS = "--graph", "--graph_file"
 PROBLEM_TYPES = ("WordLadder", "EightPuzzle", "GridSingle", "GridMulti")
 _EXAMPLES = """examples:
   python main.py --problem_type=WordLadder
+  python main.py --graph "S -1-> A -1-> G, S -4-> G, h(A) = 1"
   python main.py --puzzle 724506831 --compare
   python main.py --maze_file open --show_maze_vis
   python main.py --problem_type=GridMulti --maze_file small --replay run.html
@@ -70,14 +73,12 @@ def _dispatch(options: Namespace) -> int:
 
 def _check(workspace: Workspace, options: Namespace) -> int:
     if missing := [name for name in _CHECK_NEEDS if importlib.util.find_spec(name) is None]:
-        raise KitError(
-            f"--check needs {missing[0]}, which this Python lacks. "
-            f"Run: {Path(sys.executable).stem} -m pip install -r requirements.txt"
-        )
+        advice = install_advice(f"-r {as_argument(workspace.root / 'requirements.txt')}")
+        raise KitError(f"--check needs {missing[0]}, which is not installed. {advice}")
     from autograder.student.check import check
 
     check_replay_name(options)
-    for flag in "json", *VIEW_FLAGS:
+    for flag in "json", "graph", "graph_file", *VIEW_FLAGS:
         if flag != "replay" and getattr(options, flag):
             print(f"Note: --{flag} does nothing with --check.", file=sys.stderr)
     selector, code = options.check or None, workspace.code
@@ -93,6 +94,9 @@ def _parse_options(root: Path, arguments: Sequence[str]) -> Namespace:
     is_built_in = asked.problem_type in (None, *PROBLEM_TYPES)
     units = {} if is_built_in and not asked.help else _units_by_problem_type(root)
     unit = units.get(asked.problem_type)
+    is_graph = any(word.partition("=")[0] in _GRAPH_FLAGS for word in arguments)
+    if is_graph:
+        unit = importlib.import_module("autograder.student.graph_command")
 
     parser = ArgumentParser(
         prog="main.py",
@@ -108,8 +112,13 @@ def _parse_options(root: Path, arguments: Sequence[str]) -> Namespace:
     _add_window_flags(parser)
     _add_check_flags(parser)
     if unit is not None:
+        parser.set_defaults(algorithm=None if is_graph else "best_first")
         unit.add_arguments(parser)
-    options = parser.parse_args(arguments, Namespace(root=root, unit=unit))
+    options, extra = parser.parse_known_args(arguments, Namespace(root=root, unit=unit))
+    if extra:
+        is_split = is_graph and not extra[0].startswith("--")
+        advice = '. Put the whole graph in double quotes: --graph "S -1-> G"' if is_split else ""
+        parser.error(f"unrecognized arguments: {' '.join(extra)}{advice}")
     if unit is None and options.parts and options.check is None:
         parser.error("--parts goes with --check")
     return options
@@ -139,12 +148,14 @@ def _add_problem_flags(parser: ArgumentParser, problem_types: Sequence[str]) -> 
     add("--puzzle_file", metavar="FILE", help="8-puzzles, nine digits a line")
     add("--puzzle_len", type=int, choices=(5, 10, 27), help="the puzzles this far from the goal")
     add("--maze_file", metavar="FILE", help="a maze file, or a provided one such as tiny")
+    add("--graph", metavar="TEXT", help='a graph of your own, such as "S -1-> A -2-> G, h(A) = 1"')
+    add("--graph_file", metavar="FILE", help="such a graph, from a file")
     add("--number", type=positive, metavar="N", help="only the Nth ladder or puzzle of the file")
 
 
 def _add_search_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("how to solve it").add_argument
-    add("--algorithm", choices=("best_first", "bfs"), default="best_first", help="default: A*")
+    add("--algorithm", choices=("best_first", "bfs"), help="default: A*. --graph may take others")
     add("--use_heuristic", action="store_true", default=True, help="the default")
     add("--no_heuristic", action="store_false", dest="use_heuristic", help="make h always 0")
     add("--code", type=Path, metavar="DIR", help="the folder that holds search.py and state.py")

@@ -1,14 +1,17 @@
 """A closer look at the case on which a test failed: `--check` with `--debug`."""
 
 import ast
-import re
+import sys
 from pathlib import Path
 
 from autograder.errors import KitError, quit_debugger
 from autograder.grading import Grading
+from autograder.judging.breakpoints import breakpoints
 from autograder.sandbox.in_process import run_in_process
 from autograder.sandbox.job import Job
 from autograder.student.workspace import Workspace
+
+_STOP_EVENTS = "builtins.breakpoint", "pdb.Pdb"  # Python raises these when it enters a debugger.
 
 
 def debug(grading: Grading, test_id: str, code: Path) -> None:
@@ -21,12 +24,17 @@ def debug(grading: Grading, test_id: str, code: Path) -> None:
     print(f"Running {case} here, with no limits. Ctrl-C ends an endless loop.")
     print(_advice(grading, job), flush=True)
     Workspace.find(grading.assignment.root, code).make_importable()
+    stops: list[str] = []
+    sys.addaudithook(lambda event, _: stops.append(event) if event in _STOP_EVENTS else None)
     try:
         reply = run_in_process(job, [code])
     except BaseException as error:
         if not quit_debugger(error):
             raise
         return
+    finally:
+        if not stops and (places := breakpoints(grading.upload.sources)):
+            print(f"This case never reached your breakpoint() in {' or '.join(places)}.")
     if reply.fault is not None:
         raise KitError(f"{code}: --debug finds no {reply.fault.name} directly in this folder.")
     print("It ran to its end.")
@@ -35,7 +43,7 @@ def debug(grading: Grading, test_id: str, code: Path) -> None:
 def _advice(grading: Grading, job: Job) -> str:
     keys = "At (Pdb), n runs a line, p NAME prints a value, c goes on and q quits."
     sources = grading.upload.sources
-    if any(re.search(rb"(?m)^[^#\n]*\b(breakpoint|set_trace)\(", s) for s in sources.values()):
+    if breakpoints(sources) or any(b"set_trace(" in source for source in sources.values()):
         return keys
     places = (
         f"{job.subject} ({file}, line {line})"

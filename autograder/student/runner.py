@@ -139,8 +139,18 @@ class Task(ABC):
         """Write a page or open a window, once the result is printed."""
 
 
-def solve(options: Namespace, tasks: Sequence[Task], *, as_table: bool = False) -> int:
-    """Run the tasks and print their results. Returns the exit status."""
+def solve(
+    options: Namespace,
+    tasks: Sequence[Task],
+    *,
+    as_table: bool = False,
+    earlier: Callable[[], Task | None] = lambda: None,
+) -> int:
+    """Run the tasks and print their results. Returns the exit status.
+
+    If a task meets a TODO, `earlier` may give one from an earlier part of the assignment. That
+    is then run, and the TODO is called the next step only if that task goes well.
+    """
     options.workspace.require(*(f"{module}.py" for task in tasks for module in task.modules))
     results: list[Result] = []
     broken: set[str] = set()  # On the next problem, these searches would only end the same way.
@@ -152,6 +162,12 @@ def solve(options: Namespace, tasks: Sequence[Task], *, as_table: bool = False) 
         # With --json, all but the JSON goes to stderr, the student's own prints included.
         with redirect_stdout(sys.stderr if options.json else sys.stdout):
             results.append(result := attempt(task))
+        if result.status == "todo" and (first := earlier()):
+            print(f"  This needs code that is not written yet, so {first.title} runs instead.\n")
+            if status := solve(options, [first]):
+                return status
+            print(result.message, file=sys.stderr)
+            return FAILED
         if options.json:
             print(json.dumps(task.record(result)), flush=True)
         if not as_table:

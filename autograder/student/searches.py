@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import KitError
+from autograder.part import discover_parts
 from autograder.probes.counting import watching_expansions
 from autograder.probes.expansions import noting_expansions
 from autograder.probes.plain import read_path
 from autograder.problems import (
     Ladder,
     MultiGoalMaze,
+    Problem,
     Puzzle,
     SearchProblem,
     SingleGoalMaze,
@@ -34,16 +36,28 @@ SOURCES = {
     **dict.fromkeys(("puzzle", "puzzle_file", "puzzle_len"), ("EightPuzzle",)),
     "maze_file": _MAZES,
 }
-_COMPARED = ("bfs", False), ("best_first", False), ("best_first", True)
+_MAZE_VIEWS = "human", "show_maze_vis", "save_maze"
+COMPARED = ("bfs", False), ("best_first", False), ("best_first", True)
 _COMPARE_LIMIT, _OPTIMUM_LIMIT = 500_000, 300_000
 
 
 def run(options: Namespace) -> int:
+    names_nothing = all(getattr(options, flag) is None for flag in ("problem_type", *SOURCES))
+    if not names_nothing or any(getattr(options, flag) for flag in _MAZE_VIEWS):
+        options.problem_type, problems = _choose(options)
+        return solve_problems(options, problems)
+    # A bare `python main.py` is the first thing that a student runs.
+    parts = discover_parts(options.root).values()
+    if not any(part.problem and issubclass(part.problem, Ladder) for part in parts):
+        raise KitError(
+            "Name a problem to solve: `python main.py --help` shows how. "
+            "To see your next step, run: python main.py --check"
+        )
     options.problem_type, problems = _choose(options)
-    return solve_problems(options, problems)
+    return solve_problems(options, problems, may_try_bfs=True)
 
 
-def solve_problems(options: Namespace, problems: Sequence[Named]) -> int:
+def solve_problems(options: Namespace, problems: Sequence[Named], may_try_bfs: bool = False) -> int:
     """Run the student's search on problems of any one kind. Returns the exit status."""
     problem = problems[0][1]
     views = ["compare"]
@@ -55,31 +69,44 @@ def solve_problems(options: Namespace, problems: Sequence[Named]) -> int:
     gui.check_requirements(options)
     problems = runner.pick(options, problems)
     name, problem = problems[0]
+    algorithm = options.algorithm or "best_first"
     if options.human:
-        task = SearchTask(options, name, problem, options.algorithm, True, _OPTIMUM_LIMIT)
+        task = SearchTask(options, name, problem, algorithm, True, _OPTIMUM_LIMIT)
         return gui.play(
             options, name, problem, lambda: runner.attempt(task, quiet=True).facts["moves"]
         )
     if options.compare:
-        tasks = [SearchTask(options, name, problem, *how, _COMPARE_LIMIT) for how in _COMPARED]
+        tasks = [SearchTask(options, name, problem, *how, _COMPARE_LIMIT) for how in COMPARED]
     else:
-        tasks = [
-            SearchTask(options, *each, options.algorithm, options.use_heuristic)
-            for each in problems
-        ]
+        tasks = [SearchTask(options, *each, algorithm, options.use_heuristic) for each in problems]
+    if may_try_bfs:
+        return solve_or_try_bfs(options, tasks, SearchTask(options, name, problem, "bfs", False))
     return runner.solve(options, tasks, as_table=options.compare)
+
+
+def solve_or_try_bfs(options: Namespace, tasks: Sequence[runner.Task], bfs: runner.Task) -> int:
+    """Students write BFS before A*, so a gap in A* is their next step only once BFS works."""
+    is_a_star_by_default = options.algorithm is None and tasks[0].algorithm == "best_first"
+
+    def earlier() -> runner.Task | None:
+        has_bfs = hasattr(sys.modules.get("search"), "breadth_first_search")
+        return bfs if has_bfs and is_a_star_by_default and not options.json else None
+
+    if options.compare:
+        return runner.solve(options, tasks, as_table=True)
+    return runner.solve(options, tasks, earlier=earlier)
 
 
 class SearchTask(ReplayedTask):
     """One call of the student's BFS or A* on one problem."""
 
-    modules = "search", "state"
+    modules: tuple[str, ...] = "search", "state"
 
     def __init__(
         self,
         options: Namespace,
         name: str,
-        problem: SearchProblem,
+        problem: Problem,
         algorithm: str,
         use_heuristic: bool,
         limit: int | None = None,
@@ -99,6 +126,7 @@ class SearchTask(ReplayedTask):
 
     def call(self, progress: Progress) -> Any:
         problem, workspace = self._problem, self.options.workspace
+        assert isinstance(problem, SearchProblem)
         if problem.is_checked_before_search and (reason := problem.why_unsolvable()):
             raise NoSolution(reason)
         search = workspace.student("search", self._function)
@@ -114,13 +142,19 @@ class SearchTask(ReplayedTask):
         with watching:
             return search(start)
 
-    def check(self, answer: Any, result: Result) -> None:
+    def read_path(self, answer: Any) -> list[str]:
         returned = read_path(self._problem, answer, longest=sys.maxsize)
         if instead := returned.get("instead"):
             raise WrongAnswer(
                 f"{self._function} returned {instead}; it must return a list of states."
             )
-        path = self._path = result.facts["path"] = returned["path"]
+        path: list[str] = returned["path"]
+        self._path = path
+        return path
+
+    def check(self, answer: Any, result: Result) -> None:
+        assert isinstance(self._problem, SearchProblem)
+        path = result.facts["path"] = self.read_path(answer)
         result.drawing = self._problem.draw_answer(path) if path else ""
         runner.check_path(self._function, path, self._problem, type(self._problem).why_unsolvable)
         result.facts["moves"], result.found = len(path) - 1, count_of(len(path) - 1, "move")
@@ -153,7 +187,7 @@ def _choose(options: Namespace) -> tuple[str, list[Named]]:
     if len(given) > 1:
         raise KitError(f"--{given[0]} and --{given[1]} name different problems; give only one")
     if not kind:
-        wants_maze = options.human or options.show_maze_vis or options.save_maze
+        wants_maze = any(getattr(options, flag) for flag in _MAZE_VIEWS)
         kind = SOURCES[given[0] if given else "maze_file" if wants_maze else "ladder"][0]
     if kind in _MAZES:
         return kind, [_maze(options)]

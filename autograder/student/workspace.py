@@ -28,12 +28,26 @@ class Workspace:
         return cls(root, template, code.resolve())
 
     def make_importable(self) -> None:
+        self._forget_earlier_run()
         sys.path.insert(0, str(self.template))
         # Imported first so that, as on Gradescope, a copy among the student's files is not used.
         self.provided("utils")
         self.provided("maze")
         sys.path.insert(0, str(self.code))
         StudentImporter.for_folder(self.code, _say_skipped).install()
+
+    def _forget_earlier_run(self) -> None:
+        """A notebook runs main.py many times in one process, and the files change in between."""
+        earlier = [finder for finder in sys.meta_path if isinstance(finder, StudentImporter)]
+        folders = {path.parent for finder in earlier for path in finder.paths.values()}
+        folders |= {self.code, self.template}
+        sys.meta_path[:] = [finder for finder in sys.meta_path if finder not in earlier]
+        sys.path[:] = [entry for entry in sys.path if Path(entry) not in folders - {self.root}]
+        for name, module in list(sys.modules.items()):
+            file = getattr(module, "__dict__", {}).get("__file__")
+            if name != "__main__" and isinstance(file, str) and Path(file).parent in folders:
+                del sys.modules[name]
+        importlib.invalidate_caches()
 
     def require(self, *files: str) -> None:
         """Without this, Python would quietly import the template's file of the same name."""

@@ -145,7 +145,7 @@ def test_a_package_can_be_imported_once_it_is_listed(course):
 def test_nobody_is_graded_without_a_package_that_students_may_import(tmp_path):
     course = copy_course(tmp_path, "bfs", grading__packages=["absent-package==1.0"])
     said = searchlab(course, "grade", "solution", status=2)
-    assert "Run `pip install absent-package==1.0`" in said
+    assert "pip install" in said and said.rstrip().endswith(" absent-package==1.0")
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import combinations, pairwise
 from textwrap import fill
 from typing import Any
@@ -14,6 +15,9 @@ from autograder.api import (
     KitError,
     Picture,
     ReplayedTask,
+    TraceJudge,
+    TypedGraph,
+    graph_run,
     gui,
     ladders,
     maze_path,
@@ -51,6 +55,15 @@ _POSITIONS = {
     28: "2 4 0 12 1 8 3 15 5 9 10 6 13 11 7 14",
     41: "2 6 3 15 11 9 4 5 1 8 12 0 13 14 10 7",
 }
+_MEASURES: dict[str, graph_run.Measure] = {  # The other searches may return any path.
+    "uniform_cost_search": "cost",
+    "zero_one_bfs": "cost",
+    "bidirectional_search": "steps",
+    "ida_star": "steps",
+}
+# The functions that return no path, each with the JSON key of its answer.
+_ANSWER_KEYS = {"flood_fill": "nodes", "distance_layers": "layers", "is_bipartite": "bipartite"}
+_NEED_BOTH_WAYS = "bidirectional_search", "is_bipartite"
 _MOST_NODES, _LONGEST_BAR, _MOST_FARTHEST = 2_000_000, 50, 4
 
 
@@ -166,6 +179,91 @@ class MapSpace(FindPath):
         result.found = f"{len(boards):,} positions, mean distance {mean:.2f}"
         result.facts |= {"positions": len(boards), "layers": sizes, "mean": mean}
         result.facts |= {"farthest": farthest, "bipartite": bipartite}
+
+
+class OnTypedGraph(FindPath):
+    """Any of the searches, on the graph of `main.py --graph`."""
+
+    keeps_notes = True
+
+    def __init__(self, options: Namespace, name: str, graph: TypedGraph, function: str) -> None:
+        _check_suits(function, graph)
+        self._typed = graph if options.use_heuristic else graph.without_heuristic()
+        h: dict[str, Any] = self._typed.h  # Unlike the tests' numbers, these may be fractions.
+        edges: dict[str, dict[str, Any]] = graph.edges
+        drawn = Drawn([], graph.start, graph.goals, h)
+        drawn.leaving = {node: list(costs.items()) for node, costs in edges.items()}
+        name = name if function not in _ANSWER_KEYS else f"The graph from {graph.start}"
+        super().__init__(options, name, function, drawn)
+        self.facts = {"moves": None, "order": None}
+
+    def check(self, answer: Any, result: runner.Result) -> None:
+        function = self.algorithm
+        if function not in _ANSWER_KEYS:
+            path, measure = list(map(name_of, answer)), _MEASURES.get(function)
+            uses_h = function == "ida_star"
+            graph_run.report_path(self, result, self._typed, function, path, measure, uses_h)
+            return
+        graph_run.report_order(self, result)
+        if function == "flood_fill":
+            answer = sorted(map(name_of, answer))
+        elif function == "distance_layers":
+            answer = [sorted(map(name_of, layer)) for layer in answer]
+        result.facts[_ANSWER_KEYS[function]] = answer
+        result.drawing += "\n" + fill(f"It returned: {answer}")
+        if answer != (right := _right_answer(function, self._typed)):
+            raise runner.WrongAnswer(fill(f"{function} should return {right}."))
+
+
+def _right_answer(function: str, graph: TypedGraph) -> Any:
+    """Of a function that returns no path, with the nodes of each set in sorted order."""
+    if function == "is_bipartite":
+        # Each edge ties one colour of a node to the other colour of its neighbour.
+        steps = [(node, onward) for node, costs in graph.edges.items() for onward in costs]
+        ties = Islands(
+            ((one, red), (other, not red)) for one, other in steps for red in (True, False)
+        )
+        return all(
+            ties.name_of((node, True)) != ties.name_of((node, False)) for node in graph.edges
+        )
+    judge = TraceJudge(TypedGraph(graph.edges, graph.start, [], {}), by_steps=True)
+    judge.right_ending(most_steps=len(graph.edges))  # With no goal, it reaches all that it can.
+    depths = judge.expanded
+    if function == "flood_fill":
+        return sorted(depths)
+    layers = sorted(set(depths.values()))
+    return [sorted(node for node in depths if depths[node] == layer) for layer in layers]
+
+
+# For `main.py --graph`: the names that --algorithm takes, with the function's own name last.
+_GRAPH_NAMES = (
+    ("uniform_cost", "ucs", "dijkstra", "uniform_cost_search"),
+    ("dfs", "depth_first", "depth_first_search"),
+    ("greedy", "greedy_search"),
+    ("zero_one_bfs",),
+    ("bidirectional", "bidirectional_search"),
+    ("ida_star",),
+    ("flood_fill",),
+    ("distance_layers",),
+    ("is_bipartite",),
+)
+GRAPH_ALGORITHMS = {names: partial(OnTypedGraph, function=names[-1]) for names in _GRAPH_NAMES}
+
+
+def _check_suits(function: str, graph: TypedGraph) -> None:
+    """Refuse a graph for which the handout promises nothing of this function."""
+    for node, costs in graph.edges.items():
+        for onward, cost in costs.items():
+            if function == "zero_one_bfs" and cost not in (0, 1):
+                step = f"the step from {node} to {onward} costs {cost}"
+                raise KitError(f"{function} needs costs of 0 or 1, but {step}.")
+            if function in _NEED_BOTH_WAYS and node not in graph.edges[onward]:
+                raise KitError(
+                    f"{function} needs edges that run both ways. "
+                    f"Write {node} -- {onward} in place of {node} -> {onward}."
+                )
+    if function == "bidirectional_search" and len(graph.goals) > 1:
+        raise KitError(f"{function} takes one goal. Name it, as in: goal {graph.goals[0]}")
 
 
 def _tasks(options: Namespace) -> Iterator[runner.Task]:

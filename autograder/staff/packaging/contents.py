@@ -14,6 +14,7 @@ from autograder.assignment import (
     HANDOUT_FOLDER,
     KIT,
     SETTINGS_FILE,
+    TODOS_FILE,
     VERSION_FILE,
     Assignment,
     grader_code,
@@ -36,6 +37,7 @@ def common_files(assignment: Assignment, *, hidden: bool) -> Files:
         SETTINGS_FILE if hidden else f"{folder}/{SETTINGS_FILE}": _settings(assignment, hidden),
         f"{folder}/{VERSION_FILE}": as_lines([assignment.version]),
         f"{folder}/{GIVEN_FILE}": as_lines(sorted(assignment.given)),
+        f"{folder}/{TODOS_FILE}": as_lines(map(" ".join, assignment.todos)),
         **_grader(assignment),
         **_public_data(assignment),
     }

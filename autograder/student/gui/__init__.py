@@ -7,12 +7,12 @@ import threading
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 from autograder.errors import KitError
 from autograder.problems import Puzzle, SearchProblem
 from autograder.problems.grid import GridProblem
+from autograder.student.installing import install_advice
 from autograder.student.puzzle_distances import PuzzleDistances
 from autograder.student.runner import FAILED, Result, count_of
 
@@ -30,8 +30,7 @@ def check_requirements(options: Namespace) -> None:
     try:
         importlib.import_module("pygame")
     except ImportError:
-        python = Path(sys.executable).stem
-        raise KitError(f"This needs pygame-ce. Run: {python} -m pip install pygame-ce") from None
+        raise KitError(f"This needs pygame-ce. {install_advice('pygame-ce')}") from None
     if needs_display:
         from autograder.student.gui.window import connect_to_display
 

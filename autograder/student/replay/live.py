@@ -18,6 +18,7 @@ class ReplayedTask(Task):
     options: Namespace
     recorder: Recorder | None = None
     notes: Notes = ()
+    keeps_notes = False  # Even if no flag asks to see the run.
 
     @abstractmethod
     def picture(self) -> Picture:
@@ -25,7 +26,7 @@ class ReplayedTask(Task):
 
     def watching(self, progress: Progress) -> AbstractContextManager[None]:
         options = self.options
-        if options.replay or options.show_maze_vis or options.save_maze:
+        if self.keeps_notes or options.replay or options.show_maze_vis or options.save_maze:
             self.notes = progress.notes = []
             self.recorder = Recorder(progress)
         return (
