@@ -4,6 +4,7 @@ import importlib
 import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from autograder.errors import KitError
@@ -92,7 +93,7 @@ def _algorithms(options: Namespace) -> dict[tuple[str, ...], MakeTask]:
     """Those of this assignment, each under all its names. The first is the default."""
 
     def search(algorithm: str) -> MakeTask:
-        return lambda *given: GraphTask(*given, algorithm, options.use_heuristic)
+        return partial(GraphTask, algorithm=algorithm, use_heuristic=options.use_heuristic)
 
     parts = discover_parts(options.root).values()
     algorithms: dict[tuple[str, ...], MakeTask] = {}
