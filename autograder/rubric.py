@@ -32,7 +32,7 @@ QUICK = "quick"  # Tag of a test that runs no search. These go first, before tim
 _PLAIN_TITLES = {
     "test_neighbors": ("moves", "get_neighbors gives a new state for each legal move"),
     "test_move_order": ("moves", "Neighbours are created in the handout's order"),
-    "test_goal_test": ("is_goal", "is_goal holds where the problem is solved, and nowhere else"),
+    "test_goal_test": ("is_goal", "is_goal is true where the problem is solved, and nowhere else"),
     "test_heuristic": ("estimate", "h is the handout's"),
 }
 

@@ -133,7 +133,7 @@ def usual_rubric(numeral: str) -> list[RubricLine]:
                    "Neighbours are created in the handout's order",
                    [Check.MOVE_ORDER]),
         RubricLine(f"{numeral}.3", 1, "test_goal_test",
-                   "is_goal holds where the problem is solved, and nowhere else",
+                   "is_goal is true where the problem is solved, and nowhere else",
                    [Check.GOAL_TEST]),
         RubricLine(f"{numeral}.4", 3, "test_heuristic",
                    "h is the handout's",

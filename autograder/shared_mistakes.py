@@ -23,7 +23,9 @@ ROW_AND_COL_SWAPPED = Mistake(
     "row_and_col_swapped", "a cell is read as (col, row); cells are (row, col)."
 )
 GOAL_NOT_RECOGNISED = Mistake("goal_not_recognised", "is_goal is false for a goal.")
-GOAL_TEST_TOO_LOOSE = Mistake("goal_test_too_loose", "is_goal is true for a state that is no goal.")
+GOAL_TEST_TOO_LOOSE = Mistake(
+    "goal_test_too_loose", "is_goal is true for a state that is not a goal."
+)
 H_INCLUDES_G = Mistake("h_includes_g", "h depends on dist_from_start; __lt__ adds that already.")
 
 # Of a search.
@@ -32,7 +34,7 @@ START_IS_GOAL = Mistake("start_is_goal", "it assumes that the start is not alrea
 NO_UPDATE = Mistake(
     "no_update",
     "a state that has been seen is ignored, even by a cheaper route. Either the new cost is"
-    " never compared with the record, or the cost on record is too low.",
+    " never compared with the stored cost, or the stored cost is too low.",
 )
 NO_SECOND_PUSH = Mistake(
     "no_second_push", "a cheaper route is recorded, but its state never gets onto the frontier."
@@ -54,4 +56,4 @@ H_MISPLACED_TILES = Mistake(
     "h_misplaced_tiles", "h counts the tiles that are out of place, not how far."
 )
 H_WRONG_GOAL = Mistake("h_wrong_goal", "distances are measured to a goal with the blank last.")
-TRUE_DIVISION = Mistake("true_division", "a row is worked out with /, which keeps the fraction.")
+TRUE_DIVISION = Mistake("true_division", "a row is computed with /, which keeps the fraction.")

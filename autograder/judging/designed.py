@@ -20,12 +20,13 @@ from autograder.shared_mistakes import H_INCLUDES_G
 
 NOT_ZERO = Mistake("h_not_zero_at_goal", "h does not give 0 where the problem is solved.")
 INCONSISTENT = Mistake(
-    "h_inconsistent", "h falls faster than the cost is paid, so A* could miss the cheapest path."
+    "h_inconsistent",
+    "in one move, h falls by more than the move costs, so A* could miss the cheapest path.",
 )
 CHANGES = Mistake(
     "h_changes", "h depends on chance, on the cost so far, or on what it was asked before."
 )
-WEAK = Mistake("h_below_top_tier", "h keeps the rules, but it is too low for the next tier.")
+WEAK = Mistake("h_below_top_tier", "h follows the rules, but it is too low for the next tier.")
 
 TOLERANCE = 1e-9  # For the rounding of floats. It is too small to move a state past a tier.
 

@@ -11,17 +11,23 @@ from autograder.settings import Settings
 TODO = Mistake("todo_not_done", "a TODO is still to be done.")
 MISSING_FILE = Mistake("missing_file", "a file is missing, or is not the one that is needed.")
 MISSING_NAME = Mistake("missing_name", "a name was changed or deleted; keep the template's names.")
-SYNTAX = Mistake("syntax_error", "a typo on or before the named line, or syntax of a newer Python.")
-IMPORT = Mistake("unavailable_import", "the code uses a module that the grader lacks.")
+SYNTAX = Mistake(
+    "syntax_error", "a typing mistake on or before that line, or syntax of a newer Python."
+)
+IMPORT = Mistake("unavailable_import", "the code uses a module that the grader does not have.")
 RELATIVE_IMPORT = Mistake(
     "relative_import", "a dot in an import. Write `from state import ...`, not `from .state`."
 )
 HELPER_FILE = Mistake("helper_file", "code that was moved to a file of its own.")
 NOT_PROVIDED = Mistake(
-    "not_provided", "a misspelt name, or code that was added to a file which you must not change."
+    "not_provided",
+    "a name that is spelled wrongly, or code that was added to a file which you must not change.",
 )
-INPUT = Mistake("reads_input", "a leftover input() or debugger call; nobody is there to type.")
-EXIT = Mistake("exits", "a leftover exit() or quit(); return from the function instead.")
+INPUT = Mistake(
+    "reads_input",
+    "an input() or a debugger call that is still in your code. Nobody can type during a test.",
+)
+EXIT = Mistake("exits", "an exit() or a quit() that is still in your code. Use `return` instead.")
 NOT_ALLOWED = Mistake(
     "not_allowed",
     "code that this assignment does not need. While it is graded, your code may read only its own "
@@ -32,7 +38,7 @@ STUCK = Mistake("stuck", "a loop whose condition never changes, or a wait that n
 MEMORY = Mistake("out_of_memory", "a loop that keeps adding to a list or dictionary.")
 RUNS_AT_IMPORT = Mistake(
     "runs_at_import",
-    'code outside any function. Put trial runs under `if __name__ == "__main__":`.',
+    'code outside any function. Put your own test calls under `if __name__ == "__main__":`.',
 )
 
 _CAUSES = {"RecursionError": RECURSION, "NotAllowed": NOT_ALLOWED}  # By type of exception.
@@ -149,15 +155,21 @@ def _while_running(job: Job, fault: Fault, settings: Settings) -> tuple[str, Mis
     signal = f" ({fault.name})" if fault.name else ""
     words: dict[str, tuple[str, Mistake | None]] = {
         "input": ("waited for keyboard input.", INPUT),
-        "exit": ("ended the program, or cut it off from the grader, before answering.", EXIT),
+        "exit": (
+            "ended the program, or closed its connection to the grader, before it answered.",
+            EXIT,
+        ),
         "crash": (f"crashed the Python interpreter{signal}.", None),
         "memory": (
             f"used more than the limit of {settings.limits.memory_mb} MB of memory.",
             MEMORY,
         ),
         "stalled": ("made no progress for too long, and was stopped.", STUCK),
-        "stopped": (f"was stopped after {job.stop_after or 0:,} steps, far past its limit.", None),
-        "deadline": ("was still running when the time for grading was up.", None),
+        "stopped": (
+            f"was stopped after {job.stop_after or 0:,} steps, far more than its limit.",
+            None,
+        ),
+        "deadline": ("was still running when the time for grading ended.", None),
         "malformed": ("gave an answer that is too large, or that the grader cannot read.", None),
     }
     return words[fault.kind]

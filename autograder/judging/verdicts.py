@@ -12,7 +12,7 @@ from autograder.results import PRINTED, Result
 from autograder.rubric import HIDDEN, QUICK, RubricItem
 
 _UNJUDGED = {
-    "skipped": "Skipped, so it neither earns nor costs points.",
+    "skipped": "Skipped, so it does not change your score.",
     "not_run": "Not run: grading ended before it came to this test.",
     "grader_error": "The grader itself failed on this test. That is not a fault of your code: "
     "please tell the course staff.",
@@ -109,7 +109,7 @@ def _mended(failure: Failure, outcome: Outcome, roots: Sequence[str]) -> str:
 def _with_warning(root: Result, test: RubricItem, outcome: Outcome) -> Result:
     warning = (
         f"Take care: {test.id} passes now, but fails with {in_place_of(outcome.makes_up_for)}. "
-        f"Other code of yours makes up for this mistake, so change the two together."
+        f"Other code of yours hides this mistake, so change the two together."
     )
     return replace(root, output=f"{root.output}\n{warning}")
 

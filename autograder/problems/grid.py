@@ -112,7 +112,7 @@ class GridProblem(SearchProblem):
         islands = Islands((cell, near) for cell in self._free for near in self.beside(cell))
         for goal in self.goals:
             if islands.name_of(goal) != islands.name_of(self.cells[self.start]):
-                return f"the goal at {goal} is unreachable: walls cut it off from the start"
+                return f"the goal at {goal} is unreachable: walls separate it from the start"
         return None
 
     def _find(self, marks: str) -> list[Cell]:

@@ -17,7 +17,7 @@ ROW_COL = shared_mistakes.ROW_AND_COL_SWAPPED
 
 ONE_AXIS = Mistake(
     shared_mistakes.GOAL_TEST_TOO_LOOSE.id,
-    "it holds when only the row or only the column is the goal's.",
+    "it is true when only the row or only the column is the goal's.",
 )
 CROSSED = Mistake(shared_mistakes.GOAL_NOT_RECOGNISED.id, "a row is compared with a column.")
 
@@ -45,7 +45,9 @@ ONE_GOAL_TESTS: list[tuple[Mistake, Formula]] = [
 
 # With many goals.
 
-ONE_LEFT = Mistake(shared_mistakes.GOAL_TEST_TOO_LOOSE.id, "it holds while one goal is still left.")
+ONE_LEFT = Mistake(
+    shared_mistakes.GOAL_TEST_TOO_LOOSE.id, "it is true while one goal is still left."
+)
 MANY_GOALS_TESTS: list[tuple[Mistake, Formula]] = [(ONE_LEFT, lambda cell, goals: len(goals) < 2)]
 
 NO_MST = Mistake("h_without_mst", "the MST term is left out.")

@@ -25,7 +25,7 @@ SKIPS_SQUARE = Mistake(
     "h_skips_a_square", "the top left square is left out, where it is the blank that should be."
 )
 SHORT_RANGE = Mistake(
-    "h_skips_squares", "a row or a column of the board is left out; is a range one short?"
+    "h_skips_squares", "a row or a column of the board is left out; does a range end too early?"
 )
 STOPS_EARLY = Mistake(
     "h_returns_early",
@@ -33,7 +33,8 @@ STOPS_EARLY = Mistake(
 )
 STOPS_AT_BLANK = Mistake(
     "h_stops_at_blank",
-    "the tiles after the blank are left out, as when `break` or `return` stands for `continue`.",
+    "the tiles after the blank are left out, as when `break` or `return` is used in place of "
+    "`continue`.",
 )
 KEEPS_LAST = Mistake(
     "h_keeps_last",
@@ -98,11 +99,11 @@ _PICKS: list[tuple[Mistake, _Pick]] = [
     (KEEPS_LAST, lambda board: board.strip("_")[-1:]),
     (KEEPS_LAST, lambda board: "8"),
     (
-        Mistake("h_skips_a_tile", "tile 8 is left out; does a range stop one short?"),
+        Mistake("h_skips_a_tile", "tile 8 is left out; does a range end too early?"),
         lambda board: board.replace("8", ""),
     ),
     (
-        Mistake("h_skips_a_tile", "tile 1 is left out; does a range start one late?"),
+        Mistake("h_skips_a_tile", "tile 1 is left out; does a range start too late?"),
         lambda board: board.replace("1", ""),
     ),
 ]
@@ -118,7 +119,7 @@ WRONG_ESTIMATES: WrongFormulas = [
 OFF_BOARD = Mistake(
     "moves_off_the_board",
     "a move that would leave the board is not left out. In Python, index 3 raises IndexError, "
-    "and index -1 wraps round to the far side.",
+    "and index -1 means the last item.",
 )
 BLANK_MIRRORED = Mistake(
     shared_mistakes.ROW_AND_COL_SWAPPED.id, "zero_loc is read as [col, row]; it is [row, col]."
@@ -185,7 +186,7 @@ def _line_never_reached(seen: Sequence[MovesSeen]) -> str:
             for moves in seen
             for board in moves.right
         ):
-            return f"a bound is too tight: no move ever takes the blank to {line} {number}."
+            return f"the edge test is too strict: no move takes the blank to {line} {number}."
     return ""
 
 
@@ -217,7 +218,7 @@ def _directions_left_out(seen: Sequence[MovesSeen]) -> str:
         return is_missed_just_when(name, lambda position, _: _blank(position)[axis] == 1)
 
     if all(map(is_missed_at_the_edge, names)):
-        return f"a bound is too tight: the move {listed} is left out when it would reach the edge."
+        return f"the edge test is too strict: the move {listed} to an edge square is left out."
     groups = [each for count in (1, 2, 3) for each in combinations(BLANK_SHIFTS, count)]
     if all(any(is_missed_after(name, others) for others in groups) for name in names):
         return f"the move {listed} is made only when another is not, as with `elif` for `if`."

@@ -176,7 +176,7 @@ class SearchProblem(Problem):
         """Why there is no solution, in words; None if there is one. It must not search."""
         if self.is_known_solvable:
             return None
-        return "so your search says, but main.py cannot check that for this kind of problem"
+        return "your search found none, and main.py cannot check that for this kind of problem"
 
     # All the rest follows from those.
 

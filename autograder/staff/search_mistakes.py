@@ -445,7 +445,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "cost_not_updated",
-        "a cheaper route is pushed, but the old cost stays on record.",
+        "a cheaper route is pushed, but the old cost stays stored.",
         [in_astar(_recording(f"{OLD} if known else {NEW}"))],
     ),
     KnownMistake(
@@ -548,12 +548,12 @@ MISTAKES = [
     ),
     KnownMistake(
         "comparison_reversed",
-        "the comparison of costs is the wrong way round, so a dearer route wins.",
+        "the comparison of costs is reversed, so a more expensive route is kept.",
         [comparing(NEW, sign=">"), comparing(NEW, sign=">="), in_bfs(_bfs_also_takes("steps >"))],
     ),
     KnownMistake(
         "h_on_one_side",
-        "h is counted on one side only when a new route is compared with the record.",
+        "h is counted on one side only when a new route is compared with the stored cost.",
         [
             comparing(f"{NEW} + {H}", name="h on one side of the comparison", loses=SUBTLE),
             comparing(NEW, f"{OLD} + {H}"),
@@ -568,22 +568,23 @@ MISTAKES = [
     ),
     KnownMistake(
         "compares_parents_cost",
-        "the record is compared with the parent's cost, not the neighbour's.",
+        "the stored cost is compared with the parent's cost, not the neighbour's.",
         [comparing(G), comparing(MINE)],
     ),
     KnownMistake(
         "compares_estimates",
-        "a new route is compared with the state being expanded, not with the neighbour's record.",
+        "a new route is compared with the state being expanded, not with the neighbour's stored "
+        "cost.",
         [comparing(H, "state.h"), comparing(f"{NEW} + {H}", f"{G} + state.h")],
     ),
     KnownMistake(
         "any_route_replaces",
-        "a route replaces the record whenever its cost differs, even if it is dearer.",
+        "a route replaces the stored one whenever its cost differs, even if it is more expensive.",
         [comparing(NEW, sign="!=")],
     ),
     KnownMistake(
         "counts_steps",
-        "it takes every step to cost 1, where it should read dist_from_start.",
+        "it assumes that every step costs 1, where it should read dist_from_start.",
         [
             in_astar({NEW: f"{MINE} + 1"}),
             in_astar({NEW: f"{MINE} + 1"}, name="counts steps", style=KEEPS_STALE, loses=SUBTLE),
@@ -602,7 +603,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "records_parents_cost",
-        "the cost on record is the parent's, not the neighbour's dist_from_start.",
+        "the stored cost is the parent's, not the neighbour's dist_from_start.",
         # With a check for stale entries, every neighbour is thrown away, which says less.
         [in_astar(_recording(G), style=KEEPS_STALE, also="no_update"), *recording(G)],
         broader=_WRONG_COST,
@@ -642,13 +643,15 @@ MISTAKES = [
     ),
     KnownMistake(
         "adds_extra_step",
-        "one side is off by 1 when a new route is compared with the record. dist_from_start "
+        "one side is 1 too high or too low when a new route is compared with the stored cost. "
+        "dist_from_start "
         "includes the last step already.",
         using(f"{NEW} + 1"),
     ),
     KnownMistake(
         "costs_rounded",
-        "costs are rounded, or a route must be cheaper by a margin, so a small saving is missed.",
+        "costs are rounded, or a route must be cheaper by some fixed amount, so a small saving is "
+        "missed.",
         [
             comparing(
                 f"round({NEW}, 2)",
@@ -718,7 +721,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "empty_frontier_at_goal",
-        "an empty frontier is taken for failure, even when the state just removed is the goal.",
+        "an empty frontier is treated as failure, even when the state just removed is the goal.",
         [
             *in_both(
                 {RETURN: f"{RETURN} if frontier else []"},
@@ -743,7 +746,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "search_overweights_h",
-        "h counts for more than g in the order of the frontier.",
+        "h has more weight than g in the order of the frontier.",
         [
             in_tuples("near.dist_from_start + 1.1 * near.h", "h weighted by 1.1"),
             *(in_astar(*changes) for changes in _WEIGHTED),
@@ -799,12 +802,12 @@ MISTAKES = [
     ),
     KnownMistake(
         "frontier_is_a_queue",
-        "the frontier hands out its oldest state, whatever its f.",
+        "the frontier gives its oldest state, whatever its f.",
         [in_tuples("near.tiebreak_idx", "a queue"), in_astar(*_ordered_by("0"))],
     ),
     KnownMistake(
         "frontier_is_a_stack",
-        "the frontier hands out its newest state, whatever its f.",
+        "the frontier gives its newest state, whatever its f.",
         [
             in_tuples("-next(serial)", "a stack"),
             in_astar(*_ordered_by("0", "-neighbor.tiebreak_idx")),
@@ -812,12 +815,13 @@ MISTAKES = [
     ),
     KnownMistake(
         "highest_f_first",
-        "the frontier hands out its highest f.",
+        "the frontier gives the state with the highest f.",
         [in_astar(*_ordered_by(f"-{NEW} - {H}"))],
     ),
     KnownMistake(
         "frontier_out_of_order",
-        "the frontier does not stay in order. A heap does only if heapq makes every change to it.",
+        "the frontier does not stay in order. A heap stays in order only if you change it with "
+        "heapq alone.",
         [
             in_astar({POP: "frontier.pop(0)"}, name="heappush, then pop(0)", loses=GRAVE),
             in_astar({PUSH: "frontier.append(neighbor)"}, name="append, then heappop", loses=GRAVE),
@@ -860,12 +864,12 @@ MISTAKES = [
     ),
     KnownMistake(
         "frontier_started_afresh",
-        "the frontier is started afresh at each expansion, so waiting states are lost.",
+        "a new frontier is started at each expansion, so waiting states are lost.",
         [in_astar({"for neighbor in": "frontier = []\n        for neighbor in"})],
     ),
     KnownMistake(
         "bfs_uses_a_stack",
-        "the frontier hands out its newest state, not its oldest.",
+        "the frontier gives its newest state, not its oldest.",
         [
             in_bfs({"popleft()": "pop()"}, name="a stack", loses=(3, 8)),
             in_bfs(for_bfs(_ONCE_EACH), {"popleft()": "pop()"}),
@@ -874,7 +878,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "bfs_orders_by_cost",
-        "the frontier is ordered by cost or by h, not by arrival.",
+        "the frontier is ordered by cost or by h, not by which state was added first.",
         [
             in_bfs(
                 "return best_first_search(starting_state)", name="calls A* instead", loses=(3, 6)
@@ -938,12 +942,12 @@ MISTAKES = [
     ),
     KnownMistake(
         "gives_up_early",
-        "the loop ends at a stale entry, while there are more states to try.",
+        "the loop ends when it takes an old copy of a state, while there are more states to try.",
         [in_astar({"continue  #": "break  #"}, name="gives up at a stale entry", loses=(3, 23))],
     ),
     KnownMistake(
         "discards_fresh_states",
-        "a check for stale or visited states also rejects states that are neither.",
+        "the check for old copies or visited states also skips new states.",
         [
             way
             for test in (f"{G} + state.h > {MINE}", f"state != starting_state and {G} >= {MINE}")
@@ -953,7 +957,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "stale_check_fails",
-        "the start has no record, yet its record is looked up.",
+        "nothing is stored for the start, but the code looks it up.",
         [
             *in_both({**_NO_START, **_before_goal_test(MINE)}),
             *in_both({**_NO_START, **_after_goal_test(MINE)}),

@@ -46,11 +46,11 @@ class Budget:
     def check(self, *, files: int = 0, size: int = 0, depth: int = 0) -> None:
         limits = self._limits
         if files > self._files:
-            raise Refused(f"it is past the limit of {limits.upload_files} files in an upload")
+            raise Refused(f"it is over the limit of {limits.upload_files} files in an upload")
         if size > self._size:
-            raise Refused(f"it is past the limit of {limits.upload_mb:g} MB, unpacked")
+            raise Refused(f"it is over the limit of {limits.upload_mb:g} MB, unpacked")
         if depth > limits.upload_depth:
-            raise Refused(f"it is past the limit of {limits.upload_depth} zips inside one another")
+            raise Refused(f"it is over the limit of {limits.upload_depth} zips inside one another")
 
     def spend(self, *, files: int = 0, size: int = 0) -> None:
         self.check(files=files, size=size)

@@ -240,7 +240,7 @@ REFUSED = {
     "bomb that lies about its size": (with_first_record_changed(BOMB, 24, "<I", 10), "damaged"),
     "bombs that add up": (
         zipped({f"{number}.zip": zipped({"0": bytes(600_000)}, 0) for number in range(3)}),
-        "1.zip was refused: it is past the limit of 1 MB",
+        "1.zip was refused: it is over the limit of 1 MB",
     ),
     "endless debris": (zipped({f".venv/{number}": b"" for number in range(501)}), "far too much"),
     "tar bomb": (tarred({"in.tgz": bytes(3_000_000)}), "limit of 1 MB"),

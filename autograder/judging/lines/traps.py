@@ -46,7 +46,7 @@ def _none_from_no_return(run: Execution, at: int) -> str:
         call = run.trace.calls[made]
         name = call.function.rpartition(".")[2]
         if name in gave_none and call.has_ended and run.answer(made) is None:
-            return f"{name} came to its end without a `return`, so it gave None."
+            return f"{name} ended without a `return`, so it gave None."
     return ""
 
 

@@ -64,9 +64,9 @@ def expect_battery(student: Student, search: Search, *topics: Topic) -> None:
         expect_optimal_path(run)
         steps = [(event.state, event.neighbors) for event in run.expansions]
         if TraceJudge(run.problem, search.counts_steps).judge(steps, run.answer.path):
-            raise _failure(run, "gave the right answer here, but broke a rule on the way.")
+            raise _failure(run, "gave the right answer here, but broke a rule while it searched.")
     if trials:
-        student.remarks.append(f"It keeps this rule on {len(trials)} more graphs.")
+        student.remarks.append(f"It follows this rule on {len(trials)} more graphs.")
 
 
 def _explain_broken_battery(student: Student, search: Search) -> None:

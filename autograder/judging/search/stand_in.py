@@ -157,5 +157,5 @@ class _RecordedRun(_OwnRun):
 
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         if fault.name == Derailed.__name__:
-            failure.reason = f"Your states can mislead a correct search: {fault.message}."
+            failure.reason = f"A correct search fails with your states: {fault.message}."
             failure.mistake = SHARED_TIEBREAK if fault.message == SAME_INDEX else None

@@ -12,7 +12,7 @@ SHARED_TIEBREAK = Mistake(
     "neighbours are copies of their parent, so they never get a tiebreak_idx of their own.",
 )
 OWN_TIEBREAK = Mistake(
-    "search_breaks_ties", "the search settles ties in its own way, not by the states' __lt__."
+    "search_breaks_ties", "the search breaks ties in its own way, not by the states' __lt__."
 )
 
 

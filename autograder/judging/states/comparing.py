@@ -24,13 +24,14 @@ NEVER_LESS = Mistake(
 ALWAYS_LESS = Mistake("lt_always_true", "what it returns counts as true for every two states.")
 NOT_AN_ORDER = Mistake(
     "lt_is_not_an_ordering",
-    "the tie-break wins even against a lower f. Only a tie needs it.",
+    "the tie-break is used even when one f is lower. Use it only when the two f are equal.",
 )
 NEEDS_BOTH = Mistake(
     "lt_is_not_an_ordering",
-    "a lower f wins only if the tie-break agrees. Only a tie needs it.",
+    "a lower f comes first only if the tie-break agrees. Use the tie-break only when the two f are "
+    "equal.",
 )
-BACKWARDS = Mistake("lt_reversed", "the comparison is the wrong way round.")
+BACKWARDS = Mistake("lt_reversed", "the comparison is reversed.")
 NO_H = Mistake("lt_ignores_h", "the comparison leaves out h, or has the same h on both sides.")
 NO_G = Mistake(
     "lt_ignores_g", "the comparison leaves out dist_from_start, or has the same on both sides."
@@ -44,8 +45,8 @@ WRONG_SIGN = Mistake(
 TIED_BY_PART = Mistake(
     "lt_wrong_tie", "two states count as tied when their g or their h is equal. Only f makes a tie."
 )
-NO_TIE_BREAK = Mistake("lt_without_tiebreak", "a tie in f is not settled by tiebreak_idx.")
-WRONG_TIE_BREAK = Mistake("lt_wrong_tiebreak", "a tie in f is not settled as the handout says.")
+NO_TIE_BREAK = Mistake("lt_without_tiebreak", "a tie in f is not decided by tiebreak_idx.")
+WRONG_TIE_BREAK = Mistake("lt_wrong_tiebreak", "a tie in f is not decided as the handout says.")
 
 UNHASHABLE = shared_mistakes.UNHASHABLE
 HASH_NOT_A_NUMBER = Mistake(UNHASHABLE.id, "__hash__ does not return a whole number.")
@@ -56,7 +57,7 @@ HASH_DIFFERS = Mistake(
 EQ_NEVER = Mistake(
     "eq_too_strict",
     "no two states are ever equal. __eq__ is not written yet, does not return its answer, "
-    "or compares something that each state has to itself, such as tiebreak_idx.",
+    "or compares something that is different in every state, such as tiebreak_idx.",
 )
 EQ_WITH_COST = Mistake("eq_too_strict", "__eq__ compares dist_from_start, which may differ.")
 EQ_ALWAYS = Mistake("eq_always_true", "what __eq__ returns counts as true for every two states.")
@@ -64,7 +65,8 @@ EQ_NO_GOALS = Mistake("eq_ignores_goals", "__eq__ does not compare which goals a
 EQ_COUNTS_GOALS = Mistake("eq_counts_goals", "__eq__ compares how many goals are left, not which.")
 EQ_ONE_WAY = Mistake(
     "eq_goals_one_way",
-    "__eq__ checks that one state's goals are among the other's, but not the other way round.",
+    "__eq__ checks that one state's goals are among the other's, but not that the two have the "
+    "same goals.",
 )
 EQ_SOME_GOALS = Mistake("eq_some_goals", "__eq__ compares only some of the goals that are left.")
 EQ_EITHER = Mistake("eq_either", "__eq__ is true when the cell or the goals agree; both must.")

@@ -33,7 +33,7 @@ class _Family(NamedTuple):
 
 
 def swapped_arguments(sampler: Sampler) -> Mistake | None:
-    """If every neighbour has the same two attributes in each other's place."""
+    """If every neighbour has the same two attributes in swapped order."""
     pairs = [(near, family.right) for family in _families(sampler) for near in family.yours]
     names = [name for name in pairs[0][1][0].attributes if name not in _OF_ITS_OWN] if pairs else []
     for one, other in combinations(names, 2):
@@ -41,7 +41,7 @@ def swapped_arguments(sampler: Sampler) -> Mistake | None:
             any(_has(near, one, model, other) and _has(near, other, model, one) for model in right)
             for near, right in pairs
         ) and not all(_has(near, one, near, other) for near, _ in pairs):
-            cause = f"the constructor is given {one} and {other} in each other's place."
+            cause = f"the constructor is given {one} and {other} in swapped order."
             return Mistake("arguments_swapped", cause)
     return None
 
@@ -62,7 +62,7 @@ def blame_unhashable(sampler: Sampler, failure: Failure) -> None:
         for near, name in product(family.yours, ("state", "goal")):
             mine, right = near.attributes.get(name, ""), family.right[0].attributes.get(name, "")
             if mine.startswith(("[", "{", "set(")) and right.startswith("("):
-                cause = f"get_neighbors hands a neighbour the {name} {mine}, which is not a tuple. "
+                cause = f"get_neighbors gives a neighbour the {name} {mine}, which is not a tuple. "
                 failure.mistake = Mistake(UNHASHABLE.id, cause + "A list or set cannot be hashed.")
                 return
 
@@ -90,7 +90,7 @@ def built_wrongly(sampler: Sampler, names: Collection[str] | None = None) -> Mis
             if looked_at and not _has(near, name, model, name):
                 is_stale = all(_has(each, name, parent, name) for parent, each, _ in pairs)
                 what = "its parent's" if is_stale else "the wrong"
-                cause = f"a neighbour is handed {what} {name}: {near.attributes.get(name)}, "
+                cause = f"a neighbour is given {what} {name}: {near.attributes.get(name)}, "
                 cause += f"where {model.attributes[name]} is right for {model.attributes['state']}."
                 return Mistake("neighbor_built_wrongly", cause)
     return None

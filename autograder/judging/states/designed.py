@@ -23,7 +23,8 @@ from autograder.problems.designed import DesignedHeuristic
 from autograder.sandbox.job import Job
 
 TOO_COSTLY = Mistake(
-    "h_path_too_costly", "h is so far above the true cost that A* settles for a poor path."
+    "h_path_too_costly",
+    "h is so far above the true cost that A* returns a path that costs too much.",
 )
 SAVES_LITTLE = Mistake(
     WEAK.id, "the paths are cheap enough, but h does not lead A* to a goal quickly enough."
@@ -93,14 +94,14 @@ def expect_inadmissible_h(student: Student, cases: Sequence[Case]) -> None:
             found = "no path" if cost is None else f"a path of cost {show_number(cost)}"
             student.show_lines_of(None)  # No one line is wrong.
             raise Failure(
-                f"With {judge.called}, a right A* finds {found}.",
+                f"With {judge.called}, a correct A* finds {found}.",
                 f"The cheapest costs {show_number(expect.cost)}, and yours may cost {bound}.",
                 f"Case: {case.name}\n{problem.draw()}",
                 mistake=TOO_COSTLY,
             )
         yours += expanded
     summary = (
-        f"With {designed.method}, a right A* expands {yours:,} states, "
+        f"With {designed.method}, a correct A* expands {yours:,} states, "
         f"and no path costs more than {bound}."
     )
     try:
@@ -121,7 +122,7 @@ def expect_choice_handed_on(student: Student, case: Case) -> None:
         if lost := student.experiment(job, list[str]):
             name = lost[0][:40]
             mistake = Mistake(SWITCHED_OFF.id, f"neighbours are not given their parent's {name}.")
-            reason = f"{sampler.name}.get_neighbors does not hand {name} on to the new states."
+            reason = f"{sampler.name}.get_neighbors does not pass {name} on to the new states."
             student.show_lines_of(job)
             raise Failure(reason, mistake=mistake)
 

@@ -31,7 +31,7 @@ OTHER_TYPE = _missed(
 )
 ALWAYS = _too_loose("it is true for every state.")
 BY_H = _too_loose("it relies on h being 0, but h is 0 everywhere when use_heuristic is False.")
-TOO_SOON = _too_loose("it holds in some states where the problem is not solved.")
+TOO_SOON = _too_loose("it is true in some states where the problem is not solved.")
 INVERTED = Mistake("goal_test_inverted", "it gives the opposite answer for every state.")
 
 

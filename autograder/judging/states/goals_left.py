@@ -19,22 +19,22 @@ GOAL_KEPT = Mistake(
 REMOVED_LATE = Mistake(
     "goal_not_removed",
     "a goal is removed one move late, when its cell is left. "
-    "A neighbour's goals must lack the neighbour's own cell, not its parent's.",
+    "A neighbour's goals must not include the neighbour's own cell, not its parent's.",
 )
 GOAL_LEAKS = Mistake(
     "goal_removed_for_siblings", "a goal that one neighbour reaches is removed for the others too."
 )
 GOAL_GAINED = Mistake("goal_added", "a neighbour is given a goal that its parent does not have.")
-GOAL_LOST = Mistake("wrong_goal_removed", "a goal is dropped that has not been reached.")
+GOAL_LOST = Mistake("wrong_goal_removed", "a goal is removed although it has not been reached.")
 KEEPS_ONLY_REACHED = Mistake(
-    "wrong_goal_removed", "the test is the wrong way round: only a goal that is reached is kept."
+    "wrong_goal_removed", "the test is reversed: only a goal that is reached is kept."
 )
 SAME_LINE = Mistake(
-    "wrong_goal_removed", "a goal is dropped when only its row or only its column is reached."
+    "wrong_goal_removed", "a goal is removed when only its row or only its column is reached."
 )
 GOALS_UNREADABLE = Mistake("goals_are_not_cells", "a neighbour's goal is not a tuple of cells.")
 
-CACHE_NOT_SHARED = Mistake("mst_not_cached", "neighbours are not handed their parent's mst_cache.")
+CACHE_NOT_SHARED = Mistake("mst_not_cached", "neighbours are not given their parent's mst_cache.")
 CACHE_EMPTY = Mistake("mst_not_cached", "nothing stays in mst_cache.")
 CACHE_KEY_TOO_FINE = Mistake(
     "mst_not_cached",

@@ -38,7 +38,7 @@ NOT_MOVED = Mistake(
 )
 SHARED_DATA = Mistake(
     "repeated_neighbor",
-    "all the neighbours of a state are alike, so they share their data. "
+    "all the neighbours of a state are the same, so they share their data. "
     "Each needs a copy of its own, made inside the loop.",
 )
 REPEATED_MOVE = Mistake("repeated_neighbor", "a neighbour is added to the list more than once.")

@@ -52,7 +52,7 @@ Partial = tuple[str, ...]
 
 NOT_COPIED = Mistake(
     "solution_not_copied",
-    "the search hands out its own working list, and then goes on changing it.",
+    "the search yields the list that it is still working on, and then changes it.",
 )
 
 
@@ -257,7 +257,7 @@ def expect_solutions(run: BacktrackingRun) -> None:
     if illegal is None and sorted(shown) == right:
         return
     if illegal is not None:
-        did = f"gave something that is no solution: {puzzle.fault(illegal)}."
+        did = f"gave something that is not a solution: {puzzle.fault(illegal)}."
         example = f"No solution: {_example(puzzle, illegal)}"
     elif repeated := [text for text, times in Counter(shown).items() if times > 1]:
         did = "gave a solution more than once."

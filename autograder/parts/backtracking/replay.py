@@ -119,7 +119,7 @@ class _FollowedProblem:
         self._walk.visit(node)
         if is_new_step and above and above[-1] in self._not_viable:
             dead = _name(choices[:-1])
-            self._walk.blame(f"It went on to {_name(choices)}, though is_viable ruled out {dead}.")
+            self._walk.blame(f"It went on to {_name(choices)}, though is_viable rejected {dead}.")
         answer = method(partial)
         if is_new_step:
             self._walk.recorder.end_step_at(_is_loop_of_search)

@@ -21,7 +21,7 @@ def test_every_solution(student: Student, golden: Golden) -> None:
 
 @graded("VIII.2", 1, covers=SEARCH)
 def test_edge_cases(student: Student, golden: Golden) -> None:
-    """Copes with one solution, none, no choices, and choices left over."""
+    """Handles one solution, none, no choices, and choices left over."""
     search = AllSolutions(student, golden=golden)
     search.expect(expect_solutions, "edge_cases")
     search.expect_on_battery(expect_solutions, edge_cases=True)
@@ -45,7 +45,7 @@ def test_pruning(student: Student, golden: Golden) -> None:
 
 @graded("VIII.5", 1, covers=SEARCH)
 def test_second_call(student: Student, golden: Golden) -> None:
-    """Starts afresh when it is called a second time."""
+    """Keeps nothing from the first call when it is called a second time."""
     search, (first, second) = AllSolutions(student, golden=golden), golden["words"]
     expect_fresh_start(search.run(first, after=second), expect_solutions)
     search.expect_on_battery(expect_solutions, afresh=True)
@@ -53,13 +53,13 @@ def test_second_call(student: Student, golden: Golden) -> None:
 
 @graded("VIII.6", 1, QUICK, covers="Queens.is_viable")
 def test_queens_viable(student: Student, golden: Golden) -> None:
-    """Queens.is_viable rules out a queen that is under attack."""
+    """Queens.is_viable rejects a queen that is under attack."""
     expect_answers(student, golden, "Queens.is_viable", "queens_samples")
 
 
 @graded("VIII.7", 1, QUICK, covers="SubsetSum.is_viable")
 def test_sums_viable(student: Student, golden: Golden) -> None:
-    """SubsetSum.is_viable rules out sums too large or too small."""
+    """SubsetSum.is_viable rejects sums that are too large or too small."""
     expect_answers(student, golden, "SubsetSum.is_viable", "sum_samples")
 
 

@@ -42,7 +42,7 @@ def test_lowest_f_first(student: Student, golden: Golden) -> None:
 
 @graded("III.3", 2, covers=[STEPS])
 def test_goal_test(student: Student, golden: Golden) -> None:
-    """Does not settle for the first goal that it generates."""
+    """Does not stop at the first goal that it generates."""
     for case in golden["goal_test"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
     expect_battery(student, best_first_search, "goal_test")
@@ -58,7 +58,7 @@ def test_cheaper_route(student: Student, golden: Golden) -> None:
 
 @graded("III.5", 2, covers=[STEPS])
 def test_no_repeats(student: Student, golden: Golden) -> None:
-    """Ignores a route that is no cheaper, and tells states apart by == alone."""
+    """Ignores a route that is no cheaper, and compares states only with ==."""
     for case in golden["repeats"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
     expect_battery(student, best_first_search, "repeats")
@@ -67,7 +67,7 @@ def test_no_repeats(student: Student, golden: Golden) -> None:
 
 @graded("III.6", 2, covers=[STEPS])
 def test_edge_cases(student: Student, golden: Golden) -> None:
-    """Copes with a start that is the goal, no route at all, and very large graphs."""
+    """Handles a start that is the goal, no route at all, and very large graphs."""
     for case in golden["edge_cases"]:
         expect_optimal_path_and_effort(best_first_search(student, case))
     expect_battery(student, best_first_search, "edge_cases")
@@ -76,7 +76,7 @@ def test_edge_cases(student: Student, golden: Golden) -> None:
 
 @graded("III.7", 1, covers=[STEPS])
 def test_second_call(student: Student, golden: Golden) -> None:
-    """Starts afresh when it is called a second time."""
+    """Keeps nothing from the first call when it is called a second time."""
     first, second = golden["two_calls"]
     expect_fresh_start(best_first_search(student, second, after=first), expect_optimal_path)
 

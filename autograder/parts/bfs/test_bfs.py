@@ -37,7 +37,7 @@ def test_fewest_steps(student: Student, golden: Golden) -> None:
 
 @graded("II.3", 1, covers=[STEPS])
 def test_no_repeats(student: Student, golden: Golden) -> None:
-    """Does not expand a state again and again, and tells states apart by == alone."""
+    """Does not expand a state again and again, and compares states only with ==."""
     for case in golden["repeats"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
     expect_battery(student, breadth_first_search, "repeats")
@@ -46,7 +46,7 @@ def test_no_repeats(student: Student, golden: Golden) -> None:
 
 @graded("II.4", 1, covers=[STEPS])
 def test_edge_cases(student: Student, golden: Golden) -> None:
-    """Copes with a start that is the goal, no route at all, and very large graphs."""
+    """Handles a start that is the goal, no route at all, and very large graphs."""
     for case in golden["edge_cases"]:
         expect_optimal_path_and_effort(breadth_first_search(student, case))
     expect_battery(student, breadth_first_search, "edge_cases")
@@ -55,7 +55,7 @@ def test_edge_cases(student: Student, golden: Golden) -> None:
 
 @graded("II.5", 1, covers=[STEPS])
 def test_second_call(student: Student, golden: Golden) -> None:
-    """Starts afresh when it is called a second time."""
+    """Keeps nothing from the first call when it is called a second time."""
     first, second = golden["two_calls"]
     expect_fresh_start(breadth_first_search(student, second, after=first), expect_optimal_path)
 

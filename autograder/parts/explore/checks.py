@@ -346,7 +346,7 @@ def _expect_layers(run: ExploreRun) -> None:
         depth = next(depth for depth, (yours, theirs) in pairs if yours != theirs)
         raise run.wrong(
             ("layers", list(map(len, found))),
-            f"first goes wrong at layer {depth}.",
+            f"makes its first mistake at layer {depth}.",
             f"Yours: {show_list([f'{{{_listed(layer)}}}' for layer in found])}",
             f"Right: {show_list([f'{{{_listed(layer)}}}' for layer in right])}",
         )

@@ -58,7 +58,7 @@ _STAGES: dict[Aspect, list[tuple[str, Aspect]]] = {
 # These show without a fingerprint. The other mistakes are in staff/mistakes.py.
 REPEAT_MISJUDGED = Mistake(
     "repeated_position_misjudged",
-    "what is kept from the first visit to a position is used where it does not hold. A value "
+    "what is kept from the first visit to a position is used where it is not valid. A value "
     "found with alpha and beta may be only a bound, and one found with a depth is for that depth.",
 )
 START_UNCHECKED = Mistake(
@@ -72,7 +72,8 @@ OWN_EVALUATION = Mistake(
 _MISUSES = {
     problems.UnfinishedGame.__name__: Mistake(
         "utility_of_unfinished_game",
-        "utility is read where game.is_over(state) is false, or is_over is named but not called.",
+        "utility is read where game.is_over(state) is false, or is_over is written without its "
+        "brackets.",
     ),
     problems.ArgumentsSwapped.__name__: Mistake(
         "move_before_state", "game.result takes the state, and then the move."
@@ -229,7 +230,7 @@ def _expect_pruned_play(run: GameRun) -> None:
     if extra := [leaf for leaf in reads if leaf not in allowed]:
         did = f"read {extra[0]}, which cannot matter if the moves are tried in order."
         if any(leaf.startswith(extra[0].rstrip("/") + "/") for leaf in needed):
-            did = f"called evaluate on {extra[0]}, where the depth has not run out."
+            did = f"called evaluate on {extra[0]}, before the depth limit is reached."
         raise run.explained("reads", run.failure(did, lists, _why_cut(run, extra[0])))
     skipped = next(leaf for leaf in needed if leaf not in reads)
     did = f"never read {skipped}, which could have changed the answer."

@@ -137,7 +137,11 @@ def _functions(options: Namespace, has_depth: bool) -> list[str]:
     default = "depth_limited" if has_depth else "alpha_beta"
     functions = ["minimax", "alpha_beta"] if options.compare else [options.algorithm or default]
     if has_depth and functions != ["depth_limited"]:
-        why = "Connect Four is too large for that" if options.depth is None else "--depth is no use"
+        why = (
+            "Connect Four is too large for that"
+            if options.depth is None
+            else "--depth has no effect"
+        )
         raise KitError(f"{functions[0]} plays every game to its end, so {why}; use depth_limited")
     if not has_depth and functions == ["depth_limited"]:
         raise KitError("depth_limited needs ConnectFour, or TicTacToe with --depth")

@@ -16,10 +16,11 @@ PART = search_part(
                    "Each neighbour has the goals that are left, without its own cell",
                    [Check.GOALS_LEFT]),
         RubricLine("VI.3", 1, "test_goal_test",
-                   "is_goal holds once every goal has been reached, and not before",
+                   "is_goal is true when every goal has been reached, and not before",
                    [Check.GOAL_TEST]),
         RubricLine("VI.4", 2, "test_equality",
-                   "States are equal, and hash alike, when their cell and goals are the same",
+                   "States are equal, and have the same hash, when their cell and goals are the "
+                   "same",
                    [Check.EQUALITY]),
         RubricLine("VI.5", 3, "test_heuristic",
                    "h is the distance to the nearest goal plus the MST of the goals left",

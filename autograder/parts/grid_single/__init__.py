@@ -13,7 +13,7 @@ PART = search_part(
                    "get_neighbors gives a state for each free cell beside this one",
                    [Check.NEIGHBORS]),
         RubricLine("V.2", 1, "test_goal_test",
-                   "is_goal holds on the goal and nowhere else",
+                   "is_goal is true on the goal and nowhere else",
                    [Check.GOAL_TEST]),
         RubricLine("V.3", 2, "test_heuristic",
                    "h is the Manhattan distance to the goal",

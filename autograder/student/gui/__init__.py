@@ -58,7 +58,7 @@ def play(
         if options.save_maze:
             viewer.save(options.save_maze, [], cells)
         path = list(map(str, cells))
-    verdict = "Solved in" if problem.is_solved_by(path) else "Left unsolved after"
+    verdict = "Solved in" if problem.is_solved_by(path) else "Not solved after"
     print(f"{verdict} {count_of(len(path) - 1, 'move')}.")
     return 0
 

@@ -300,7 +300,7 @@ def test_two_known_mistakes_in_one_search_are_both_named(grade):
     )
     cause = grade("best_first", "III.4", written(ASTAR, RECORD + loop)).cause
     assert "never gets onto the frontier" in cause
-    assert "an empty frontier is taken for failure" in cause
+    assert "an empty frontier is treated as failure" in cause
 
 
 def test_a_dictionary_that_is_kept_between_calls_is_not_taken_for_chance(grade):

@@ -178,7 +178,7 @@ MISTAKES = [
     # The search
     KnownMistake(
         "step_not_undone",
-        "a choice is not always taken back before the next one. Check the indentation.",
+        "a choice is not always undone before the next one. Check the indentation.",
         [
             in_search({f" {_UNDO}": " pass"}, name="never undoes"),
             in_search({f" {_UNDO}": f"     {_UNDO}"}, name="undoes only viable choices"),
@@ -235,7 +235,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "last_choice_untested",
-        "a list is extended or handed out before is_viable has seen its newest choice.",
+        "a list is extended or yielded before is_viable has seen its newest choice.",
         [
             in_search(
                 {_VIABLE: "(not partial[:-1] or problem.is_viable(partial[:-1]))"},
@@ -247,12 +247,12 @@ MISTAKES = [
     ),
     KnownMistake(
         "viability_inverted",
-        "it goes on just where is_viable is false.",
+        "it continues only where is_viable is false.",
         [in_search({_VIABLE: f"not {_VIABLE}"})],
     ),
     KnownMistake(
         "recursive_results_dropped",
-        "solutions are lost on the way out: a complete one is not yielded, or those of a "
+        "solutions are found but lost: a complete one is not yielded, or those of a "
         "recursive call are not passed on one by one.",
         [
             in_search({_RECURSE: "     extend()"}, name="recurses without yield from", loses=ALL),
@@ -266,7 +266,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "yields_incomplete",
-        "a partial solution is handed out before it is complete.",
+        "a partial solution is yielded before it is complete.",
         [
             in_search(
                 {_RECURSE: f"     {_GIVE}; yield from extend()"},
@@ -285,8 +285,8 @@ MISTAKES = [
     ),
     KnownMistake(
         "is_complete_not_called",
-        "the empty list is handed out at once. It may be a stub, or is_complete may be named but "
-        "not called.",
+        "the empty list is yielded at once. The function may not be written yet, or is_complete "
+        "may be written without its brackets.",
         [
             in_search(
                 {_COMPLETE: "problem.is_complete"}, name="no brackets after is_complete", loses=ALL
@@ -305,7 +305,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "last_choice_only",
-        "only the last choice is explored, as if that step stood after the loop.",
+        "only the last choice is explored, as if that step were after the loop.",
         [in_search({_LOOP: "in list(problem.choices(partial))[-1:]:"})],
     ),
     KnownMistake(
@@ -328,7 +328,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "solution_repeated",
-        "a solution is handed out in more than one place.",
+        "a solution is yielded in more than one place.",
         [
             in_search({_GIVE: f"while True: {_GIVE}"}, name="yields without end", loses=ALL),
             in_search({_GIVE: f"{_GIVE}; {_GIVE}"}),
@@ -336,7 +336,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "placeholder_for_no_solution",
-        "None or [] stands for 'no solution'. Yield nothing instead.",
+        "None or [] is used to mean 'no solution'. Yield nothing instead.",
         [
             in_search(
                 {"return found": "return found or None"},
@@ -364,7 +364,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "always_viable",
-        "it never rules anything out.",
+        "it never returns False.",
         [
             in_queens({"partial[:-1]": "[]"}, name="a stub"),
             in_sums("return True"),
@@ -372,7 +372,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "viable_inverted",
-        "True and False have changed places.",
+        "True and False are swapped.",
         [
             in_queens({"return False": "return 1", "return True": "return False"}),
             in_sums({_BOUNDS: f"not {_BOUNDS}"}),
@@ -421,7 +421,7 @@ MISTAKES = [
     # Subset sums
     KnownMistake(
         "sum_may_overshoot",
-        "a sum over the target is not ruled out at once.",
+        "a sum over the target is not rejected at once.",
         [
             in_sums({"taken <= self": "self"}, name="prunes only sums too small"),
             in_sums(
@@ -443,7 +443,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "sum_bound_strict",
-        "a sum that just meets the target is ruled out.",
+        "a sum that reaches the target exactly is rejected.",
         [
             in_sums({"taken <= self": "taken < self"}, name="a strict bound"),
             in_sums({"<= taken": "< taken"}),
@@ -468,7 +468,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "sudoku_wrong_box",
-        "the corner of the box is worked out wrongly.",
+        "the corner of the box is computed wrongly.",
         [
             in_candidates({_CORNER: "row // 3, col // 3"}, name="wrong box"),
             in_candidates({_CORNER: "row % 3, col % 3"}),
@@ -477,7 +477,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "sudoku_row_col_swapped",
-        "row and col have changed places.",
+        "row and col are swapped.",
         [
             in_candidates(
                 {"top, left =": "row, col = col, row; top, left ="}, name="row and col swapped"
@@ -507,7 +507,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "sudoku_dead_cell_skipped",
-        "a cell with no candidates is passed over.",
+        "a cell with no candidates is skipped.",
         [in_choices({"*cell)))": "*cell)) or 10)"}, name="skips dead cells")],
     ),
     KnownMistake(
@@ -517,7 +517,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "sudoku_partial_ignored",
-        "the board lacks the choices made so far.",
+        "the board does not have the choices made so far.",
         [in_choices({"self.filled(partial)": "self.givens"}, name="forgets its choices")],
     ),
     KnownMistake(

@@ -235,12 +235,12 @@ MISTAKES = [
     ),
     KnownMistake(
         "not_depth_first",
-        "the frontier hands out its oldest node, not its newest.",
+        "the frontier gives its oldest node, not its newest.",
         [in_dfs({"frontier.pop()": "frontier.pop(0)"}, name="DFS with a queue")],
     ),
     KnownMistake(
         "stops_after_one_step",
-        "the neighbours of the start are never expanded in their turn.",
+        "the neighbours of the start are never expanded.",
         [in_flood("return {start, *neighbors(start)}", name="flood of one step")],
     ),
     KnownMistake(
@@ -260,7 +260,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "any_cycle_is_odd",
-        "meeting a node again counts as a clash, whatever its colour.",
+        "meeting a node again counts as a conflict, whatever its colour.",
         [
             in_bipartite(
                 {"colours[neighbor] == colours[node]": "neighbor in frontier"},
@@ -389,7 +389,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "ignores_heuristic",
-        "the heuristic plays no part in choosing what to expand.",
+        "the heuristic is not used in choosing what to expand.",
         [
             in_greedy(_CLOSED_SET % ("0", "cost + step"), name="greedy is UCS"),
             in_ida({" + heuristic(node)": ""}, name="IDA* without h"),
@@ -448,7 +448,7 @@ MISTAKES = [
     ),
     KnownMistake(
         shared_mistakes.H_WRONG_GOAL.id,
-        "each tile's place is worked out from its number, not looked up in goal.",
+        "each tile's place is computed from its number, not looked up in goal.",
         [
             in_distance(
                 {" and tile != goal[place]": "", "goal.index(tile)": "tile - 1"},
@@ -524,7 +524,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "result_not_returned",
-        "the answer is worked out, but no return statement hands it back.",
+        "the answer is computed, but there is no return statement for it.",
         [
             in_flood({"return reached": "pass"}, name="flood returns nothing"),
             in_layers({"return layers": "pass"}, name="layers return nothing"),
@@ -555,7 +555,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "is_goal_not_called",
-        "every node counts as a goal, as it does if is_goal lacks its brackets.",
+        "every node counts as a goal, as it does if is_goal is written without its brackets.",
         [
             *in_any_search({_GOAL_TEST: "if is_goal:"}, "never calls is_goal"),
             in_ida({_GOAL_TEST: "if is_goal:"}, name="IDA* never calls is_goal"),
@@ -627,7 +627,8 @@ MISTAKES = [
     ),
     KnownMistake(
         "same_colour",
-        "every edge clashes: its ends get one colour, or the test of a clash is wrong.",
+        "every edge counts as a conflict: its ends get the same colour, or the test for a conflict "
+        "is wrong.",
         [
             in_bipartite({"not colours[node]": "colours[node]"}, name="every neighbour clashes"),
             in_bipartite({"== colours[node]": "in (True, False)"}, name="any colour clashes"),
@@ -669,7 +670,7 @@ MISTAKES = [
     ),
     KnownMistake(
         shared_mistakes.TRUE_DIVISION.id,
-        "a row is worked out with /, which keeps the fraction, not with //.",
+        "a row is computed with /, which keeps the fraction, not with //.",
         [in_distance({"//": "/"}, name="rows by /")],
     ),
     KnownMistake(

@@ -291,7 +291,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "value_without_move",
-        "only the value is returned; the move goes with it.",
+        "only the value is returned. Return the move too.",
         [
             in_minimax(
                 {f"{_LEAF}, None": _LEAF, _CHOSEN: "best(choices)[0]", _PAIR: ", move)"},
@@ -367,7 +367,7 @@ MISTAKES = [
     KnownMistake(
         "same_player_throughout",
         "every level chooses in the same way, though the players take turns. That also happens "
-        "if game.is_max_turn is named but not called.",
+        "if game.is_max_turn is written without its brackets.",
         [
             in_minimax({"else min": "else max"}, name="always maximises"),
             in_minimax({_TURN: "game.is_max_turn"}, name="no brackets after is_max_turn"),
@@ -377,7 +377,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "max_assumed_first",
-        "the first move is taken to be MAX's, without asking game.is_max_turn.",
+        "the first move is assumed to be MAX's, without asking game.is_max_turn.",
         [
             in_alpha_beta({_TURN: "True"}, name="takes MAX to be first", style=TWO_HELPERS),
             *choosing(f"{_TURN} == game.is_max_turn(first)"),
@@ -391,7 +391,8 @@ MISTAKES = [
     ),
     KnownMistake(
         "first_move_only",
-        "the loop ends after one move: a return inside it, or a test for a cut that always holds.",
+        "the loop ends after one move: a return inside it, or a test for a cut that is always "
+        "true.",
         [
             *in_all({_RETURN: f"    {_RETURN}"}, "returns inside the loop"),
             in_alpha_beta({_CUT: "alpha <= beta"}, name="cut test reversed"),
@@ -400,8 +401,8 @@ MISTAKES = [
     ),
     KnownMistake(
         "last_move_only",
-        "only the last move counts: the comparison stands after the loop, or the best value "
-        "starts afresh inside it.",
+        "only the last move counts: the comparison is after the loop, or the best value is reset "
+        "inside it.",
         [
             in_alpha_beta(
                 {f"    {_COMPARISON}": f"for _ in [0]:{_NEXT_LINE}{_COMPARISON}"},
@@ -426,7 +427,7 @@ MISTAKES = [
     # Pruning
     KnownMistake(
         "bounds_swapped",
-        "alpha and beta change places in the recursive call.",
+        "alpha and beta are swapped in the recursive call.",
         [
             *in_each(
                 PRUNERS, {_BOUNDS_DOWN: ", beta, alpha)\n            if"}, name="bounds swapped"
@@ -509,7 +510,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "bounds_not_updated_at_start",
-        "the loop over the first moves never tightens its bound.",
+        "the loop over the first moves never updates its bound.",
         [
             in_alpha_beta({_START: _FIRST_LOOP % ""}, name="a first loop without bounds", **WASTE),
             in_limited({_LIMITED_START: _FIRST_LOOP % "depth - 1, "}),
@@ -549,17 +550,17 @@ MISTAKES = [
     # The depth limit
     KnownMistake(
         "depth_one_too_many",
-        "the depth is off by one: it looks one move too far.",
+        "the depth is wrong by 1: it looks one move too far.",
         [in_limited({"depth == 0": "depth < 0"}, name="one move too far")],
     ),
     KnownMistake(
         "depth_one_too_few",
-        "the depth is off by one: it stops one move too soon.",
+        "the depth is wrong by 1: it stops one move too soon.",
         [in_limited({"depth == 0": "depth <= 1"}, name="one move too few")],
     ),
     KnownMistake(
         "depth_ignored",
-        "the depth never runs out, so every game is played out.",
+        "the depth limit is never reached, so every game is played to its end.",
         [in_limited({"depth - 1": "depth"}, name="depth never goes down")],
     ),
     KnownMistake(
@@ -590,7 +591,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "evaluation_negated",
-        "on MIN's turn, evaluate's number counts for the wrong player. It always speaks for "
+        "on MIN's turn, evaluate's number counts for the wrong player. It is always the value for "
         "MAX: a negamax must negate it there, and any other search must not.",
         [
             in_limited(
@@ -603,7 +604,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "evaluates_every_state",
-        "evaluate is called at every state, not only where the depth runs out.",
+        "evaluate is called at every state, not only at the depth limit.",
         [
             in_limited(
                 {"if depth": "evaluate(state)\n        if depth"},
@@ -645,7 +646,7 @@ MISTAKES = [
     ),
     KnownMistake(
         "first_line_only",
-        "the return stands inside the loop over the lines.",
+        "the return is inside the loop over the lines.",
         [in_score({"return score": "    return score"}, name="returns inside the loop")],
     ),
     KnownMistake(
