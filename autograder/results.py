@@ -18,7 +18,7 @@ class LeaderboardEntry:
 
 
 @dataclass(frozen=True)
-class Result:
+class GradedResult:
     """The verdict of one test."""
 
     id: str  # Stable, such as "III.4".
@@ -75,7 +75,7 @@ class Report:
     title: str
     version: str
     part_titles: dict[str, str]  # By part id, such as "Part II: Breadth-first search".
-    results: tuple[Result, ...]
+    results: tuple[GradedResult, ...]
     notes: tuple[str, ...] = ()  # For the student, such as which files were graded.
     seconds: float = 0.0
     host_notes: tuple[str, ...] = ()  # For the staff: what this machine does not enforce.
@@ -97,7 +97,7 @@ class Report:
     def extra_points(self) -> float:
         return total(result.points for result in self.results if result.extra_credit)
 
-    def of_part(self, part: str) -> list[Result]:
+    def of_part(self, part: str) -> list[GradedResult]:
         return [result for result in self.results if result.part == part]
 
 

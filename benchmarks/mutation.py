@@ -27,14 +27,14 @@ EQUIVALENT = Path(__file__).with_name("equivalent_mutants.json")
 _REGION = re.compile(r"# BEGIN SOLUTION\((\w+).*?# END SOLUTION", re.DOTALL)
 
 
-class Mutant(NamedTuple):
+class MutatedFile(NamedTuple):
     numeral: str
     file: str
     source: str
     line: str  # The line that changed, as it now reads.
 
 
-def mutants(file: str, source: str) -> Iterator[Mutant]:
+def mutants(file: str, source: str) -> Iterator[MutatedFile]:
     numeral_of_line = {
         number: region[1]
         for region in _REGION.finditer(source)
@@ -52,12 +52,12 @@ def mutants(file: str, source: str) -> Iterator[Mutant]:
             if line - 1 in numeral_of_line and _compiles(
                 mutated := mutate_code(source, operator, occurrence)
             ):
-                yield Mutant(
+                yield MutatedFile(
                     numeral_of_line[line - 1], file, mutated, mutated.splitlines()[line - 1].strip()
                 )
 
 
-def survivors(assignment: Assignment, candidates: list[Mutant]) -> Iterator[Mutant]:
+def survivors(assignment: Assignment, candidates: list[MutatedFile]) -> Iterator[MutatedFile]:
     # Tight limits only save time: they cannot fail a mutant that the usual ones would pass.
     limits = msgspec.structs.replace(assignment.settings.limits, stall_seconds=1, stop_factor=1)
     assignment = replace(

@@ -8,7 +8,7 @@ from autograder.judging.faults import TODO
 from autograder.judging.outcome import Outcome
 from autograder.pieces import Piece
 from autograder.report.text import listed
-from autograder.results import PRINTED, Result
+from autograder.results import PRINTED, GradedResult
 from autograder.rubric import HIDDEN, QUICK, RubricItem
 
 _UNJUDGED = {
@@ -34,14 +34,16 @@ def explain(test: RubricItem, outcome: Outcome) -> str:
     return _join(*blocks, _printed(outcome))
 
 
-def write_up(tests: Sequence[RubricItem], outcomes: Mapping[str, Outcome]) -> tuple[Result, ...]:
+def write_up(
+    tests: Sequence[RubricItem], outcomes: Mapping[str, Outcome]
+) -> tuple[GradedResult, ...]:
     """`outcomes` has one for every test, as `Scoring.settle` gives them."""
-    results: dict[str, Result] = {}
+    results: dict[str, GradedResult] = {}
     warned: set[str] = set()  # The ids of the tests that already say "Take care".
-    told: dict[str, Result] = {}  # By signature.
+    told: dict[str, GradedResult] = {}  # By signature.
     parts_that_printed = set()
 
-    def root_of(test_id: str) -> Result:
+    def root_of(test_id: str) -> GradedResult:
         return results[results[test_id].root or test_id]
 
     def turn(test: RubricItem) -> tuple[bool, bool]:
@@ -106,7 +108,7 @@ def _mended(failure: Failure, outcome: Outcome, roots: Sequence[str]) -> str:
     return f"{failure.reason}\n{advice}"
 
 
-def _with_warning(root: Result, test: RubricItem, outcome: Outcome) -> Result:
+def _with_warning(root: GradedResult, test: RubricItem, outcome: Outcome) -> GradedResult:
     warning = (
         f"Take care: {test.id} passes now, but fails with {in_place_of(outcome.makes_up_for)}. "
         f"Other code of yours hides this mistake, so change the two together."
@@ -114,7 +116,7 @@ def _with_warning(root: Result, test: RubricItem, outcome: Outcome) -> Result:
     return replace(root, output=f"{root.output}\n{warning}")
 
 
-def _like(root: Result, test: RubricItem, outcome: Outcome, text: str) -> Result:
+def _like(root: GradedResult, test: RubricItem, outcome: Outcome, text: str) -> GradedResult:
     return replace(_result(test, outcome, text), diagnosis=root.diagnosis, cause=root.cause)
 
 
@@ -141,8 +143,8 @@ def _join(*blocks: str) -> str:
     return "\n".join(block for block in blocks if block)
 
 
-def _result(test: RubricItem, outcome: Outcome, output: str) -> Result:
-    return Result(
+def _result(test: RubricItem, outcome: Outcome, output: str) -> GradedResult:
+    return GradedResult(
         test.id,
         test.part.id,
         test.title,

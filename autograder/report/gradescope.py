@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from autograder.report.text import overview, printable
-from autograder.results import Report, Result
+from autograder.results import GradedResult, Report
 from autograder.settings import Settings
 
 FORMAT = 2
@@ -56,7 +56,7 @@ def _top_level(score: float, output: str, version: str | None, failed: bool) -> 
     }
 
 
-def _test(result: Result, hidden_visibility: str, allowance: int) -> dict[str, Any]:
+def _test(result: GradedResult, hidden_visibility: str, allowance: int) -> dict[str, Any]:
     extra: dict[str, Any] = {
         "outcome": result.status,
         "diagnosis": result.diagnosis,
@@ -81,7 +81,7 @@ def _test(result: Result, hidden_visibility: str, allowance: int) -> dict[str, A
     }
 
 
-def _visibility(result: Result, hidden_visibility: str) -> str:
+def _visibility(result: GradedResult, hidden_visibility: str) -> str:
     return result.visibility or (hidden_visibility if result.hidden else "visible")
 
 

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from autograder.results import Report, Result, total
+from autograder.results import GradedResult, Report, total
 
 _TITLE_WIDTH = 78
 _MARKS = {"passed": "ok", "failed": "FAIL", "carried": "ok*", "awarded": "ok*"}
@@ -46,7 +46,7 @@ def summary(report: Report, show_hidden: bool) -> str:
     return "\n\n".join(filter(None, [heading(report, shown), _first_thing_to_fix(shown)]))
 
 
-def heading(report: Report, shown: Sequence[Result]) -> str:
+def heading(report: Report, shown: Sequence[GradedResult]) -> str:
     lines = [f"{report.title} (version {report.version})", *report.notes]
     lines += score_warnings(report)
     if any(result.status == "grader_error" for result in shown):
@@ -62,39 +62,41 @@ def score_warnings(report: Report) -> list[str]:
     return [f"Gradescope may give another score: {reason}" for reason in report.may_differ]
 
 
-def _first_thing_to_fix(shown: Sequence[Result]) -> str:
+def _first_thing_to_fix(shown: Sequence[GradedResult]) -> str:
     first = first_to_fix(shown)
     return f"Fix this first: {first.id} {first.title}\n{_indent(headline(first))}" if first else ""
 
 
-def by_part(report: Report, shown: Sequence[Result]) -> Iterator[tuple[str, list[Result]]]:
+def by_part(
+    report: Report, shown: Sequence[GradedResult]
+) -> Iterator[tuple[str, list[GradedResult]]]:
     """The title and the results of each part that has any."""
     for part, title in report.part_titles.items():
         if results := [result for result in shown if result.part == part]:
             yield title + " (extra credit)" * results[0].extra_credit, results
 
 
-def shown_results(report: Report, show_hidden: bool) -> list[Result]:
+def shown_results(report: Report, show_hidden: bool) -> list[GradedResult]:
     return [result for result in report.results if show_hidden or not result.hidden]
 
 
-def first_to_fix(results: Sequence[Result]) -> Result | None:
+def first_to_fix(results: Sequence[GradedResult]) -> GradedResult | None:
     roots = [result for result in results if result.status == "failed" and not result.root]
     return min(roots, key=lambda result: (result.extra_credit, result.hidden), default=None)
 
 
-def headline(result: Result) -> str:
+def headline(result: GradedResult) -> str:
     """A failure's reason and likely cause, without the evidence."""
     reason = result.output.partition("\n")[0]
     lines = result.output.splitlines()[1:]
     return "\n".join([reason, *(line for line in lines if line.startswith(_ADVICE))])
 
 
-def part_line(title: str, results: Sequence[Result], width: int = _TITLE_WIDTH) -> str:
+def part_line(title: str, results: Sequence[GradedResult], width: int = _TITLE_WIDTH) -> str:
     return f"{title:{width + 6}}{_fraction(results)}"
 
 
-def result_block(result: Result, width: int = _TITLE_WIDTH) -> str:
+def result_block(result: GradedResult, width: int = _TITLE_WIDTH) -> str:
     mark = _MARKS.get(result.status, "--")
     title = f"{result.id} {result.title}"
     heading = f"{mark:>4}  {title.ljust(width)}{_fraction([result])}"
@@ -136,7 +138,7 @@ def printable(text: str) -> str:
     )
 
 
-def _fraction(results: Sequence[Result]) -> str:
+def _fraction(results: Sequence[GradedResult]) -> str:
     score = total(result.score for result in results)
     return f"{score:>5g} / {total(result.points for result in results):g}"
 

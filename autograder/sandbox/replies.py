@@ -51,7 +51,7 @@ class _Compiled(_Message, tag="compiled"):
     has_more: bool = False  # The rest of it follows in another message.
 
 
-class _Skipped(_Message, tag="skipped"):
+class _SkippedImport(_Message, tag="skipped"):
     """An import failed, and the file does not use it."""
 
     file: str
@@ -88,7 +88,7 @@ class _Failure(_Message, tag="fault"):
 
 
 _decode = msgspec.json.Decoder(
-    _Ready | _Importing | _Compiled | _Skipped | _Started | _Beat | _Note | _Answer | _Failure
+    _Ready | _Importing | _Compiled | _SkippedImport | _Started | _Beat | _Note | _Answer | _Failure
 ).decode
 
 
@@ -147,7 +147,7 @@ class Transcript:
                     if len(self._code_so_far) < _LONGEST_CODE:
                         self.compiled[file] = self._code_so_far
                     self._code_so_far = ""
-            case _Skipped(file=file, line=line, name=name) if file in self._sources:
+            case _SkippedImport(file=file, line=line, name=name) if file in self._sources:
                 if len(self.skipped_imports) < MAX_SKIPPED_IMPORTS:
                     self.skipped_imports.append((file, line, safe_text(name, _LONGEST_NAME)))
             case _Started():

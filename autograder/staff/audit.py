@@ -13,7 +13,7 @@ from autograder.assignment import Assignment, packaged_root
 from autograder.errors import KitError
 from autograder.grading import find_upload, grade
 from autograder.part import Part
-from autograder.results import Result
+from autograder.results import GradedResult
 from autograder.rubric import default_weights, read_rubric
 from autograder.staff.catalogue import Entry, under_rules
 from autograder.staff.misgrades import PairVerdict, Verdict, VoidVerdict
@@ -216,7 +216,7 @@ def tally(verdicts: Sequence[Verdict], other_misgrades: int = 0) -> str:
     )
 
 
-def _mark(result: Result) -> str:
+def _mark(result: GradedResult) -> str:
     return {"passed": ".", "carried": "c", "failed": "x" if result.root else "X"}.get(
         result.status, "?"
     )

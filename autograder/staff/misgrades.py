@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from autograder.part import Part
-from autograder.results import Report, Result
+from autograder.results import GradedResult, Report
 from autograder.staff.catalogue import Entry
 
 
@@ -19,7 +19,7 @@ class Verdict:
     weights: Mapping[str, float]  # The tests' own, so that a course's points change no audit.
 
     @property
-    def failed(self) -> list[Result]:
+    def failed(self) -> list[GradedResult]:
         """The tests that cost it points. One that is carried forward does not."""
         return [result for result in self.report.results if not result.is_fine]
 
@@ -121,7 +121,7 @@ class PairVerdict(Verdict):
 class VoidVerdict(Verdict):
     """How a submission was graded with a test voided that it had failed."""
 
-    voided: Result
+    voided: GradedResult
     before: Verdict
 
     def misgrades(self) -> Iterator[str]:
@@ -137,5 +137,5 @@ class VoidVerdict(Verdict):
             yield from self.before.gains(without={self.voided.id})
 
 
-def _is_within(result: Result, entry: Entry) -> bool:
+def _is_within(result: GradedResult, entry: Entry) -> bool:
     return not {result.id, result.id.partition(".")[0]}.isdisjoint(entry.within)

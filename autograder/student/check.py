@@ -12,7 +12,7 @@ from autograder.grading import Grading, can_run, find_upload
 from autograder.judging.breakpoints import breakpoint_note
 from autograder.judging.faults import TODO
 from autograder.report import text
-from autograder.results import Report, Result, total
+from autograder.results import GradedResult, Report, total
 from autograder.rubric import RubricItem, read_rubric
 from autograder.student import failing_case
 from autograder.student.portability import portability_warnings
@@ -101,7 +101,7 @@ def _roman(number: int) -> str:
 
 
 def _part_block(
-    grading: Grading, title: str, results: Sequence[Result], chosen: Sequence[RubricItem]
+    grading: Grading, title: str, results: Sequence[GradedResult], chosen: Sequence[RubricItem]
 ) -> str:
     """A part that is done, or not begun, takes one line. Each failure is told once."""
     line = text.part_line(title, results)
@@ -124,7 +124,7 @@ def _part_block(
     return "\n".join(lines) + ("\n" if len(lines) > 1 else "")
 
 
-def _is_begun(grading: Grading, results: Sequence[Result]) -> bool:
+def _is_begun(grading: Grading, results: Sequence[GradedResult]) -> bool:
     """Has the student written one of this part's TODOs, though another one stops every test?"""
     numeral = next(test.part.numeral for test in grading.tests if test.id == results[0].id)
     todos = [todo for todo in grading.assignment.todos if todo.numeral == numeral]

@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.assignment import load_assignment
-from autograder.results import Report, Result
+from autograder.results import GradedResult, Report
 from autograder.staff.catalogue import right, wrong
 from autograder.staff.misgrades import PairVerdict, Verdict, VoidVerdict
 from tests.support.courses import ROOT, copy_course, replace_in, searchlab
@@ -12,7 +12,7 @@ SLIP = wrong("a slip", "no_update", (2, 5), "III")
 
 
 def failed(test_id, diagnosis=None, hidden=False):
-    return Result(test_id, "part", "title", 3, hidden, "failed", diagnosis=diagnosis)
+    return GradedResult(test_id, "part", "title", 3, hidden, "failed", diagnosis=diagnosis)
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def graded(statuses, kind=Verdict, *more):
     names = {".": "passed", "X": "failed", "c": "carried"}
     ids = "III.1", "III.2", "IV.1", "IV.2"
     results = tuple(
-        Result(id, id.partition(".")[0], "title", 3, False, names[letter])
+        GradedResult(id, id.partition(".")[0], "title", 3, False, names[letter])
         for id, letter in zip(ids, statuses, strict=True)
         if letter != "-"
     )

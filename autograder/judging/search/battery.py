@@ -41,7 +41,7 @@ class Observation(msgspec.Struct):
 
 
 @dataclass
-class Trial:
+class GraphAttempt:
     """What the search did on one graph, judged by its steps and by its path."""
 
     case: Case
@@ -151,22 +151,24 @@ class SearchSubject(Subject[SearchRun]):
 
 
 @lru_cache(maxsize=20_000)
-def _trial(fields: bytes) -> Trial:
+def _trial(fields: bytes) -> GraphAttempt:
     """Most known mistakes do the same on most graphs, so the recorder judges that only once."""
-    return Trial(*msgspec.json.decode(fields, type=tuple[Case, bool, Observation]))
+    return GraphAttempt(*msgspec.json.decode(fields, type=tuple[Case, bool, Observation]))
 
 
 def battery_of(student: Student, search: Search) -> Battery[SearchRun]:
     return Battery(SearchSubject(student, search.function, search))
 
 
-def run_battery(student: Student, search: Search) -> list[Trial]:
+def run_battery(student: Student, search: Search) -> list[GraphAttempt]:
     """Empty if the job as a whole failed, as when the search hangs where it cannot be stopped."""
     key = f"battery of {search.function}"
     if not student.findings.get(key):  # A job that ran out of time may be given more later.
         runs = battery_of(student, search).observe()
-        student.findings[key] = [Trial(run.case, search.counts_steps, run.answer) for run in runs]
-    trials: list[Trial] = student.findings[key]
+        student.findings[key] = [
+            GraphAttempt(run.case, search.counts_steps, run.answer) for run in runs
+        ]
+    trials: list[GraphAttempt] = student.findings[key]
     return trials
 
 
@@ -180,7 +182,7 @@ def last_case(student: Student, search: Search, reply: Reply) -> Case:
     return battery_of(student, search).cases[: max(reply.steps, 1)][-1]
 
 
-def fingerprints(trials: Sequence[Trial], with_paths: bool = True) -> list[str]:
+def fingerprints(trials: Sequence[GraphAttempt], with_paths: bool = True) -> list[str]:
     """Digests of how it behaves on every graph, each with less detail than the one before.
 
     They hold every expansion; each state's first expansion; all up to the first wrong step. The
@@ -194,7 +196,7 @@ def fingerprints(trials: Sequence[Trial], with_paths: bool = True) -> list[str]:
     return [digest((with_paths, level)) for level in levels]
 
 
-def _view(trial: Trial, with_paths: bool) -> tuple[object, object, object]:
+def _view(trial: GraphAttempt, with_paths: bool) -> tuple[object, object, object]:
     """Its first wrong step, the order of its first expansions, and its outcome."""
     expanded, wrong = trial.seen.expanded, trial.wrong_step
 

@@ -12,7 +12,7 @@ from autograder.judging.battery import together
 from autograder.judging.failure import Mistake
 from autograder.judging.paths import Repair
 from autograder.judging.runs import Finding
-from autograder.judging.search.battery import Trial, battery_of, fingerprints, run_battery
+from autograder.judging.search.battery import GraphAttempt, battery_of, fingerprints, run_battery
 from autograder.judging.search.mistakes import MISTAKES
 from autograder.judging.search.run import ReturnedPath, Search, SearchRun
 from autograder.judging.search.stand_in import run_with_stand_ins
@@ -20,7 +20,7 @@ from autograder.judging.search.trace import TraceJudge
 from autograder.judging.states.samples import NOT_CALLED
 from autograder.problems import Graph
 
-Sign = Callable[[Trial], object]
+Sign = Callable[[GraphAttempt], object]
 
 # What each mistake shows on every graph that needs a search, whatever the order of expansion.
 _NO_SEARCH: dict[str, Sign] = {
@@ -149,7 +149,7 @@ def _cause(run: SearchRun, has_wrong_step: bool) -> Mistake | None:
     return _shown_by(_BROADLY, wrong)
 
 
-def _has_a_limit(searched: Sequence[Trial], wrong: Sequence[Trial]) -> bool:
+def _has_a_limit(searched: Sequence[GraphAttempt], wrong: Sequence[GraphAttempt]) -> bool:
     """Does it fail only by giving up, and always at some depth or number of expansions?"""
     nearest = min(len(trial.best) for trial in wrong)
     further = [trial for trial in searched if len(trial.best) > nearest]
@@ -171,37 +171,37 @@ def _gives_up_when_large(run: SearchRun) -> bool:
     return returned is not None and returned.path == []
 
 
-def _goes_by_cost(trial: Trial) -> bool:
+def _goes_by_cost(trial: GraphAttempt) -> bool:
     """Is it a uniform-cost search? Its ties may go any way, so no fingerprint need fit."""
     costs = [cost for _, cost in trial.seen.expanded]
     return costs == sorted(costs) and trial.path is not None and not trial.paths.fault(trial.path)
 
 
-def _reached(trial: Trial) -> set[str]:
+def _reached(trial: GraphAttempt) -> set[str]:
     """The start, and the neighbours of all that it expanded."""
     graph = trial.graph
     return {graph.start, *(near for name in _expanded(trial) for near in graph.moves(name))}
 
 
-def _expanded(trial: Trial) -> set[str]:
+def _expanded(trial: GraphAttempt) -> set[str]:
     return {name for name, _ in trial.seen.expanded}
 
 
-def _gave_up(trial: Trial) -> bool:
+def _gave_up(trial: GraphAttempt) -> bool:
     """Was returning [] its first wrong step?"""
     step = trial.wrong_step
     return trial.path == [] and step is not None and step.number > len(trial.seen.expanded)
 
 
-def _reached_goal(trial: Trial) -> bool:
+def _reached_goal(trial: GraphAttempt) -> bool:
     return not _reached(trial).isdisjoint(trial.graph.goals)
 
 
-def _left_nothing(trial: Trial) -> bool:
+def _left_nothing(trial: GraphAttempt) -> bool:
     return _reached(trial) <= {*trial.graph.goals, *_expanded(trial)}
 
 
-def _unusable_path(trials: Sequence[Trial]) -> Mistake | None:
+def _unusable_path(trials: Sequence[GraphAttempt]) -> Mistake | None:
     arrived = [trial for trial in trials if len(trial.best) > 3 and not trial.wrong_step]
     arrived = [trial for trial in arrived if len(trial.seen.expanded) >= len(trial.best) - 1]
     if sum(trial.path is None for trial in arrived) <= len(arrived) / 4:
@@ -209,7 +209,7 @@ def _unusable_path(trials: Sequence[Trial]) -> Mistake | None:
     return _shown_by(_NO_PATH, arrived)
 
 
-def _shown_by(signs: dict[str, Sign], trials: Sequence[Trial]) -> Mistake | None:
+def _shown_by(signs: dict[str, Sign], trials: Sequence[GraphAttempt]) -> Mistake | None:
     fitting: Iterator[str] = (id for id, sign in signs.items() if trials and all(map(sign, trials)))
     return MISTAKES.get(next(fitting, ""))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autograder.judging.own_tests import check_test_problem
 from autograder.judging.states.moves import as_created
-from autograder.judging.states.samples import ExpectedStates, Sample, Sampler, Trial
+from autograder.judging.states.samples import AskedSample, ExpectedStates, Sample, Sampler
 from autograder.judging.student import Student
 from autograder.problems import SearchProblem
 
@@ -37,7 +37,7 @@ class StudentState:
     def is_goal(self) -> bool:
         return bool(self._ask("is_goal", heuristic=False).seen.is_goal)
 
-    def _ask(self, method: str, heuristic: bool) -> Trial:
+    def _ask(self, method: str, heuristic: bool) -> AskedSample:
         [trial] = trials = self._sampler.describe(method, [self._sample], heuristic)
         if not trial.seen.is_whole:
             raise self._sampler.unanswered(trials, trial)

@@ -7,7 +7,7 @@ from autograder.golden import Case
 from autograder.judging.failure import Failure, Mistake
 from autograder.judging.states.construction import built_wrongly
 from autograder.judging.states.moves import NO_RETURN
-from autograder.judging.states.samples import Sample, Sampler, Trial, expect_unchanged
+from autograder.judging.states.samples import AskedSample, Sample, Sampler, expect_unchanged
 from autograder.judging.student import Student
 
 
@@ -52,7 +52,7 @@ def expect_goal_test(student: Student, case: Case, group: Sequence[Case] = ()) -
             _expect_verdicts(sampler, walks)
 
 
-def _is_right(trial: Trial) -> bool:
+def _is_right(trial: AskedSample) -> bool:
     return trial.seen.is_whole and bool(trial.seen.is_goal) == trial.facts.is_goal
 
 
@@ -81,8 +81,8 @@ def _expect_verdicts(sampler: Sampler, samples: list[Sample]) -> None:
             expect_unchanged(sampler, "is_goal", trial)
 
 
-def _likely(sampler: Sampler, trials: list[Trial]) -> Mistake | None:
-    def gives(verdict: Callable[[Trial], object]) -> bool:
+def _likely(sampler: Sampler, trials: list[AskedSample]) -> Mistake | None:
+    def gives(verdict: Callable[[AskedSample], object]) -> bool:
         return all(bool(trial.seen.is_goal) == bool(verdict(trial)) for trial in trials)
 
     samples = [trial.sample for trial in trials]

@@ -9,7 +9,14 @@ from autograder.golden import Case
 from autograder.judging.failure import Mistake, show_list, show_number
 from autograder.judging.states.construction import built_wrongly, swapped_arguments
 from autograder.judging.states.moves import describe_neighbors, expect_moves, expect_neighbors
-from autograder.judging.states.samples import Facts, Sample, Sampler, Trial, View, expect_unchanged
+from autograder.judging.states.samples import (
+    AskedSample,
+    Facts,
+    Sample,
+    Sampler,
+    View,
+    expect_unchanged,
+)
 from autograder.judging.student import Student
 from autograder.problems.grid import cell_of
 
@@ -125,7 +132,7 @@ def _why_not_cached(use: _CacheUse, most: int) -> Mistake:
     return CACHE_KEY_TOO_FINE if use.entries > most else CACHE_NOT_READ
 
 
-def _pairs(trial: Trial) -> list[tuple[Facts, View]]:
+def _pairs(trial: AskedSample) -> list[tuple[Facts, View]]:
     """Each right neighbour, with the student's neighbour on the same cell."""
     yours = {view.position: view for view in trial.seen.neighbors}
     return [
@@ -133,7 +140,7 @@ def _pairs(trial: Trial) -> list[tuple[Facts, View]]:
     ]
 
 
-def _likely(sampler: Sampler, trials: Sequence[Trial]) -> Mistake | None:
+def _likely(sampler: Sampler, trials: Sequence[AskedSample]) -> Mistake | None:
     seen = [(t, *pair) for t in trials if not t.sample.walk for pair in _pairs(t)]
     if all(view.shows(facts) for _, facts, view in seen):
         return built_wrongly(sampler)

@@ -9,10 +9,10 @@ from autograder.judging.states.construction import blame_unhashable, built_wrong
 from autograder.judging.states.moves import describe_neighbors
 from autograder.judging.states.samples import (
     NOT_CALLED,
+    AskedSample,
     Facts,
     Sample,
     Sampler,
-    Trial,
     View,
     expect_unchanged,
     is_close,
@@ -51,7 +51,7 @@ TOO_EARLY = Mistake("h_before_goal_removed", "h is computed before the reached g
 class _Neighbor(NamedTuple):
     """A state that get_neighbors made, with what the rules say of it."""
 
-    parent: Trial
+    parent: AskedSample
     facts: Facts
     view: View
 
@@ -120,7 +120,7 @@ def expect_heuristic_passed_on(student: Student, case: Case) -> None:
             raise sampler.failure("get_neighbors", did, parent.sample, mistake=mistake)
 
 
-def _at_goal(sampler: Sampler, broken: Sequence[Trial]) -> Mistake | None:
+def _at_goal(sampler: Sampler, broken: Sequence[AskedSample]) -> Mistake | None:
     """Does get_neighbors raise only beside a goal, and does h raise for such a goal too?"""
     goals = [[near.sample for near in each.facts.neighbors if near.is_goal] for each in broken]
     if not all(goals):
@@ -135,11 +135,11 @@ def _always_met(sampler: Sampler) -> list[Sample]:
     return [sample for sample in sampler.constructed if sample.goals or not many_goals]
 
 
-def _is_right(trial: Trial) -> bool:
+def _is_right(trial: AskedSample) -> bool:
     return is_close(trial.seen.before.h, trial.facts.h)
 
 
-def _matched(trials: Sequence[Trial]) -> list[_Neighbor]:
+def _matched(trials: Sequence[AskedSample]) -> list[_Neighbor]:
     """The neighbours that are right in all but perhaps h. Other checks deal with the rest."""
     return [
         _Neighbor(trial, facts, view)
@@ -151,7 +151,7 @@ def _matched(trials: Sequence[Trial]) -> list[_Neighbor]:
     ]
 
 
-def _likely(sampler: Sampler, trials: Sequence[Trial], failed: Trial) -> Mistake | None:
+def _likely(sampler: Sampler, trials: Sequence[AskedSample], failed: AskedSample) -> Mistake | None:
     def is_mended(samples: Sequence[Sample], **more: bool) -> bool:
         return all(map(_is_right, sampler.experiment("compute_heuristic", samples, True, **more)))
 

@@ -8,7 +8,7 @@ from autograder.golden import Case
 from autograder.judging.failure import Mistake, show_list, show_number
 from autograder.judging.runs import STATE_KEPT
 from autograder.judging.states.construction import built_wrongly, swapped_arguments
-from autograder.judging.states.samples import Sampler, Trial, expect_unchanged, is_close
+from autograder.judging.states.samples import AskedSample, Sampler, expect_unchanged, is_close
 from autograder.judging.student import Student
 from autograder.problems.search_problem import MovesSeen
 
@@ -94,39 +94,39 @@ def expect_move_order(student: Student, case: Case) -> None:
             )
 
 
-def _names(trial: Trial, positions: Sequence[str]) -> str:
+def _names(trial: AskedSample, positions: Sequence[str]) -> str:
     return ", ".join(trial.facts.rules.name_move(trial.facts.position, to) for to in positions)
 
 
-def describe_neighbors(sampler: Sampler, heuristic: bool = False) -> list[Trial]:
+def describe_neighbors(sampler: Sampler, heuristic: bool = False) -> list[AskedSample]:
     """By default without the heuristic, so that this works before compute_heuristic does."""
     samples = [sample for sample in sampler.samples if sampler.facts(sample).neighbors]
     return sampler.describe("get_neighbors", samples, heuristic)
 
 
-def yours(trial: Trial) -> list[str]:
+def yours(trial: AskedSample) -> list[str]:
     positions = [view.position for view in trial.seen.neighbors]
     if trial.facts.rules.may_repeat_neighbors:
         return sorted(set(positions) - {trial.facts.position})
     return positions
 
 
-def as_created(trial: Trial) -> list[str]:
+def as_created(trial: AskedSample) -> list[str]:
     """By tiebreak_idx, which is what a search goes by."""
     views = trial.seen.neighbors
     created = sorted(views, key=lambda view: 0 if isinstance(view.serial, str) else view.serial)
     return [view.position for view in created]
 
 
-def right(trial: Trial) -> list[str]:
+def right(trial: AskedSample) -> list[str]:
     return [facts.position for facts in trial.facts.neighbors]
 
 
-def has_right_moves(trial: Trial) -> bool:
+def has_right_moves(trial: AskedSample) -> bool:
     return trial.seen.is_whole and Counter(yours(trial)) == Counter(right(trial))
 
 
-def expect_moves(sampler: Sampler, trials: list[Trial], trial: Trial) -> None:
+def expect_moves(sampler: Sampler, trials: list[AskedSample], trial: AskedSample) -> None:
     """Fail unless get_neighbors gave the right positions in `trial`, one of the `trials`."""
     if trial.seen.is_whole:
         # Goals that are left have a check of their own.
@@ -151,7 +151,7 @@ def expect_moves(sampler: Sampler, trials: list[Trial], trial: Trial) -> None:
     raise sampler.about_neighbor(failure, trial, illegal[0]) if illegal else failure
 
 
-def _likely(sampler: Sampler, trials: list[Trial], failed: Trial) -> Mistake | None:
+def _likely(sampler: Sampler, trials: list[AskedSample], failed: AskedSample) -> Mistake | None:
     if has_right_moves(*sampler.experiment("get_neighbors", [failed.sample], False)):
         return KEPT_BETWEEN_CALLS
     trials = [trial for trial in trials if not trial.sample.walk]
@@ -172,7 +172,7 @@ def _likely(sampler: Sampler, trials: list[Trial], failed: Trial) -> Mistake | N
     )
 
 
-def _particular(sampler: Sampler, trials: list[Trial]) -> Mistake | None:
+def _particular(sampler: Sampler, trials: list[AskedSample]) -> Mistake | None:
     """A mistake that only this problem has."""
     seen = [
         MovesSeen(trial.facts.position, as_created(trial), right(trial), trial.seen.error)
@@ -184,7 +184,7 @@ def _particular(sampler: Sampler, trials: list[Trial]) -> Mistake | None:
         return None
 
 
-def _pattern(trials: list[Trial]) -> Mistake | None:
+def _pattern(trials: list[AskedSample]) -> Mistake | None:
     def always(holds: Callable[[list[str], list[str]], bool]) -> bool:
         return all(holds(yours(trial), right(trial)) for trial in trials)
 
@@ -201,7 +201,7 @@ def _pattern(trials: list[Trial]) -> Mistake | None:
     return None
 
 
-def _difference(trials: list[Trial]) -> Mistake | None:
+def _difference(trials: list[AskedSample]) -> Mistake | None:
     pairs = [(yours(trial), set(right(trial))) for trial in trials]
     if all(set(got) == legal for got, legal in pairs):
         return REPEATED_MOVE
@@ -211,14 +211,14 @@ def _difference(trials: list[Trial]) -> Mistake | None:
 
 
 # The cost that a neighbour would have: from the trial, the cost of the step, and its place.
-_Cost = Callable[[Trial, float, int], float]
+_Cost = Callable[[AskedSample, float, int], float]
 
 
-def _right_cost(trial: Trial, step: float, place: int) -> float:
+def _right_cost(trial: AskedSample, step: float, place: int) -> float:
     return trial.facts.cost + step
 
 
-def _has_costs(trial: Trial, cost: _Cost) -> bool:
+def _has_costs(trial: AskedSample, cost: _Cost) -> bool:
     steps = {near.position: near.cost - trial.facts.cost for near in trial.facts.neighbors}
     return all(
         is_close(view.cost, cost(trial, steps.get(view.position, 1), place))
@@ -226,7 +226,7 @@ def _has_costs(trial: Trial, cost: _Cost) -> bool:
     )
 
 
-def _with_h(trial: Trial, step: float, place: int) -> float:
+def _with_h(trial: AskedSample, step: float, place: int) -> float:
     h = trial.seen.before.h
     return trial.facts.cost + step + (0 if isinstance(h, str) else h)
 
@@ -240,7 +240,7 @@ _WRONG_COSTS: list[tuple[Mistake, _Cost]] = [
 ]
 
 
-def _expect_costs(sampler: Sampler, trials: list[Trial], trial: Trial) -> None:
+def _expect_costs(sampler: Sampler, trials: list[AskedSample], trial: AskedSample) -> None:
     if _has_costs(trial, _right_cost):
         return
     costs = {near.position: near.cost for near in trial.facts.neighbors}

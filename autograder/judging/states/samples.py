@@ -131,7 +131,7 @@ class Seen(msgspec.Struct):
         return self.after != _UNSEEN
 
 
-class Trial(NamedTuple):
+class AskedSample(NamedTuple):
     """One sample, with what the rules say of it and what the student's class said."""
 
     sample: Sample
@@ -190,22 +190,24 @@ class Sampler:
             return self.student.with_stand_ins(job, Piece(f"{self.name}.is_goal"))
         return job
 
-    def describe(self, method: str, samples: Sequence[Sample], heuristic: bool) -> list[Trial]:
+    def describe(
+        self, method: str, samples: Sequence[Sample], heuristic: bool
+    ) -> list[AskedSample]:
         answers = self.ask(self.job("describe", samples, heuristic, ask=method), list[Seen])
         self.expect_shape(len(answers) == len(samples))
-        return list(map(Trial, samples, map(self.facts, samples), answers))
+        return list(map(AskedSample, samples, map(self.facts, samples), answers))
 
     def experiment(
         self, method: str, samples: Sequence[Sample], heuristic: bool, **more: Any
-    ) -> list[Trial]:
+    ) -> list[AskedSample]:
         """Like `describe`, to explain a failure. What could not be seen is not whole."""
         job = self.job("describe", samples, heuristic, ask=method, **more)
         answers = self.investigate(job, list[Seen]) or []
         if len(answers) != len(samples):
             answers = [Seen()] * len(samples)
-        return list(map(Trial, samples, map(self.facts, samples), answers))
+        return list(map(AskedSample, samples, map(self.facts, samples), answers))
 
-    def elsewhere(self, method: str, heuristic: bool) -> list[Trial]:
+    def elsewhere(self, method: str, heuristic: bool) -> list[AskedSample]:
         """The same question in the other problems of the group, where a cause must hold too.
 
         The kit's own parts need none: each of their cases is chosen to tell causes apart.
@@ -223,7 +225,7 @@ class Sampler:
         if not as_asked:
             raise self.student.failure(self._asked, Fault("malformed"))
 
-    def unanswered(self, trials: Sequence[Trial], trial: Trial) -> Failure:
+    def unanswered(self, trials: Sequence[AskedSample], trial: AskedSample) -> Failure:
         """The failure for one of the trials last described, which is not whole."""
         if not trial.seen.error:
             return self.failure(
@@ -267,7 +269,7 @@ class Sampler:
         failure.focus = self.focus(choose, samples=samples)
         return failure
 
-    def about_neighbor(self, failure: Failure, trial: Trial, view: View) -> Failure:
+    def about_neighbor(self, failure: Failure, trial: AskedSample, view: View) -> Failure:
         """The same failure of get_neighbors, shown with the lines that made this neighbour."""
         serials = [each.serial for each in trial.seen.neighbors]
         if failure.focus and len(set(serials)) == len(serials) and isinstance(view.serial, float):
@@ -330,7 +332,7 @@ def _changes_state(what: str) -> Mistake:
     return Mistake("changes_its_own_state", what)
 
 
-def expect_unchanged(sampler: Sampler, method: str, trial: Trial, goals: bool = True) -> None:
+def expect_unchanged(sampler: Sampler, method: str, trial: AskedSample, goals: bool = True) -> None:
     before, after = trial.seen.before, trial.seen.after
     if before.position != after.position:
         mistake = _changes_state(

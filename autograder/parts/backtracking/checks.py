@@ -35,7 +35,13 @@ from autograder.api import (
 )
 from autograder.parts.backtracking import samples
 from autograder.parts.backtracking.lines import chooser_for
-from autograder.parts.backtracking.problems import MODULE, Puzzle, Sudoku, Words, puzzle_from_json
+from autograder.parts.backtracking.problems import (
+    MODULE,
+    ChoicePuzzle,
+    Sudoku,
+    Words,
+    puzzle_from_json,
+)
 
 SPARE_SOLUTIONS = 200  # How many more are read than there should be.
 _UNLUCKY = 20  # Times the reference's count, for poor tie-breaks on a Sudoku that has no limit.
@@ -69,14 +75,14 @@ class Yielded(msgspec.Struct):
     stranger: str = ""  # What came out where a solution belongs.
 
 
-class ExpectedBattery(Expected):
+class ExpectedWords(Expected):
     """Its problem has, for each word problem, the arguments of `Words`."""
 
     rows: list[tuple[int, list[str]]]  # What is tried, and the solutions. The smallest comes first.
 
 
 def battery_cases(battery: Case) -> list[Case]:
-    rows = zip(battery.problem["words"], ExpectedBattery.of(battery).rows, strict=True)
+    rows = zip(battery.problem["words"], ExpectedWords.of(battery).rows, strict=True)
     return [word_case(Words(*words), tried, solutions) for words, (tried, solutions) in rows]
 
 
@@ -200,7 +206,7 @@ class BacktrackingRun(GradedRun[ExpectedSolutions, Yielded]):
         return _UNLUCKY * self.expect.tried if self.limit is None else self.limit
 
     @cached_property
-    def puzzle(self) -> Puzzle:
+    def puzzle(self) -> ChoicePuzzle:
         return puzzle_from_json(self.case.problem)
 
     @property
@@ -291,6 +297,6 @@ def expect_lists_of_their_own(run: BacktrackingRun) -> None:
         raise run.failure("changed a solution after giving it.", lists, mistake=NOT_COPIED)
 
 
-def _example(puzzle: Puzzle, solution: Partial) -> str:
+def _example(puzzle: ChoicePuzzle, solution: Partial) -> str:
     line = "" if isinstance(puzzle, Sudoku) else puzzle.show(solution)
     return line if isinstance(puzzle, Words) else f"{line}\n{puzzle.draw(solution)}"

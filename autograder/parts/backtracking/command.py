@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.api import KitError, Picture, ReplayedTask, load_student_object, runner
 from autograder.parts.backtracking.probes import LONGEST, solutions_of
-from autograder.parts.backtracking.problems import MODULE, Puzzle, Queens, SubsetSum, Sudoku
+from autograder.parts.backtracking.problems import MODULE, ChoicePuzzle, Queens, SubsetSum, Sudoku
 from autograder.parts.backtracking.replay import picture, recorded
 
 PROBLEM_TYPES = ("Queens", "SubsetSum", "Sudoku")
@@ -47,13 +47,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     runner.check_flags(options, _GOES_WITH)
     puzzles = runner.pick(options, _puzzles(options))
-    return runner.solve(options, [AllSolutions(options, *named) for named in puzzles])
+    return runner.solve(options, [AllSolutionsTask(options, *named) for named in puzzles])
 
 
-class AllSolutions(ReplayedTask):
+class AllSolutionsTask(ReplayedTask):
     algorithm, modules, steps_key = "all_solutions", (MODULE,), "tried"
 
-    def __init__(self, options: Namespace, name: str, puzzle: Puzzle) -> None:
+    def __init__(self, options: Namespace, name: str, puzzle: ChoicePuzzle) -> None:
         self.name, self._puzzle, self._most, self._drawn = name, puzzle, options.most, options.show
         self.options, self.facts = options, {"count": 0, "solutions": []}
 
@@ -82,7 +82,7 @@ class AllSolutions(ReplayedTask):
         return f"{runner.count_of(steps, 'partial solution')} tried"
 
 
-def _puzzles(options: Namespace) -> list[tuple[str, Puzzle]]:
+def _puzzles(options: Namespace) -> list[tuple[str, ChoicePuzzle]]:
     kind = options.problem_type
     if max(options.size or 0, len(options.numbers or ())) >= LONGEST:
         raise KitError(f"a problem must have fewer than {LONGEST} queens or numbers")
@@ -132,7 +132,7 @@ def _is_title(line: str) -> bool:
     return bool(re.search(r"[^\W\d_]{3}", line)) and len(re.findall(r"[0-9.]", line)) < 6
 
 
-def _fault(puzzle: Puzzle, answer: dict[str, Any]) -> str:
+def _fault(puzzle: ChoicePuzzle, answer: dict[str, Any]) -> str:
     if "solutions" not in answer:
         gave = answer.get("instead") or answer["stranger"]
         return f"all_solutions gave {gave}; it should yield lists of choices."

@@ -9,7 +9,13 @@ from itertools import islice
 from typing import Any
 
 from autograder.api import Meter, kind_of, load_student_object, read_number
-from autograder.parts.backtracking.problems import MODULE, Puzzle, Sudoku, Words, puzzle_from_json
+from autograder.parts.backtracking.problems import (
+    MODULE,
+    ChoicePuzzle,
+    Sudoku,
+    Words,
+    puzzle_from_json,
+)
 
 LONGEST = 200  # No partial solution has this many choices.
 _SEQUENCES = list, tuple, deque
@@ -26,7 +32,7 @@ def run_search(
     return solutions_of(meter, search, puzzle_from_json(problem), most)
 
 
-def solutions_of(meter: Meter, search: Any, puzzle: Puzzle, most: int) -> dict[str, Any]:
+def solutions_of(meter: Meter, search: Any, puzzle: ChoicePuzzle, most: int) -> dict[str, Any]:
     answer = search(_watched(meter, puzzle.build(), traced=isinstance(puzzle, Words)))
     if not isinstance(answer, Iterable):
         return {"instead": kind_of(answer)}

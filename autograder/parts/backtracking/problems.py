@@ -27,7 +27,7 @@ GROUPS = {
 
 
 @dataclass(frozen=True)
-class Puzzle(ABC):
+class ChoicePuzzle(ABC):
     @abstractmethod
     def build(self) -> Any:
         """What the search is given. Only for a process that runs the student's code."""
@@ -53,7 +53,7 @@ class Puzzle(ABC):
 
 
 @dataclass(frozen=True)
-class Words(Puzzle):
+class Words(ChoicePuzzle):
     """The grader's own problem, on which the search is judged without the student's classes."""
 
     letters: str
@@ -99,7 +99,7 @@ class Words(Puzzle):
 
 
 @dataclass(frozen=True)
-class Queens(Puzzle):
+class Queens(ChoicePuzzle):
     size: int
 
     def build(self) -> Any:
@@ -123,7 +123,7 @@ class Queens(Puzzle):
 
 
 @dataclass(frozen=True)
-class SubsetSum(Puzzle):
+class SubsetSum(ChoicePuzzle):
     numbers: Sequence[int]
     target: int
 
@@ -146,7 +146,7 @@ class SubsetSum(Puzzle):
 
 
 @dataclass(frozen=True)
-class Sudoku(Puzzle):
+class Sudoku(ChoicePuzzle):
     squares: str  # 81 characters, row by row, with "." for an empty cell.
 
     def build(self) -> Any:
@@ -203,9 +203,9 @@ def read_placement(choice: str) -> tuple[int, str] | None:
     return None
 
 
-def puzzle_from_json(record: dict[str, Any]) -> Puzzle:
+def puzzle_from_json(record: dict[str, Any]) -> ChoicePuzzle:
     fields = dict(record)
-    kinds: dict[str, type[Puzzle]] = {
+    kinds: dict[str, type[ChoicePuzzle]] = {
         kind.__name__: kind for kind in (Words, Queens, SubsetSum, Sudoku)
     }
     return kinds[fields.pop("kind")](**fields)

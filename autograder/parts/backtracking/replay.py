@@ -15,7 +15,7 @@ from autograder.api import (
     picture_of_tree,
 )
 from autograder.parts.backtracking.probes import as_texts
-from autograder.parts.backtracking.problems import MODULE, Puzzle, puzzle_from_json
+from autograder.parts.backtracking.problems import MODULE, ChoicePuzzle, puzzle_from_json
 
 _LEGEND = "Each node is a partial solution that your search asked the problem about."
 _YIELDED = ["yielded"]
@@ -42,7 +42,10 @@ def record(
 
 
 def recorded(
-    search: Callable[[Any], Any], recorder: Recorder, puzzle: Puzzle, count: Callable[[], None]
+    search: Callable[[Any], Any],
+    recorder: Recorder,
+    puzzle: ChoicePuzzle,
+    count: Callable[[], None],
 ) -> Callable[[Any], Any]:
     """The student's search, with all that it asks and yields noted. It will `count` new nodes."""
 
@@ -54,7 +57,7 @@ def recorded(
     return run
 
 
-def picture(puzzle: Puzzle, notes: Any, _answer: Any = None) -> Picture:
+def picture(puzzle: ChoicePuzzle, notes: Any, _answer: Any = None) -> Picture:
     found = notes.count(_YIELDED)
     outcome = f"{found:,} {'solution' if found == 1 else 'solutions'}"
 
@@ -68,7 +71,7 @@ class _FollowedProblem:
     """What the search is given. A step ends when a loop comes round to make another choice."""
 
     def __init__(
-        self, recorder: Recorder, puzzle: Puzzle, problem: Any, count: Callable[[], None]
+        self, recorder: Recorder, puzzle: ChoicePuzzle, problem: Any, count: Callable[[], None]
     ) -> None:
         self._puzzle, self._problem, self._count = puzzle, problem, count
         self._walk = TreeWalk(recorder)

@@ -35,8 +35,8 @@ from autograder.parts.explore.problems import (
     Cave,
     Corridor,
     Drawn,
-    Graph,
     Node,
+    NodeGraph,
     Tiles,
     draw_boards,
     graph_from,
@@ -154,7 +154,7 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
         return {"kind": "Tiles"} | problem  # The cases of TILE_FUNCTIONS hold only their boards.
 
     @cached_property
-    def graph(self) -> Graph:
+    def graph(self) -> NodeGraph:
         return graph_from(self.problem, self.student.assignment.provided("utils"))
 
     @cached_property

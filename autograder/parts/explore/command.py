@@ -27,10 +27,10 @@ from autograder.parts.explore.probes import WrongKind, call
 from autograder.parts.explore.problems import (
     Cave,
     Drawn,
-    Graph,
-    Ladder,
     Node,
+    NodeGraph,
     Tiles,
+    WordGraph,
     draw_boards,
     graph_from,
 )
@@ -88,7 +88,7 @@ def run(options: Namespace) -> int:
 class FindPath(ReplayedTask):
     modules = ("explore",)
 
-    def __init__(self, options: Namespace, name: str, function: str, graph: Graph) -> None:
+    def __init__(self, options: Namespace, name: str, function: str, graph: NodeGraph) -> None:
         self.name, self.algorithm, self.graph = name, function, graph
         self.facts = {"moves": None}
         self.options = options
@@ -276,7 +276,7 @@ def _tasks(options: Namespace) -> Iterator[runner.Task]:
                 yield FindPath(options, name, function, graph_from(trip, utils))
     elif kind == "LongLadder":
         [(_, asked)] = ladders(options, utils)
-        ladder = Ladder(asked.start, asked.goal, utils.english_words())
+        ladder = WordGraph(asked.start, asked.goal, utils.english_words())
         yield FindPath(options, f"{asked.start} to {asked.goal}", "bidirectional_search", ladder)
     elif kind == "PuzzleSpace":
         rows = utils.parse_puzzle(" ".join(options.puzzle or ["012345678"]), "--puzzle")[0]
@@ -309,11 +309,11 @@ def _fifteen_puzzle(text: str) -> Tiles:
     return Tiles(board, [*range(1, 16), 0])
 
 
-def _why_unsolvable(graph: Graph) -> str | None:
+def _why_unsolvable(graph: NodeGraph) -> str | None:
     nodes: Iterable[Node]
     if isinstance(graph, Cave):
         nodes = (cell for cell, mark in graph.marks.items() if graph.digging or mark != "%")
-    elif isinstance(graph, Ladder):
+    elif isinstance(graph, WordGraph):
         nodes = (word for word in graph.words if len(word) == len(graph.start))
     elif isinstance(graph, Drawn):
         nodes = graph.leaving
@@ -325,7 +325,7 @@ def _why_unsolvable(graph: Graph) -> str | None:
     return f"no path leads from {graph.start} to a goal"
 
 
-def _drawn_path(graph: Graph, nodes: list[Node]) -> str:
+def _drawn_path(graph: NodeGraph, nodes: list[Node]) -> str:
     if isinstance(graph, Cave):
         return graph.draw(nodes)
     if isinstance(graph, Tiles):

@@ -5,10 +5,10 @@ from itertools import zip_longest
 from typing import Any
 
 from autograder.api import Chooser, Execution, GradedRun, Passage, choosing
-from autograder.parts.explore.problems import Graph, Node
+from autograder.parts.explore.problems import Node, NodeGraph
 
 
-def chooser_for(graded: GradedRun[Any, Any], graph: Graph, expanded: list[Node]) -> Chooser:
+def chooser_for(graded: GradedRun[Any, Any], graph: NodeGraph, expanded: list[Node]) -> Chooser:
     function = graded.job.subject
     value = None if graded.reply.fault else graded.answer.value
     if graded.after or function == "ida_star":  # That one meets each node in every round.

@@ -11,7 +11,15 @@ from types import FrameType
 from typing import Any
 
 from autograder.api import Meter, kind_of, load_student_object, read_number
-from autograder.parts.explore.problems import Drawn, Graph, Ladder, Node, Record, Tiles, graph_from
+from autograder.parts.explore.problems import (
+    Drawn,
+    Node,
+    NodeGraph,
+    Record,
+    Tiles,
+    WordGraph,
+    graph_from,
+)
 
 TRACED = 120  # How many of the first expansions are reported.
 _MOST_ITEMS = 20_000
@@ -61,7 +69,9 @@ def run(
         meter.step()
         if "path_to" in stand_ins:
             all_expanded.append(node)
-        if (turn := next(turns)) <= TRACED or (isinstance(graph, Ladder) and graph.is_goal(node)):
+        if (turn := next(turns)) <= TRACED or (
+            isinstance(graph, WordGraph) and graph.is_goal(node)
+        ):
             expanded.append(plain_node(node))
             meter.note(expanded[-1])
         if cap is not None and turn > cap:
@@ -133,7 +143,7 @@ def _expanded_on_the_way(expanded: list[Node], node: Node, parents: dict[Node, N
 
 
 def call(
-    function: str, graph: Graph, on_expand: Callable[[Node], None], most: int, **given: Any
+    function: str, graph: NodeGraph, on_expand: Callable[[Node], None], most: int, **given: Any
 ) -> Any:
     """The function's answer, of up to `most` plain nodes. Raises WrongKind."""
     student_function = load_student_object("explore", function)
@@ -168,7 +178,7 @@ def _is_whole(value: Any) -> bool:
     return isinstance(value, int | Integral) and abs(int(value)) < 10**18
 
 
-def _arguments(graph: Graph, on_expand: Callable[[Node], None]) -> dict[str, Any]:
+def _arguments(graph: NodeGraph, on_expand: Callable[[Node], None]) -> dict[str, Any]:
     own = cache(partial(load_student_object, "explore"))
 
     def edges(node: Node) -> list[tuple[Node, int]]:

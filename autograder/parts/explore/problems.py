@@ -13,7 +13,7 @@ Record = dict[str, Any]  # A graph as JSON: its "kind", and the arguments of tha
 _MOST_LINES_DRAWN = 45
 
 
-class Graph(PathRules):
+class NodeGraph(PathRules):
     start: Node
     goals: Sequence[Node] = ()
 
@@ -33,7 +33,7 @@ class Graph(PathRules):
         return self.is_goal(path[-1])
 
 
-class Drawn(Graph):
+class Drawn(NodeGraph):
     """Made from lines such as "S -> A -- B -3-> C -4- G". An edge with no head runs both ways."""
 
     def __init__(
@@ -76,7 +76,7 @@ class Drawn(Graph):
         return "\n".join(line for line in lines if line)
 
 
-class Corridor(Graph):
+class Corridor(NodeGraph):
     def __init__(self, start: int, length: int) -> None:
         self.start, self.goals = start, [start + length]
 
@@ -87,7 +87,7 @@ class Corridor(Graph):
         return f"{self.start} -- {self.start + 1} -- ... -- {self.goals[0]}, from end to end"
 
 
-class WideTree(Graph):
+class WideTree(NodeGraph):
     def __init__(self, depth: int) -> None:
         self.start, self.depth = "S", depth
 
@@ -101,7 +101,7 @@ class WideTree(Graph):
         return f"S -> Sa Sb Sc, Sa -> Saa Sab Sac, ...; every node at depth {self.depth} is a goal"
 
 
-class Numbers(Graph):
+class Numbers(NodeGraph):
     def __init__(self, goal: int, doubling: int) -> None:
         self.start, self.goals, self.doubling = 1, [goal], doubling
 
@@ -112,7 +112,7 @@ class Numbers(Graph):
         return f"n -1-> n+1 and n -{self.doubling}-> 2n+1 for every n; from 1 to {self.goals[0]}"
 
 
-class Cave(Graph):
+class Cave(NodeGraph):
     """Rows with % for rock, P for the start and . for a goal. To dig into rock costs 1."""
 
     def __init__(self, rows: Sequence[str], digging: bool) -> None:
@@ -144,7 +144,7 @@ class Cave(Graph):
         return "\n".join(map("".join, canvas))
 
 
-class Ladder(Graph):
+class WordGraph(NodeGraph):
     def __init__(self, start: str, goal: str, words: frozenset[str]) -> None:
         self.start, self.goals, self.words = start, [goal], words
 
@@ -161,7 +161,7 @@ class Ladder(Graph):
         return f"the word ladder from {self.start} to {self.goals[0]}"
 
 
-class Tiles(Graph):
+class Tiles(NodeGraph):
     """A sliding puzzle. It checks a move, but to list the moves is the student's work."""
 
     def __init__(self, start: Sequence[int], goal: Sequence[int]) -> None:
@@ -191,11 +191,11 @@ def draw_boards(boards: dict[str, Sequence[int]]) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def graph_from(record: Record, utils: Any) -> Graph:
+def graph_from(record: Record, utils: Any) -> NodeGraph:
     """`utils` is the provided module, which holds the dictionary."""
     fields = dict(record)
     kind = fields.pop("kind")
     if kind == "Ladder":
-        fields["words"] = utils.english_words()
-    kinds = {graph.__name__: graph for graph in Graph.__subclasses__()}
+        return WordGraph(**fields, words=utils.english_words())
+    kinds = {graph.__name__: graph for graph in NodeGraph.__subclasses__()}
     return kinds[kind](**fields)

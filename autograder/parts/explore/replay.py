@@ -17,7 +17,15 @@ from autograder.api import (
 )
 from autograder.api import Graph as JudgedGraph
 from autograder.parts.explore.probes import WrongKind, call, plain_node
-from autograder.parts.explore.problems import Cave, Drawn, Graph, Node, Record, Tiles, graph_from
+from autograder.parts.explore.problems import (
+    Cave,
+    Drawn,
+    Node,
+    NodeGraph,
+    Record,
+    Tiles,
+    graph_from,
+)
 
 # Each search, with what it takes the lowest of.
 _ORDERS: dict[str, Any] = {
@@ -52,14 +60,14 @@ def record(recorder: Recorder, function: str, problem: Record, calls: int) -> An
         return None
 
 
-def call_recorded(recorder: Recorder, function: str, graph: Graph, most: int) -> Any:
+def call_recorded(recorder: Recorder, function: str, graph: NodeGraph, most: int) -> Any:
     """Like `call`."""
     noter = _Noter(recorder, graph, _ORDERS[function])
     given = {"neighbors": noter.slide} if isinstance(graph, Tiles) else {}
     return call(function, graph, noter.expand, most, **given)
 
 
-def picture(function: str, graph: Graph, notes: Any, answer: Any) -> Picture:
+def picture(function: str, graph: NodeGraph, notes: Any, answer: Any) -> Picture:
     """`answer` is what `call` returned, or None."""
     nodes = None
     if function not in _WITHOUT_PATH and isinstance(answer, list):
@@ -76,7 +84,7 @@ def picture(function: str, graph: Graph, notes: Any, answer: Any) -> Picture:
 class _Noter:
     """A node carries no g, so each is given the cost of the cheapest route that waits for it."""
 
-    def __init__(self, recorder: Recorder, graph: Graph, order: str) -> None:
+    def __init__(self, recorder: Recorder, graph: NodeGraph, order: str) -> None:
         self._recorder, self._graph, self._order = recorder, graph, order
         self._lowest = {graph.start: 0}
         self._waiting: dict[Node, list[int]] = {}  # Each node's costs, the cheapest last.
@@ -129,7 +137,7 @@ def _cheapest(edges: Sequence[tuple[Node, int]]) -> dict[Node, int]:
     return costs
 
 
-def _stage(graph: Graph) -> dict[str, Any]:
+def _stage(graph: NodeGraph) -> dict[str, Any]:
     """The graph, as the page draws it."""
     if isinstance(graph, Cave):
         return {"kind": "maze", "rows": graph.rows, "digging": graph.digging}
@@ -145,7 +153,7 @@ def _stage(graph: Graph) -> dict[str, Any]:
     return {"kind": kind, "goal": name_of(graph.goals[0]) if graph.goals else ""}
 
 
-def _judge(graph: Graph, order: str) -> TraceJudge | None:
+def _judge(graph: NodeGraph, order: str) -> TraceJudge | None:
     """Uniform cost is A* with h = 0, and greedy search is A* where every step is free."""
     if not isinstance(graph, Drawn):
         return None

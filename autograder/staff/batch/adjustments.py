@@ -8,16 +8,16 @@ import msgspec
 from autograder.errors import KitError
 from autograder.gradescope.policy import less_percent
 from autograder.results import total
-from autograder.staff.batch.records import Marks, Student, some_of
+from autograder.staff.batch.records import Marks, StudentDetails, some_of
 from autograder.staff.batch.roster import Seat, directory_of
-from autograder.staff.batch.spreadsheet import Line, as_number, is_named, plain_form, read_table
+from autograder.staff.batch.spreadsheet import TableRow, as_number, is_named, plain_form, read_table
 
 _COLUMNS = ("student", "points", "late_percent", "reason")
 
 
 class Adjustment(msgspec.Struct, frozen=True, omit_defaults=True):
     key: str  # The seat's.
-    student: Student
+    student: StudentDetails
     points: float = 0
     late_percent: float | None = None
     reason: str = ""
@@ -60,7 +60,7 @@ def read_adjustments(path: Path, seats: list[Seat]) -> list[Adjustment]:
     return list(by_key.values())
 
 
-def _adjustment(line: Line, found: set[Seat]) -> Adjustment:
+def _adjustment(line: TableRow, found: set[Seat]) -> Adjustment:
     who = line.get("student")
     for column, cell in zip([*line.header, *[""] * len(line.cells)], line.cells, strict=False):
         if cell and not column:
@@ -90,7 +90,7 @@ def _adjustment(line: Line, found: set[Seat]) -> Adjustment:
     return Adjustment(seat.key, seat.student, points or 0, percent, line.get("reason"))
 
 
-def _number(line: Line, column: str, unit: str = "") -> float | None:
+def _number(line: TableRow, column: str, unit: str = "") -> float | None:
     text = line.get(column)
     number = as_number(text.removesuffix(unit).strip())
     # 1,000 is a thousand in one country and 1 in another.
@@ -99,7 +99,7 @@ def _number(line: Line, column: str, unit: str = "") -> float | None:
     return number
 
 
-def _joined(line: Line, first: Adjustment, second: Adjustment) -> Adjustment:
+def _joined(line: TableRow, first: Adjustment, second: Adjustment) -> Adjustment:
     percents = {first.late_percent, second.late_percent} - {None}
     if len(percents) > 1:
         raise KitError(f"{line.place}: an earlier line gives {first.student} another late_percent.")

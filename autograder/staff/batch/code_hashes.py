@@ -28,7 +28,7 @@ _ANNOTATION = re.compile(r"^(v(?: \. v)*) : [^=]+ =")
 
 
 @dataclass(frozen=True)
-class Statement:
+class HashedStatement:
     lines: range  # Counted from 0. For `if`, `for` and the like, the heading alone.
     code: str  # Its tokens, with a space between them and no comments.
 
@@ -38,7 +38,7 @@ def hashes_of(sources: Sources) -> NDArray[Any]:
     return np.asarray(np.unique(joined(hashes_in(body) for _, _, body in functions(sources))))
 
 
-def hashes_in(body: list[Statement]) -> NDArray[Any]:
+def hashes_in(body: list[HashedStatement]) -> NDArray[Any]:
     """One for each place in the blanked code at which a run begins."""
     code = "".join(blanked(statement.code) for statement in body)
     return np.asarray(hashed_kgrams(code, RUN), dtype=np.int64)
@@ -56,11 +56,11 @@ def blanked(code: str) -> str:
     return re.sub(r",(?=[)\]}])|[();]", "", filter_code(code, "", language="python")[0])
 
 
-def functions(sources: Sources) -> Iterator[tuple[str, list[str], list[Statement]]]:
+def functions(sources: Sources) -> Iterator[tuple[str, list[str], list[HashedStatement]]]:
     """The name, the file's lines and the statements of each function, and of what lies outside."""
     for file, source in sources.items():
         lines = re.split(r"\r\n?|\n", source.decode("utf-8-sig", errors="replace"))
-        bodies: defaultdict[str, list[Statement]] = defaultdict(list)
+        bodies: defaultdict[str, list[HashedStatement]] = defaultdict(list)
         owner, name = "", file
         for statement in _statements(lines):
             word, following, *_ = [*statement.code.split(" ", 2), ""]
@@ -73,7 +73,7 @@ def functions(sources: Sources) -> Iterator[tuple[str, list[str], list[Statement
         yield from ((name, lines, body) for name, body in bodies.items())
 
 
-def _statements(lines: list[str]) -> Iterator[Statement]:
+def _statements(lines: list[str]) -> Iterator[HashedStatement]:
     """Docstrings are left out. Unlike a parser, this reads on past most syntax errors."""
     tokens: list[tokenize.TokenInfo] = []
     room = _MOST_TOKENS
@@ -83,7 +83,7 @@ def _statements(lines: list[str]) -> Iterator[Statement]:
             if token.type == tokenize.NEWLINE or token.string == "def":
                 if any(each.type != tokenize.STRING for each in tokens):
                     span = range(tokens[0].start[0] - 1, tokens[-1].end[0])
-                    yield Statement(span, " ".join(each.string for each in tokens))
+                    yield HashedStatement(span, " ".join(each.string for each in tokens))
                     room -= len(tokens)
                 tokens = []
             if token.string.strip() and token.type != tokenize.COMMENT:

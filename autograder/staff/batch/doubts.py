@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from autograder.report.text import listed, score_warnings
-from autograder.results import Report, Result
+from autograder.results import GradedResult, Report
 from autograder.staff.batch.records import part_number
 
 
@@ -101,13 +101,15 @@ def doubts_in(report: Report, voided: Collection[str] = ()) -> Iterator[Doubt]:
             yield Doubt(Kind.HIDDEN_ONLY, text, failed[0].id)
 
 
-def _first_of(results: list[Result]) -> str:
+def _first_of(results: list[GradedResult]) -> str:
     first, more = results[0], len(results) - 1
     others = f" and {more} more test{'s' * (more > 1)}" if more else ""
     return f"{first.id} ({first.title}){others}"
 
 
-def _unexplained_hidden_failures(results: list[Result], voided: Collection[str]) -> list[Result]:
+def _unexplained_hidden_failures(
+    results: list[GradedResult], voided: Collection[str]
+) -> list[GradedResult]:
     """How answers fail that were written for the public problems.
 
     Those can look like a known mistake on other problems. So a named mistake explains the failure

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from autograder.staff.batch.records import Student, one_line
+from autograder.staff.batch.records import StudentDetails, one_line
 from autograder.staff.batch.roster import DATE
 from autograder.uploads.names import is_archive
 
@@ -80,7 +80,7 @@ class Reading:
 
     path: Path
     site: str
-    owner: Student
+    owner: StudentDetails
     number: str  # The site's own for the student.
     is_late: bool
     time: datetime | None  # Of the attempt, where the download holds every attempt.
@@ -125,7 +125,7 @@ def _read_as(naming: _Naming, path: Path) -> Iterator[Reading]:
         yield Reading(
             path,
             naming.site,
-            Student(one_line(groups["name"]), canvas_id=canvas_id),
+            StudentDetails(one_line(groups["name"]), canvas_id=canvas_id),
             number=groups.get("number", canvas_id),
             is_late=bool(groups.get("late")),
             time=_as_time(groups.get("time", "")),
@@ -160,6 +160,6 @@ def _without_the_title(readings: list[Reading]) -> list[Reading]:
     while all(name[start + 1 :] and name[start] == names[0][start] for name in names):
         start += 1
     return [
-        replace(reading, owner=Student("_".join(name[start:])))
+        replace(reading, owner=StudentDetails("_".join(name[start:])))
         for reading, name in zip(readings, names, strict=True)
     ]

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.staff.batch.download_names import Reading, read_names
-from autograder.staff.batch.records import Classwork, Student, Submission, one_line
+from autograder.staff.batch.records import Classwork, StudentDetails, Submission, one_line
 from autograder.staff.batch.roster import Gradebook
 from autograder.uploads.names import UUID, is_archive
 
@@ -59,7 +59,7 @@ def _by_student(files: Iterable[Reading]) -> list[list[Reading]]:
     return list(groups.values())
 
 
-def _standing(owner: Student, gradebook: Gradebook | None) -> tuple[bool, bool]:
+def _standing(owner: StudentDetails, gradebook: Gradebook | None) -> tuple[bool, bool]:
     """Is the id in the gradebook, and is it there under this name?"""
     if gradebook is None:
         return False, False
@@ -127,7 +127,7 @@ def _without_lookalikes(files: list[Reading], gradebook: Gradebook | None) -> li
         elif students_with_id[group[0].number] > 1 and not _holds_rivals(group):
             # Loose files still belong together. An archive is read as any other is.
             loose = [file for file in group if file not in archives]
-            without_id += [replace(file, owner=Student(file.owner.name)) for file in loose]
+            without_id += [replace(file, owner=StudentDetails(file.owner.name)) for file in loose]
         elif _holds_rivals(group) or any(files_with_id[file.file_id] > 1 for file in archives):
             doubtful += group
         else:
@@ -144,7 +144,7 @@ def _holds_rivals(files: list[Reading]) -> bool:
     return len(archives) > 1 or len({file.original for file in files}) < len(files)
 
 
-def _guess(owner: Student, readings_of_each_file: list[list[Reading]]) -> str:
+def _guess(owner: StudentDetails, readings_of_each_file: list[list[Reading]]) -> str:
     fewest = min(readings_of_each_file, key=len)
     others = [reading.number for reading in fewest if reading.owner != owner]
     if not others or not owner.canvas_id:

@@ -18,12 +18,12 @@ from autograder.settings import LatePenalty
 from autograder.staff.batch.records import (
     Classwork,
     Marks,
-    Student,
+    StudentDetails,
     Submission,
     make_marks,
     one_line,
 )
-from autograder.staff.batch.spreadsheet import Line, as_number, read_table
+from autograder.staff.batch.spreadsheet import TableRow, as_number, read_table
 
 _METADATA_NAMES = ("submission_metadata.yml", "submission_metadata.csv")
 _LATENESS = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
@@ -54,7 +54,7 @@ def read_export(metadata: Path, entries: list[Path], penalty: LatePenalty) -> Cl
         submissions.append(submission)
     for name, folder in folders.items():
         label, doubt = one_line(name), f"{metadata.name} does not say whose this is."
-        submissions.append(Submission(label, (Student(label),), (folder,), doubt=doubt))
+        submissions.append(Submission(label, (StudentDetails(label),), (folder,), doubt=doubt))
     return Classwork("a Gradescope export", submissions, set_aside={metadata: "read for the names"})
 
 
@@ -72,7 +72,7 @@ def _from_yaml(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
         days = _days_late(extra_data, percent, penalty) if is_timed else None
         yield Submission(
             label,
-            students or (Student(label),),
+            students or (StudentDetails(label),),
             earlier=earlier,
             earlier_out_of=total(
                 as_number(test.get("max_score")) or 0 for test in as_tables(results.get("tests"))
@@ -127,10 +127,10 @@ def _without_colons(record: object) -> dict[str, Any]:
     return {key.lstrip(":"): value for key, value in as_table(record).items()}
 
 
-def _student(submitter: object, label: str) -> Student:
+def _student(submitter: object, label: str) -> StudentDetails:
     fields = _without_colons(submitter)
     name, sid, email = (one_line(fields.get(key)) for key in ("name", "sid", "email"))
-    return Student(name or email or label, sid, email)
+    return StudentDetails(name or email or label, sid, email)
 
 
 def _marks(score: object, results: dict[str, Any], late_percent: float) -> Marks | None:
@@ -156,7 +156,7 @@ def _from_csv(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
     for line in lines:
         number, email = line.get("Submission ID"), line.get("Email")
         name = line.get("Name") or f"{line.get('First Name')} {line.get('Last Name')}".strip()
-        student = Student(name or email or number, line.get("SID", "Student ID"), email)
+        student = StudentDetails(name or email or number, line.get("SID", "Student ID"), email)
         if not number:
             if student.sid or student.email:  # Else it is a footer, such as a row of totals.
                 yield Submission("", (student,))
@@ -183,7 +183,7 @@ def _from_csv(path: Path, penalty: LatePenalty) -> Iterator[Submission]:
     yield from groups.values()
 
 
-def _lateness(line: Line, penalty: LatePenalty) -> tuple[int, float] | None:
+def _lateness(line: TableRow, penalty: LatePenalty) -> tuple[int, float] | None:
     """The days and the percentage. None if the line does not say."""
     if not (text := line.get("Lateness (H:M:S)", "Lateness")):
         return None

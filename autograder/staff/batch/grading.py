@@ -22,7 +22,7 @@ from autograder.grading import find_upload
 from autograder.judging.faults import MISSING_FILE, TODO
 from autograder.results import LeaderboardEntry, Report, total
 from autograder.staff.batch.doubts import Doubt, Kind, doubts_in, file_doubt, stops_of
-from autograder.staff.batch.history import Outcome
+from autograder.staff.batch.history import SubmissionOutcome
 from autograder.staff.batch.records import Marks, Submission, make_marks, one_line
 from autograder.staff.pool import grade_many, usable_cores
 from autograder.uploads.finder import Upload, not_found
@@ -185,16 +185,20 @@ class Tally:
     found_by: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     leaderboard: dict[Submission, dict[str, LeaderboardEntry]] = field(default_factory=dict)
 
-    def outcome(self, submission: Submission, upload: Upload, verdict: Verdict) -> Outcome:
+    def outcome(
+        self, submission: Submission, upload: Upload, verdict: Verdict
+    ) -> SubmissionOutcome:
         if submission.is_over_the_limit:
-            return Outcome("over the limit", doubts=(_OVER_THE_LIMIT,))
+            return SubmissionOutcome("over the limit", doubts=(_OVER_THE_LIMIT,))
         if verdict is None:
-            return Outcome("no submission")
+            return SubmissionOutcome("no submission")
         if isinstance(verdict, Exception):
-            return Outcome("not graded", doubts=(Doubt(Kind.NOT_GRADED, one_line(verdict)),))
+            return SubmissionOutcome(
+                "not graded", doubts=(Doubt(Kind.NOT_GRADED, one_line(verdict)),)
+            )
         if broken := _grader_errors(verdict):
             doubt = Doubt(Kind.NOT_GRADED, f"The grader failed in test {broken[0]}.", broken[0])
-            return Outcome("not graded", doubts=(doubt,))
+            return SubmissionOutcome("not graded", doubts=(doubt,))
 
         self.sample = self.sample or verdict
         mistakes: dict[str, tuple[str, str, str]] = {}
@@ -211,7 +215,7 @@ class Tally:
                 self.leaderboard.setdefault(submission, {})[entry.name] = entry
         left_out = set(map(not_found, self.optional_files))
         problems = [problem for problem in upload.problems.values() if problem not in left_out]
-        return Outcome(
+        return SubmissionOutcome(
             "file problem" if problems else "graded",
             _marks(verdict, upload, submission.late_percent),
             tuple(total(result.score for result in verdict.of_part(part)) for part in self.parts),

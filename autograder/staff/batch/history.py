@@ -10,8 +10,8 @@ from autograder.staff.batch.adjustments import Adjustment
 from autograder.staff.batch.changes import Grade, explain
 from autograder.staff.batch.doubts import Doubt
 from autograder.staff.batch.identity import could_be
-from autograder.staff.batch.ledger import Entry, Ledger
-from autograder.staff.batch.records import Marks, Student, highest, some_of
+from autograder.staff.batch.ledger import Ledger, LedgerEntry
+from autograder.staff.batch.records import Marks, StudentDetails, highest, some_of
 from autograder.staff.batch.roster import Seat
 from autograder.staff.batch.spreadsheet import as_number
 
@@ -19,7 +19,7 @@ Status = Literal["graded", "file problem", "no submission", "not graded", "over 
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class SubmissionOutcome:
     """What this run made of one submission."""
 
     status: Status
@@ -32,18 +32,18 @@ class Outcome:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class GradeRow:
     """One student's new grade, set beside the earlier ones."""
 
     seat: Seat
-    outcome: Outcome
+    outcome: SubmissionOutcome
     before: Grade | None  # What the total is compared with.
     why: tuple[str, ...]  # How the total came from that, and what a kept grade stands in for.
     is_news: bool  # The comparison is this run's, and not one that an earlier run made.
     grade: Marks | None  # The new one, or an earlier one that is kept.
     adjustment: Adjustment | None
     total: float | None  # What counts.
-    entry: Entry
+    entry: LedgerEntry
     is_held_back: bool  # From canvas.csv, because to import it could lower their grade there.
 
     @property
@@ -95,7 +95,7 @@ class History:
     voided: tuple[str, ...] = ()  # The ids of the tests.
     now: str = ""  # The time of this run.
 
-    def absent(self, seats: list[Seat]) -> list[Student]:
+    def absent(self, seats: list[Seat]) -> list[StudentDetails]:
         """Those with a grade to keep or an adjustment who are not in this run.
 
         Raises KitError if one of them could be here, under ids that nothing links to theirs.
@@ -126,11 +126,11 @@ class History:
                 )
         return list(absent.values())
 
-    def _with_every_id(self, seat: Seat) -> Student:
+    def _with_every_id(self, seat: Seat) -> StudentDetails:
         own, other = self.own.entry(seat.key), (self.against or Ledger()).entry(seat.key)
         return seat.all_ids.completed_by(own.student).completed_by(other.student)
 
-    def settle(self, seat: Seat, outcome: Outcome) -> Row:
+    def settle(self, seat: Seat, outcome: SubmissionOutcome) -> GradeRow:
         work = seat.submission
         own, other = self.own.entry(seat.key), (self.against or Ledger()).entry(seat.key)
         is_late = work.is_late_in_canvas or own.is_late_in_canvas or other.is_late_in_canvas
@@ -175,7 +175,7 @@ class History:
         # What stands in for a refused submission must not outlast it, unless it is to be kept.
         is_kept = lasting is not outcome.marks and (self.keep_higher or not work.is_over_the_limit)
         best = highest(lasting, own.grade, own.best)
-        entry = Entry(
+        entry = LedgerEntry(
             seat.key,
             lasting,
             None if best is lasting else best,
@@ -188,7 +188,7 @@ class History:
             last_run=self.own.next_run,
             history=history,
         )
-        return Row(
+        return GradeRow(
             seat, outcome, before, why, is_news, grade, adjustment, total, entry, is_held_back
         )
 

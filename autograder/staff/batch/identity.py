@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from autograder.staff.batch.records import Student
+from autograder.staff.batch.records import StudentDetails
 from autograder.staff.batch.roster import Directory, Seat, directory_of, ids_of, is_same_name
 
 
-def recognise(earlier: Mapping[str, Student], seats: list[Seat]) -> dict[str, Seat]:
+def recognise(earlier: Mapping[str, StudentDetails], seats: list[Seat]) -> dict[str, Seat]:
     """The seat of each earlier student who has one, by their earlier key.
 
     Any id that they share will do. A name counts only if it fits one person on each side, and no
@@ -16,7 +16,7 @@ def recognise(earlier: Mapping[str, Student], seats: list[Seat]) -> dict[str, Se
     """
     now, then = directory_of(seats), Directory(earlier.items())
     found = _by_ids(earlier, seats, now)
-    ways: tuple[Callable[[Directory[Any], Student], set[Any]], ...] = (
+    ways: tuple[Callable[[Directory[Any], StudentDetails], set[Any]], ...] = (
         Directory.candidates,  # It also knows a login, and a folder that is named after an id.
         lambda directory, student: directory.called(student.name),
     )
@@ -34,7 +34,7 @@ def recognise(earlier: Mapping[str, Student], seats: list[Seat]) -> dict[str, Se
     return found
 
 
-def could_be(earlier: Student, present: Student) -> bool:
+def could_be(earlier: StudentDetails, present: StudentDetails) -> bool:
     """Is there nothing to tell these two apart by?"""
     if is_same_name(earlier.name, present.name):
         return not _conflict(earlier, present)
@@ -44,7 +44,7 @@ def could_be(earlier: Student, present: Student) -> bool:
 
 
 def _by_ids(
-    earlier: Mapping[str, Student], seats: list[Seat], now: Directory[Seat]
+    earlier: Mapping[str, StudentDetails], seats: list[Seat], now: Directory[Seat]
 ) -> dict[str, Seat]:
     by_key = {seat.key: seat for seat in seats}
 
@@ -66,7 +66,7 @@ def _by_ids(
     }
 
 
-def _shared(earlier: Student, seat: Seat) -> set[str]:
+def _shared(earlier: StudentDetails, seat: Seat) -> set[str]:
     """All that speaks for these being one person."""
     shared = {kind for kind, _ in ids_of(earlier).items() & ids_of(seat.all_ids).items()}
     if is_same_name(earlier.name, seat.student.name):
@@ -74,7 +74,7 @@ def _shared(earlier: Student, seat: Seat) -> set[str]:
     return shared
 
 
-def _conflict(one: Student, other: Student) -> bool:
+def _conflict(one: StudentDetails, other: StudentDetails) -> bool:
     """Two SIDs or Canvas IDs are two people. An email may change."""
     first, second = ids_of(one), ids_of(other)
     return any(first[kind] != second[kind] for kind in first.keys() & second.keys() - {"email"})

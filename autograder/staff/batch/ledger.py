@@ -14,17 +14,17 @@ from autograder.gradescope.policy import less_percent
 from autograder.staff.batch.adjustments import Adjustment
 from autograder.staff.batch.changes import Grade
 from autograder.staff.batch.identity import recognise
-from autograder.staff.batch.records import Marks, Student, compacted, highest
+from autograder.staff.batch.records import Marks, StudentDetails, compacted, highest
 from autograder.staff.batch.roster import Seat, key_of
 from autograder.staff.batch.spreadsheet import read_table
 
-# Format 2 added `Entry.adjusted` and the header's fields. Format 3 added the rest of `Entry`,
-# and all of `Marks` but its total and tests.
+# Format 2 added `LedgerEntry.adjusted` and the header's fields. Format 3 added the rest of
+# `LedgerEntry`, and all of `Marks` but its total and tests.
 FORMAT = 3
 LEDGER = "ledger.jsonl"
 
 
-class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
+class LedgerEntry(msgspec.Struct, frozen=True, omit_defaults=True):
     """All that is remembered about one student."""
 
     key: str  # That of their last seat.
@@ -32,7 +32,9 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     best: Marks | None = None  # The highest of all runs into this folder, if higher than that.
     kept: Marks | None = None  # What --keep-higher has kept, which no later run takes away.
     adjusted: tuple[float, ...] = ()  # Each total that an adjustment has led to.
-    student: Student = Student("")  # With every kind of id that any run has known them by.
+    student: StudentDetails = StudentDetails(
+        ""
+    )  # With every kind of id that any run has known them by.
     is_late_in_canvas: bool = False  # Only a Canvas download says so.
     is_kept_in_canvas: bool = False  # --keep-higher has left their grade there as it was.
     # The first and the last run that had them. Two who were in one run are two people.
@@ -49,7 +51,7 @@ class _Header(msgspec.Struct, omit_defaults=True):
 
 @dataclass
 class Ledger:
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[str, LedgerEntry] = field(default_factory=dict)
     adjustments: list[Adjustment] | None = None  # None until a file has given some.
     written: dict[str, str] = field(default_factory=dict)  # A digest of each output, by its path.
 
@@ -57,8 +59,8 @@ class Ledger:
     def next_run(self) -> int:
         return 1 + max((entry.last_run for entry in self.entries.values()), default=0)
 
-    def entry(self, key: str) -> Entry:
-        return self.entries.get(key) or Entry(key, first_run=self.next_run)
+    def entry(self, key: str) -> LedgerEntry:
+        return self.entries.get(key) or LedgerEntry(key, first_run=self.next_run)
 
     def seated(self, seats: list[Seat]) -> "Ledger":
         """The same, with each student of this run under their present key."""
@@ -75,15 +77,15 @@ class Ledger:
         return Ledger(entries, adjustments, self.written)
 
 
-def _merged(key: str, entries: list[Entry]) -> Entry:
+def _merged(key: str, entries: list[LedgerEntry]) -> LedgerEntry:
     """Two entries can turn out to be one student's, once a gradebook links their ids."""
-    student = Student("")
+    student = StudentDetails("")
     for entry in entries:
         student = entry.student.completed_by(student)
     grade = entries[-1].grade
     best = highest(grade, *(marks for entry in entries for marks in (entry.grade, entry.best)))
     by_age = sorted(entries, key=lambda entry: entry.last_run)
-    return Entry(
+    return LedgerEntry(
         key,
         grade,
         None if best is grade else best,
@@ -111,7 +113,9 @@ def read_ledger(folder: Path) -> Ledger:
                 raise KitError(
                     f"{path}: this searchlab reads formats 1 to {FORMAT}, not {header.format}."
                 )
-            entries = (msgspec.json.decode(line, type=Entry) for line in lines if line.strip())
+            entries = (
+                msgspec.json.decode(line, type=LedgerEntry) for line in lines if line.strip()
+            )
             by_key = {entry.key: _compact(entry) for entry in entries}
     except OSError as error:
         raise KitError(
@@ -136,13 +140,13 @@ def write_ledger(folder: Path, ledger: Ledger) -> None:
     write_atomically(folder / LEDGER, msgspec.json.Encoder().encode_lines(lines))
 
 
-def _compact(entry: Entry) -> Entry:
+def _compact(entry: LedgerEntry) -> LedgerEntry:
     grade, best, kept = map(compacted, (entry.grade, entry.best, entry.kept))
     history = tuple(replace(one, marks=compacted(one.marks)) for one in entry.history)
     return replace(entry, grade=grade, best=best, kept=kept, history=history)
 
 
-def _with_history(entry: Entry, adjustment: Adjustment | None) -> Entry:
+def _with_history(entry: LedgerEntry, adjustment: Adjustment | None) -> LedgerEntry:
     """Formats 1 and 2 have the last grade, but not its final total or its late penalty."""
     grade, best, kept = map(_with_late_percent, (entry.grade, entry.best, entry.kept))
     entry = replace(entry, grade=grade, best=best, kept=kept)
@@ -166,7 +170,7 @@ def _with_late_percent(marks: Marks | None) -> Marks | None:
     return replace(marks, late_percent=percent)
 
 
-def _with_students(entries: dict[str, Entry], folder: Path) -> dict[str, Entry]:
+def _with_students(entries: dict[str, LedgerEntry], folder: Path) -> dict[str, LedgerEntry]:
     """Formats 1 and 2 hold one id of each student, the key. Their grades.csv has the others."""
     try:
         lines = read_table(folder / "grades.csv", ["name", "submission"], "a batch's grades")
@@ -174,7 +178,7 @@ def _with_students(entries: dict[str, Entry], folder: Path) -> dict[str, Entry]:
         lines = []
     students, late = {}, set()
     for line in lines:
-        student = Student(*map(line.get, ("name", "sid", "email", "canvas_id")))
+        student = StudentDetails(*map(line.get, ("name", "sid", "email", "canvas_id")))
         # A gradebook may have added ids to the one that the key was made of.
         ids = key_of(student), student.email.casefold(), student.sid, student.name
         keys = [key for id in ids for key in (f"{id} {line.get('submission')}", id)]
@@ -190,7 +194,7 @@ def _with_students(entries: dict[str, Entry], folder: Path) -> dict[str, Entry]:
     }
 
 
-def _student_in(key: str) -> Student:
+def _student_in(key: str) -> StudentDetails:
     if key.startswith("canvas:"):
-        return Student(key, canvas_id=key.removeprefix("canvas:").split()[0])
-    return Student(key, email=key.split()[0] if "@" in key else "")
+        return StudentDetails(key, canvas_id=key.removeprefix("canvas:").split()[0])
+    return StudentDetails(key, email=key.split()[0] if "@" in key else "")

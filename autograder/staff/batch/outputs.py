@@ -11,8 +11,8 @@ from autograder.results import Report
 from autograder.staff.batch.doubts import Doubt, Kind
 from autograder.staff.batch.gradescope import LATENESS_UNKNOWN
 from autograder.staff.batch.grading import Tally, Verdict
-from autograder.staff.batch.history import Row
-from autograder.staff.batch.records import Student
+from autograder.staff.batch.history import GradeRow
+from autograder.staff.batch.records import StudentDetails
 from autograder.staff.batch.roster import IDENTITY_COLUMNS, Seat
 from autograder.staff.batch.similarity import Author, Pair, in_groups
 from autograder.staff.batch.spreadsheet import Cell, as_number, table_text
@@ -36,7 +36,7 @@ def file_stems(seats: list[Seat]) -> dict[str, str]:
     return names
 
 
-def feedback_text(row: Row, upload: Upload, verdict: Verdict, show_hidden: bool) -> str:
+def feedback_text(row: GradeRow, upload: Upload, verdict: Verdict, show_hidden: bool) -> str:
     """No line added to the report gives away the score of the hidden tests."""
     lines = [f"Feedback for {row.seat.student.name}"]
     lines += [
@@ -62,7 +62,7 @@ def feedback_text(row: Row, upload: Upload, verdict: Verdict, show_hidden: bool)
     return "\n".join([*lines, "", report.rstrip(), ""])
 
 
-def grades_csv(rows: list[Row], tally: Tally) -> str:
+def grades_csv(rows: list[GradeRow], tally: Tally) -> str:
     ending = ("total", "late_percent", "regraded", "status", "note", "adjustment", "reason")
     extra = ["extra_credit"] if tally.extra_credit else []
     lines = (
@@ -89,7 +89,7 @@ def time_text(time: datetime | None) -> str:
     return time.isoformat(" ", "seconds") if time else ""
 
 
-def changed(rows: list[Row]) -> list[Row]:
+def changed(rows: list[GradeRow]) -> list[GradeRow]:
     """This run's changes first, and those who lose most at the top."""
     return sorted(
         (row for row in rows if row.before and row.why),
@@ -97,7 +97,7 @@ def changed(rows: list[Row]) -> list[Row]:
     )
 
 
-def changes_csv(rows: list[Row]) -> str:
+def changes_csv(rows: list[GradeRow]) -> str:
     lines = (
         (
             *_who(row),
@@ -113,7 +113,7 @@ def changes_csv(rows: list[Row]) -> str:
     return table_text((*_WHO, "before", "regraded", "change", "total", "tests", "why"), lines)
 
 
-def canvas_csv(rows: list[Row], column: str, scale: float) -> str:
+def canvas_csv(rows: list[GradeRow], column: str, scale: float) -> str:
     """Canvas leaves alone whoever has no line, so nobody without a grade gets one."""
     lines = (
         (who.name, who.canvas_id, who.sid, who.login, who.section, round(row.total * scale, 2))
@@ -124,12 +124,12 @@ def canvas_csv(rows: list[Row], column: str, scale: float) -> str:
     return table_text((*IDENTITY_COLUMNS, column), lines)
 
 
-def unmatched_csv(rows: list[Row]) -> str:
+def unmatched_csv(rows: list[GradeRow]) -> str:
     lines = ((*_who(row), row.total, row.seat.unmatched) for row in rows if row.seat.unmatched)
     return table_text((*_WHO, "total", "reason"), lines)
 
 
-def similar_csv(pairs: list[Pair], students_of: dict[str, list[Student]]) -> str:
+def similar_csv(pairs: list[Pair], students_of: dict[str, list[StudentDetails]]) -> str:
     def who(author: Author) -> tuple[str, str]:
         label = author.submission.label
         students = students_of[label] if author.is_in_class else author.submission.students
@@ -152,12 +152,12 @@ def similar_csv(pairs: list[Pair], students_of: dict[str, list[Student]]) -> str
     return table_text((*header, "other_term", "same_failures", "group"), lines)
 
 
-def doubts_about(row: Row) -> list[Doubt]:
+def doubts_about(row: GradeRow) -> list[Doubt]:
     """What a person has to check before the grade is published."""
     return [*row.outcome.doubts, *_doubts_besides_the_code(row)]
 
 
-def _doubts_besides_the_code(row: Row) -> Iterator[Doubt]:
+def _doubts_besides_the_code(row: GradeRow) -> Iterator[Doubt]:
     work, adjustment = row.seat.submission, row.adjustment
     if work.doubt == LATENESS_UNKNOWN:
         if not adjustment or adjustment.late_percent is None:
@@ -188,7 +188,7 @@ def _doubts_besides_the_code(row: Row) -> Iterator[Doubt]:
         yield Doubt(Kind.ADJUSTMENT, text)
 
 
-def remarks_on(row: Row) -> list[str]:
+def remarks_on(row: GradeRow) -> list[str]:
     member = row.seat.member
     remarks = (
         row.seat.submission.note,
@@ -200,6 +200,6 @@ def remarks_on(row: Row) -> list[str]:
     return list(filter(None, remarks))
 
 
-def _who(row: Row) -> tuple[Cell, ...]:
+def _who(row: GradeRow) -> tuple[Cell, ...]:
     student = row.seat.student
     return student.name, student.sid, student.email, student.canvas_id, row.seat.submission.label

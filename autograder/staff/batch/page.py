@@ -18,7 +18,7 @@ from autograder.results import Report
 from autograder.staff.batch import outputs
 from autograder.staff.batch.doubts import Doubt, Kind
 from autograder.staff.batch.grading import Tally, Verdict
-from autograder.staff.batch.history import Row
+from autograder.staff.batch.history import GradeRow
 from autograder.staff.batch.out_folder import PAGES
 from autograder.staff.batch.records import Submission, one_line
 from autograder.staff.batch.roster import Seat
@@ -73,7 +73,7 @@ class Pages:
             "remarks_on": outputs.remarks_on,
         }
 
-    def student(self, row: Row, upload: Upload, verdict: Verdict) -> bytes:
+    def student(self, row: GradeRow, upload: Upload, verdict: Verdict) -> bytes:
         """All that staff need to settle one student's case, the hidden tests included."""
         report = verdict if isinstance(verdict, Report) else None
         results = report.results if report else ()
@@ -105,12 +105,17 @@ class Pages:
         )
 
     def report(
-        self, rows: list[Row], tally: Tally, comparison: Comparison, pairs: list[Pair], **facts: Any
+        self,
+        rows: list[GradeRow],
+        tally: Tally,
+        comparison: Comparison,
+        pairs: list[Pair],
+        **facts: Any,
     ) -> bytes:
         """The class report. `facts` go to the template as they are."""
         regraded = [row for row in rows if row.outcome.marks]
         totals = [row.total for row in rows if row.total is not None]
-        makers: defaultdict[str, list[Row]] = defaultdict(list)
+        makers: defaultdict[str, list[GradeRow]] = defaultdict(list)
         causes: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for row in regraded:
             for mistake, cause, _ in row.outcome.mistakes:
@@ -157,7 +162,7 @@ def _blocks_of(output: str) -> Iterator[tuple[bool, str]]:
             yield is_prose, text
 
 
-def _to_check(rows: list[Row]) -> dict[Kind, dict[Doubt, list[Seat]]]:
+def _to_check(rows: list[GradeRow]) -> dict[Kind, dict[Doubt, list[Seat]]]:
     """By kind. Students with the very same doubt share an entry."""
     groups: dict[Kind, dict[Doubt, list[Seat]]] = {kind: {} for kind in Kind}
     for row in rows:

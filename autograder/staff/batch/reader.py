@@ -11,7 +11,7 @@ from autograder.staff.batch.download_names import CANVAS, is_named_by_a_site
 from autograder.staff.batch.downloads import read_download
 from autograder.staff.batch.gradescope import metadata_in, read_export
 from autograder.staff.batch.ledger import is_results_folder
-from autograder.staff.batch.records import Classwork, Student, Submission, one_line, some_of
+from autograder.staff.batch.records import Classwork, StudentDetails, Submission, one_line, some_of
 from autograder.staff.batch.roster import Gradebook
 from autograder.uploads.archive import (
     MEGABYTE,
@@ -83,7 +83,9 @@ def _read_folder(folder: Path, settings: Settings, gradebook: Gradebook | None) 
                 "late penalty. Give them with --adjust."
             )
         for entry in packed:
-            owner = Student(one_line((entry.is_file() and archive_stem(entry.name)) or entry.name))
+            owner = StudentDetails(
+                one_line((entry.is_file() and archive_stem(entry.name)) or entry.name)
+            )
             work = Submission(one_line(entry.name), (owner,), (entry,), doubt=doubt)
             classwork.submissions.append(work)
 

@@ -51,15 +51,15 @@ def _shared(score: TestScore) -> TestScore:
 
 
 @dataclass(frozen=True, slots=True)
-class Student:
+class StudentDetails:
     name: str
     sid: str = ""
     email: str = ""
     canvas_id: str = ""
 
-    def completed_by(self, older: "Student") -> "Student":
+    def completed_by(self, older: "StudentDetails") -> "StudentDetails":
         """With the ids that only the older record has."""
-        return Student(
+        return StudentDetails(
             self.name or older.name,
             self.sid or older.sid,
             # A Canvas login does not take the place of an email.
@@ -75,7 +75,7 @@ class Student:
 @dataclass(frozen=True, slots=True)
 class Submission:
     label: str  # Its name in the input, such as "submission_1001".
-    students: tuple[Student, ...]  # Several for a group.
+    students: tuple[StudentDetails, ...]  # Several for a group.
     paths: tuple[Path, ...] = ()  # Its folder or archive, or its loose files; none if nothing came.
     names: tuple[str, ...] = ()  # In a download: what the student called each.
     earlier: Marks | None = None  # What the export says that it scored.

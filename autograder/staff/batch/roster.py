@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from autograder.errors import KitError
-from autograder.staff.batch.records import Student, Submission
-from autograder.staff.batch.spreadsheet import Line, as_number, plain_form, read_table
+from autograder.staff.batch.records import StudentDetails, Submission
+from autograder.staff.batch.spreadsheet import TableRow, as_number, plain_form, read_table
 
 Person = TypeVar("Person", bound=Hashable)
 
@@ -29,7 +29,7 @@ _TEST_STUDENT = ("student, test", "test student")
 class Directory(Generic[Person]):
     """Finds people by their ids and names, however a spreadsheet or a file name spells them."""
 
-    def __init__(self, people: Iterable[tuple[Person, Student]]) -> None:
+    def __init__(self, people: Iterable[tuple[Person, StudentDetails]]) -> None:
         self._index: defaultdict[tuple[str, str], set[Person]] = defaultdict(set)
         self._with_sid = set()
         for person, student in people:
@@ -41,13 +41,13 @@ class Directory(Generic[Person]):
             if student.sid:
                 self._with_sid.add(person)
 
-    def by_id(self, student: Student) -> set[Person]:
+    def by_id(self, student: StudentDetails) -> set[Person]:
         if found := self._find("canvas_id", student.canvas_id):
             return found
         email = student.email.casefold()
         return self._find("sid", _bare(student.sid)) or self._find("login", email)
 
-    def sharing_an_id(self, student: Student) -> set[Person]:
+    def sharing_an_id(self, student: StudentDetails) -> set[Person]:
         login = self._find("login", student.email.casefold())
         return (
             login
@@ -55,7 +55,7 @@ class Directory(Generic[Person]):
             | self._find("sid", _bare(student.sid))
         )
 
-    def candidates(self, student: Student) -> set[Person]:
+    def candidates(self, student: StudentDetails) -> set[Person]:
         """Whom the surest clue points to. Only a set of one is a match."""
         found = self.by_id(student)
         if found and student.canvas_id and found.isdisjoint(named := self.called(student.name)):
@@ -87,7 +87,7 @@ class Directory(Generic[Person]):
         return self._index.get((kind, value), set()) if value else set()
 
 
-def ids_of(student: Student) -> dict[str, str]:
+def ids_of(student: StudentDetails) -> dict[str, str]:
     """Those that the student has, by kind, in the form in which they are compared."""
     email = student.email.casefold() if "@" in student.email else ""  # Else it is a login.
     ids = {"canvas_id": student.canvas_id, "sid": _bare(student.sid), "email": email}
@@ -116,7 +116,7 @@ def _letters(name: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class RosterLine:
     """One student's line in the gradebook."""
 
     name: str
@@ -135,8 +135,8 @@ class Member:
         return self.score.upper() not in ("", "EX", "N/A")
 
     @property
-    def student(self) -> Student:
-        return Student(self.name, self.sid, self.login, self.canvas_id)
+    def student(self) -> StudentDetails:
+        return StudentDetails(self.name, self.sid, self.login, self.canvas_id)
 
 
 class Gradebook:
@@ -163,14 +163,14 @@ class Gradebook:
         }
         self.points = self.points_by_column.get(self.column)
         members = (
-            Member(_name_in(line), *map(line.get, (*IDENTITY_COLUMNS[1:], self.column)))
+            RosterLine(_name_in(line), *map(line.get, (*IDENTITY_COLUMNS[1:], self.column)))
             for line in rows
         )
         self.members = list({member.canvas_id: member for member in members}.values())
         self.directory = Directory((member, member.student) for member in self.members)
 
 
-def _name_in(line: Line) -> str:
+def _name_in(line: TableRow) -> str:
     split = filter(None, [line.get("LastName"), line.get("FirstName")])
     return line.get("Student") or ", ".join(split)
 
@@ -184,13 +184,13 @@ class Seat:
     """Someone who gets a row: a submitter, or a student in the gradebook who handed in nothing."""
 
     key: str  # Unique in a run, and the same with or without a gradebook.
-    student: Student
+    student: StudentDetails
     submission: Submission
-    member: Member | None = None  # Their line in the gradebook.
+    member: RosterLine | None = None  # Their line in the gradebook.
     unmatched: str = ""  # Why they have none.
 
     @property
-    def all_ids(self) -> Student:
+    def all_ids(self) -> StudentDetails:
         """The student, with their Canvas login if they have no email."""
         login = self.member.login if self.member else ""
         return replace(self.student, email=self.student.email or login)
@@ -217,7 +217,7 @@ def directory_of(seats: list[Seat]) -> Directory[Seat]:
     return Directory([*((seat, seat.student) for seat in seats), *in_gradebook])
 
 
-def key_of(student: Student) -> str:
+def key_of(student: StudentDetails) -> str:
     if student.canvas_id:
         return f"canvas:{student.canvas_id}"
     return student.email.casefold() or student.sid or student.name
@@ -244,7 +244,7 @@ def _matched(seats: list[Seat], gradebook: Gradebook) -> list[Seat]:
         matched.append(seat)
 
     nothing = Submission("", ())
-    accounted_for = set[Member]().union(*candidates)
+    accounted_for = set[RosterLine]().union(*candidates)
     for member in gradebook.members:
         if member not in accounted_for:
             student = replace(member.student, email="")
@@ -252,7 +252,7 @@ def _matched(seats: list[Seat], gradebook: Gradebook) -> list[Seat]:
     return matched
 
 
-def _completed(student: Student, member: Member) -> Student:
+def _completed(student: StudentDetails, member: RosterLine) -> StudentDetails:
     # Canvas's file names run a name together, as in "exampleada".
     name = member.name if student.canvas_id else student.name
-    return Student(name, student.sid or member.sid, student.email, member.canvas_id)
+    return StudentDetails(name, student.sid or member.sid, student.email, member.canvas_id)

@@ -19,7 +19,7 @@ from autograder.judging.faults import MISSING_FILE, TODO
 from autograder.results import Report
 from autograder.staff.batch.code_hashes import RUN, Sources, hashes_of, joined
 from autograder.staff.batch.grading import Verdict
-from autograder.staff.batch.records import Student, Submission
+from autograder.staff.batch.records import StudentDetails, Submission
 
 # Code is common to the class when more works than the larger of these hold it.
 _COMMON_COUNT, _COMMON_SHARE = 5, 0.05
@@ -95,7 +95,9 @@ class Comparison:
         return comparison
 
     def add_reference(self, name: str, sources: Sources) -> None:
-        self.add(Author(Submission("solution", (Student(name),)), is_reference=True), sources)
+        self.add(
+            Author(Submission("solution", (StudentDetails(name),)), is_reference=True), sources
+        )
 
     def add(self, author: Author, sources: Sources, verdict: Verdict = None) -> None:
         packed = zlib.compress(msgspec.msgpack.encode(sources, order="sorted"))

@@ -27,7 +27,7 @@ _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d\d?)?")
 
 
 @dataclass(frozen=True)
-class Line:
+class TableRow:
     """A row of a table. Its columns are found in any letter case and spacing."""
 
     place: str  # The file and the line, for a message.
@@ -46,7 +46,7 @@ class Line:
         return ""
 
 
-def read_table(path: Path, needed: Sequence[str], kind: str) -> list[Line]:
+def read_table(path: Path, needed: Sequence[str], kind: str) -> list[TableRow]:
     """The rows below the header, which is the first row with all the `needed` columns.
 
     A column may be given as alternatives: "Student or LastName".
@@ -66,7 +66,7 @@ def read_table(path: Path, needed: Sequence[str], kind: str) -> list[Line]:
             (_, header), *rows = _rows(path, lines, top, separator)
             padding = [""] * len(header)
             return [
-                Line(place, header, cells + padding[len(cells) :])
+                TableRow(place, header, cells + padding[len(cells) :])
                 for place, cells in rows
                 if any(cells) and not is_header(cells)  # Pasted tables repeat the header.
             ]

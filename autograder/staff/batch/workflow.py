@@ -14,7 +14,7 @@ from autograder.errors import KitError
 from autograder.staff.batch import outputs
 from autograder.staff.batch.adjustments import Adjustment, read_adjustments
 from autograder.staff.batch.grading import Tally, Verdict, find_work, grade_all
-from autograder.staff.batch.history import History, Row
+from autograder.staff.batch.history import GradeRow, History
 from autograder.staff.batch.ledger import Ledger, is_results_folder, read_ledger, write_ledger
 from autograder.staff.batch.out_folder import OUTPUTS, Drafts, working_in
 from autograder.staff.batch.page import Pages
@@ -32,7 +32,7 @@ def grade_class(assignment: Assignment, options: argparse.Namespace) -> int:
     """Exit status 0 if every submission was graded, whatever the scores; else 1."""
     _check_options(options)
     with working_in(options.out) as scratch:
-        run = _Run(assignment, options, scratch)
+        run = _BatchRun(assignment, options, scratch)
         rows = run.grade()
         run.write(rows)
         run.print_summary(rows)
@@ -55,7 +55,7 @@ def _check_options(options: argparse.Namespace) -> None:
             raise KitError(f"{output}: would be overwritten. Move it, or give another --out.")
 
 
-class _Run:
+class _BatchRun:
     def __init__(self, assignment: Assignment, options: argparse.Namespace, scratch: Path) -> None:
         """Read every input, so that a fault in one is found before any grading."""
         self._assignment, self._options, self._out = assignment, options, options.out
@@ -151,7 +151,7 @@ class _Run:
         if unread:
             self._warnings.append(f"{path}: no code to compare was found for {some_of(unread)}.")
 
-    def grade(self) -> list[Row]:
+    def grade(self) -> list[GradeRow]:
         by_submission = defaultdict(list)
         for seat in self._seats:
             by_submission[seat.submission].append(seat)
@@ -174,7 +174,7 @@ class _Run:
             self._gradings = grade_all(self._assignment, submissions, cache, jobs, deliver)
         return [rows[seat.key] for seat in self._seats]
 
-    def write(self, rows: list[Row]) -> None:
+    def write(self, rows: list[GradeRow]) -> None:
         add, history, tally = self._drafts.add, self._history, self._tally
         self._warnings += self._cautions(rows)
         self._pairs = self._comparison.pairs()
@@ -202,7 +202,7 @@ class _Run:
         entries = history.own.entries | {row.seat.key: row.entry for row in rows}
         write_ledger(self._out, Ledger(entries, self._adjustments, self._drafts.digests))
 
-    def _cautions(self, rows: list[Row]) -> Iterator[str]:
+    def _cautions(self, rows: list[GradeRow]) -> Iterator[str]:
         """Signs that the run did not do what staff meant."""
         gradebook, history, sample = self._gradebook, self._history, self._tally.sample
         ours = self._assignment.total_points
@@ -232,7 +232,7 @@ class _Run:
             )
         yield from sample.host_notes if sample else ()
 
-    def _warnings_about_students(self, rows: list[Row]) -> dict[str, list[Seat]]:
+    def _warnings_about_students(self, rows: list[GradeRow]) -> dict[str, list[Seat]]:
         """Each is a sentence that their names complete."""
         history = self._history
         about = {
@@ -250,7 +250,7 @@ class _Run:
         }
         return {text: seats for text, seats in about.items() if seats}
 
-    def print_summary(self, rows: list[Row]) -> None:
+    def print_summary(self, rows: list[GradeRow]) -> None:
         statuses = Counter(row.outcome.status for row in rows).most_common()
         print("; ".join(f"{name}: {count}" for name, count in statuses).capitalize() + ".")
         print(f"Distinct submissions run through the grader this time: {self._gradings}.")

@@ -9,7 +9,7 @@ import msgspec
 import networkx as nx
 
 from autograder.golden import Case
-from autograder.judging.search.battery import Observation, Trial
+from autograder.judging.search.battery import GraphAttempt, Observation
 from autograder.judging.search.run import ExpectedSearch
 from autograder.probes.battery import observe
 from autograder.problems import Graph
@@ -65,7 +65,7 @@ def _case(graph: Graph, path: str, by_steps: bool, expanded: int = 0) -> Case:
 
 def _exposes(way: Way, by_steps: bool, drawn: tuple[Graph, str]) -> bool:
     seen = msgspec.convert(observe(way.compiled, [drawn[0]])[0], Observation)
-    return Trial(_case(*drawn, by_steps), by_steps, seen).topic is not None
+    return GraphAttempt(_case(*drawn, by_steps), by_steps, seen).topic is not None
 
 
 def _draw(rng: random.Random, number: int, short_cuts: float) -> tuple[Graph, "nx.DiGraph[str]"]:

@@ -74,7 +74,7 @@ def look_alikes(problem: SearchProblem, positions: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(chain(*islice(pairs.values(), _MOST_COMPONENTS))))
 
 
-class Trial(NamedTuple):
+class MethodCalls(NamedTuple):
     """A method, and some states of one problem to call it on, each with its cost."""
 
     method: str
@@ -86,7 +86,7 @@ class Survivor(NamedTuple):
     """A mutant that no visible sample tells from the reference."""
 
     mutant: Mutant
-    exposed_by: Trial | None  # With only the state, or the pair, on which it differs.
+    exposed_by: MethodCalls | None  # With only the state, or the pair, on which it differs.
 
 
 def try_mutants(reference: Student, part: Part, golden: Golden) -> tuple[int, list[Survivor]]:
@@ -127,14 +127,14 @@ def add_exposing_samples(
             golden["states"] += states_case(name, problem, positions, positions)
 
 
-def _trials(problem: SearchProblem, states: list[tuple[str, float]]) -> Iterator[Trial]:
+def _trials(problem: SearchProblem, states: list[tuple[str, float]]) -> Iterator[MethodCalls]:
     """No test asks for the neighbours of a goal, or of a state that has none."""
     moving = [each for each in states if not problem.is_goal(each[0]) and problem.moves(each[0])]
     for method in ON_ONE_STATE:
-        yield Trial(method, problem, moving if method == "get_neighbors" else states)
+        yield MethodCalls(method, problem, moving if method == "get_neighbors" else states)
 
 
-def _visible_trials(golden: Golden) -> Iterator[Trial]:
+def _visible_trials(golden: Golden) -> Iterator[MethodCalls]:
     for group, methods in {
         "states": [],
         "order": ["__lt__"],
@@ -144,11 +144,11 @@ def _visible_trials(golden: Golden) -> Iterator[Trial]:
             problem, expect = search_problem_from_json(case.problem), ExpectedStates.of(case)
             samples = (*expect.samples, *expect.battery)
             states = [(each.start, each.cost) for each in samples if not each.walk]
-            yield from (Trial(method, problem, states) for method in methods)
+            yield from (MethodCalls(method, problem, states) for method in methods)
             yield from () if methods else _trials(problem, states)
 
 
-def _further_trials(rules: type[SearchProblem], golden: Golden) -> Iterator[Trial]:
+def _further_trials(rules: type[SearchProblem], golden: Golden) -> Iterator[MethodCalls]:
     """Many more states of the sample problems, and some of other problems."""
     rng = Random("mutants")
     cases = [*golden.get("states", []), *golden.get("problems", [])]
@@ -168,15 +168,17 @@ def _further_trials(rules: type[SearchProblem], golden: Golden) -> Iterator[Tria
         yield from _trials(problem, [(at, SAMPLE_COST) for at in positions[:affordable]])
         few = [*look_alikes(problem, positions), *positions[:4], positions[0]]
         states: list[tuple[str, float]] = [(position, rng.randrange(4)) for position in few]
-        yield from (Trial(method, problem, states) for method in ("__lt__", "__eq__", "__hash__"))
+        yield from (
+            MethodCalls(method, problem, states) for method in ("__lt__", "__eq__", "__hash__")
+        )
 
 
 def _differences(
-    reference: Student, source: str, mutants: Sequence[Mutant], trials: Sequence[Trial]
-) -> dict[Mutant, Trial | None]:
+    reference: Student, source: str, mutants: Sequence[Mutant], trials: Sequence[MethodCalls]
+) -> dict[Mutant, MethodCalls | None]:
     """The mutants that differ from the reference, each with where. None if it hangs or crashes."""
     asked = [each._asdict() | {"problem": each.problem.to_json()} for each in trials]
-    found: dict[Mutant, Trial | None] = {}
+    found: dict[Mutant, MethodCalls | None] = {}
     waiting = list(mutants)
     while waiting:
         arguments = {"source": source, "mutants": list(map(asdict, waiting)), "trials": asked}

@@ -4,20 +4,20 @@ import pytest
 
 from autograder.errors import KitError
 from autograder.staff.batch.adjustments import Adjustment, read_adjustments
-from autograder.staff.batch.history import History, Outcome
+from autograder.staff.batch.history import History, SubmissionOutcome
 from autograder.staff.batch.ledger import Ledger
-from autograder.staff.batch.records import Marks, Student, Submission
-from autograder.staff.batch.roster import Member, Seat, seat_class
+from autograder.staff.batch.records import Marks, StudentDetails, Submission
+from autograder.staff.batch.roster import RosterLine, Seat, seat_class
 from tests.support.classroom import write_files
 
-ADA = Student("Ada Example", "00123", "ada@example.edu", "42")
+ADA = StudentDetails("Ada Example", "00123", "ada@example.edu", "42")
 STUDENTS = [
     ADA,
-    Student("Zo\u00eb O\u2019Sample", "00124"),
-    Student("Omar Nobody", "00125"),
-    Student("Omar Nobody", "42000"),
-    Student("made-upines", canvas_id="42000"),
-    Student("0000777"),
+    StudentDetails("Zo\u00eb O\u2019Sample", "00124"),
+    StudentDetails("Omar Nobody", "00125"),
+    StudentDetails("Omar Nobody", "42000"),
+    StudentDetails("made-upines", canvas_id="42000"),
+    StudentDetails("0000777"),
 ]
 SEATS = seat_class([Submission(f"work {n}", (one,)) for n, one in enumerate(STUDENTS)], None)
 HEADER = "student,points,late_percent,reason\n"
@@ -106,9 +106,11 @@ def test_a_fault_is_named_with_its_line(tmp_path, table, message):
 
 def settle(marks, ledger, *, in_canvas="", scale=1, status="graded", **adjustment):
     """One run with --keep-higher."""
-    seat = Seat("ada", ADA, Submission("work", (ADA,)), Member("", "42", "", "", "", in_canvas))
+    seat = Seat("ada", ADA, Submission("work", (ADA,)), RosterLine("", "42", "", "", "", in_canvas))
     adjustments = {"ada": Adjustment("ada", ADA, **adjustment)} if adjustment else {}
-    row = History(ledger, None, True, adjustments, scale, 100).settle(seat, Outcome(status, marks))
+    row = History(ledger, None, True, adjustments, scale, 100).settle(
+        seat, SubmissionOutcome(status, marks)
+    )
     ledger.entries["ada"] = row.entry
     return row.total
 

@@ -4,13 +4,13 @@ import pytest
 
 from autograder.staff.batch.adjustments import Adjustment
 from autograder.staff.batch.changes import Grade, explain
-from autograder.staff.batch.history import History, Outcome
+from autograder.staff.batch.history import History, SubmissionOutcome
 from autograder.staff.batch.ledger import Ledger, read_ledger, write_ledger
-from autograder.staff.batch.records import Marks, Student, Submission
+from autograder.staff.batch.records import Marks, StudentDetails, Submission
 from autograder.staff.batch.roster import Seat
 from tests.support.classroom import write_files
 
-ADA = Student("Ada")
+ADA = StudentDetails("Ada")
 
 
 def marks(*scores, late_percent=0, **details):
@@ -69,7 +69,7 @@ def test_an_adjustment_is_explained(old, new, why):
 def run(folder, regrade, keep=False, **change):
     ledger, seat = read_ledger(folder), Seat("ada", ADA, Submission("work", (ADA,)))
     adjustments = {"ada": Adjustment("ada", ADA, **change)} if change else {}
-    outcome = Outcome("graded" if regrade else "not graded", regrade)
+    outcome = SubmissionOutcome("graded" if regrade else "not graded", regrade)
     row = History(ledger, None, keep, adjustments, 1, 12, ("I.3",)).settle(seat, outcome)
     write_ledger(folder, Ledger({"ada": row.entry}))
     return row

@@ -5,24 +5,24 @@ from dataclasses import replace
 import pytest
 
 from autograder.assignment import load_assignment
-from autograder.results import Report, Result
+from autograder.results import GradedResult, Report
 from autograder.staff.batch import grading
 from autograder.staff.batch.doubts import Kind, doubts_in, file_doubt
 from autograder.staff.batch.history import History
 from autograder.staff.batch.ledger import Ledger
 from autograder.staff.batch.outputs import feedback_text
-from autograder.staff.batch.records import Student, Submission
+from autograder.staff.batch.records import StudentDetails, Submission
 from autograder.staff.batch.roster import Seat
 from autograder.uploads.finder import Upload
 from autograder.uploads.misplaced import work_elsewhere
 from tests.support.classroom import ROOT, sources, write_files
 
-WORK = Submission("work", (Student("Ada"),))
+WORK = Submission("work", (StudentDetails("Ada"),))
 UPLOAD = Upload({}, {}, {})
 
 
 def result(number, status, hidden=False, **more):
-    return Result(f"II.{number}", "bfs", "Title", 1, hidden, status, **more)
+    return GradedResult(f"II.{number}", "bfs", "Title", 1, hidden, status, **more)
 
 
 def report(*results, **more):

@@ -6,14 +6,14 @@ import pytest
 
 from autograder.errors import KitError
 from autograder.staff.batch.adjustments import Adjustment
-from autograder.staff.batch.history import History, Outcome
+from autograder.staff.batch.history import History, SubmissionOutcome
 from autograder.staff.batch.ledger import Ledger, read_ledger, write_ledger
-from autograder.staff.batch.records import Marks, Student, Submission
+from autograder.staff.batch.records import Marks, StudentDetails, Submission
 from autograder.staff.batch.roster import Gradebook, seat_class
 from tests.support.classroom import write_files
 
-ADA = Student("Ada Example", "001", "ada@example.edu")
-BO = Student("Bo Sample", "002", "bo@example.edu")
+ADA = StudentDetails("Ada Example", "001", "ada@example.edu")
+BO = StudentDetails("Bo Sample", "002", "bo@example.edu")
 BOOK = 'Student,ID,SIS User ID,SIS Login ID,Search\n"Example, Ada",42,001,ada,{}\n'
 
 
@@ -35,7 +35,9 @@ class Folder:
         saved = [Adjustment(seats[0].key, seats[0].student, points)] if points else own.adjustments
         history = History(own, None, keep, {one.key: one for one in saved or []}, 1, 10)
         self.absent = history.absent(seats)
-        self.rows = [history.settle(seat, Outcome("graded", Marks(regrade))) for seat in seats]
+        self.rows = [
+            history.settle(seat, SubmissionOutcome("graded", Marks(regrade))) for seat in seats
+        ]
         entries = own.entries | {row.seat.key: row.entry for row in self.rows}
         write_ledger(self.path, Ledger(entries, saved))
         return [row.total for row in self.rows]
@@ -48,10 +50,10 @@ def folder(tmp_path):
 
 FORMS = [
     ADA,
-    Student("Ada Example", "1", "lovelace@example.edu"),
-    Student("Ada Example", "", "new@example.edu"),
-    Student("exampleada", canvas_id="42"),
-    Student("ada_example"),
+    StudentDetails("Ada Example", "1", "lovelace@example.edu"),
+    StudentDetails("Ada Example", "", "new@example.edu"),
+    StudentDetails("exampleada", canvas_id="42"),
+    StudentDetails("ada_example"),
 ]
 
 
@@ -66,10 +68,10 @@ def test_what_is_kept_follows_a_student_into_any_form(folder, first, second, in_
 @pytest.mark.parametrize(
     "later",
     [
-        Student("A. Lovelace", "001", "lovelace@example.edu"),
-        Student("A. Lovelace", "007", "ADA@example.edu"),
-        Student("001"),
-        Student("ada"),
+        StudentDetails("A. Lovelace", "001", "lovelace@example.edu"),
+        StudentDetails("A. Lovelace", "007", "ADA@example.edu"),
+        StudentDetails("001"),
+        StudentDetails("ada"),
     ],
     ids=str,
 )
@@ -81,10 +83,10 @@ def test_any_one_id_will_do(folder, later):
 def test_an_id_that_only_an_earlier_gradebook_gave_is_remembered(folder):
     folder.run(ADA, in_canvas="", keep=True, earlier=Marks(8))
     folder.run(ADA)
-    assert folder.run(Student("team_1", canvas_id="42")) == [8]
+    assert folder.run(StudentDetails("team_1", canvas_id="42")) == [8]
 
 
-@pytest.mark.parametrize("other", [BO, Student("Ada Example", "999", "other@example.edu")])
+@pytest.mark.parametrize("other", [BO, StudentDetails("Ada Example", "999", "other@example.edu")])
 def test_another_student_gets_nothing_of_hers(folder, other):
     folder.run(ADA, keep=True, earlier=Marks(8), points=1)
     assert (folder.run(other), folder.absent) == ([5], [ADA])
@@ -95,8 +97,12 @@ def test_another_student_gets_nothing_of_hers(folder, other):
     ("before", "after", "totals"),
     [
         # Their emails were the wrong way round, or they had one SID.
-        (BO, [Student(ADA.name, "001", BO.email), Student(BO.name, "002", ADA.email)], [6, 5]),
-        (Student(BO.name, "001", BO.email), [Student(BO.name, "001", BO.email)], [5]),
+        (
+            BO,
+            [StudentDetails(ADA.name, "001", BO.email), StudentDetails(BO.name, "002", ADA.email)],
+            [6, 5],
+        ),
+        (StudentDetails(BO.name, "001", BO.email), [StudentDetails(BO.name, "001", BO.email)], [5]),
     ],
 )
 def test_a_mistaken_id_does_not_move_an_adjustment(folder, before, after, totals):
@@ -108,8 +114,11 @@ def test_a_mistaken_id_does_not_move_an_adjustment(folder, before, after, totals
 @pytest.mark.parametrize(
     "unknown",
     [
-        [Student("lovelaceaugusta", canvas_id="42")],
-        [Student("exampleada", canvas_id="42"), Student("exampleada", canvas_id="43")],
+        [StudentDetails("lovelaceaugusta", canvas_id="42")],
+        [
+            StudentDetails("exampleada", canvas_id="42"),
+            StudentDetails("exampleada", canvas_id="43"),
+        ],
     ],
 )
 def test_it_stops_where_it_cannot_tell_until_a_gradebook_does(folder, owed, unknown):
@@ -120,7 +129,7 @@ def test_it_stops_where_it_cannot_tell_until_a_gradebook_does(folder, owed, unkn
 
 
 def test_a_run_in_between_does_not_hide_an_earlier_grade_from_keep_higher(folder):
-    renamed = Student("lovelaceaugusta", canvas_id="42")
+    renamed = StudentDetails("lovelaceaugusta", canvas_id="42")
     assert (folder.run(ADA, regrade=8), folder.run(renamed)) == ([8], [5])
     with pytest.raises(KitError, match="cannot tell"):
         folder.run(renamed, keep=True)
@@ -128,7 +137,7 @@ def test_a_run_in_between_does_not_hide_an_earlier_grade_from_keep_higher(folder
 
 
 def test_a_folder_that_was_graded_beside_her_is_not_hers(folder):
-    emailed = Student("emailed")
+    emailed = StudentDetails("emailed")
     folder.run(ADA, emailed, points=1)
     assert (folder.run(emailed), folder.absent) == ([5], [ADA])
 

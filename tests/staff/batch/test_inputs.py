@@ -9,7 +9,7 @@ import pytest
 from autograder.errors import KitError
 from autograder.settings import LatePenalty, Limits, Settings
 from autograder.staff.batch.reader import read_class
-from autograder.staff.batch.records import Marks, Student, Submission
+from autograder.staff.batch.records import Marks, StudentDetails, Submission
 from autograder.staff.batch.roster import Gradebook, seat_class
 from autograder.uploads.finder import find_files
 from tests.support.classroom import (
@@ -72,13 +72,13 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     ("write", "form", "first"),
     [
-        (write_folders, "a folder of submissions", Student("0000001")),
+        (write_folders, "a folder of submissions", StudentDetails("0000001")),
         (
             write_export,
             "a Gradescope export",
-            Student("Ada Example", "0000001", "student1@example.edu"),
+            StudentDetails("Ada Example", "0000001", "student1@example.edu"),
         ),
-        (write_canvas, "a Canvas download", Student("exampleada", canvas_id="50001")),
+        (write_canvas, "a Canvas download", StudentDetails("exampleada", canvas_id="50001")),
     ],
 )
 def test_tells_the_forms_apart(tmp_path, read, write, form, first, wrapper, pack):
@@ -106,12 +106,12 @@ def test_reads_an_export_as_ruby_writes_it(tmp_path, read):
     files = {"submission_metadata.yml": METADATA, "submission_1/a": "", "submission_3/a": ""}
     group, lost, unlisted = read(write_files(tmp_path / "export", files)).submissions
     assert group.students == (
-        Student("Ada Example", "00123", "ada@example.edu"),
-        Student("Zo\u00eb Nobody", "", "zoe@example.edu"),
+        StudentDetails("Ada Example", "00123", "ada@example.edu"),
+        StudentDetails("Zo\u00eb Nobody", "", "zoe@example.edu"),
     )
     assert group.earlier == Marks(7.2, (("3.10", 8), ("Style", 0)), late_percent=10)
     assert (group.late_percent, group.submitted.hour, group.better_attempt) == (10, 17, None)
-    assert (lost.students, lost.earlier) == ((Student("No"),), None)
+    assert (lost.students, lost.earlier) == ((StudentDetails("No"),), None)
     assert lost.fault == "Its folder is not in the export."
     assert unlisted.doubt == "submission_metadata.yml does not say whose this is."
 
@@ -130,7 +130,7 @@ def test_reads_an_export_whose_metadata_is_a_spreadsheet(tmp_path, read):
     )
     files = {"submission_metadata.csv": table, "submission_7/a": ""}
     missing, group = read(write_files(tmp_path / "export", files)).submissions
-    assert (missing.students, missing.paths) == ((Student("Ines Nobody", "003"),), ())
+    assert (missing.students, missing.paths) == ((StudentDetails("Ines Nobody", "003"),), ())
     assert ([student.sid for student in group.students], group.earlier.total) == (
         ["001", "002"],
         8.5,
@@ -220,17 +220,20 @@ def test_another_spreadsheet_is_not_taken_for_a_gradebook(tmp_path):
 @pytest.mark.parametrize(
     ("student", "canvas_id"),
     [
-        (Student("exampleada", canvas_id="2"), "2"),
-        (Student("Ada Example", sid="123"), "1"),
-        (Student("A. Example", email="ADA2@example.edu"), "2"),
-        (Student("Z", email="zoe@example.edu"), "3"),
-        (Student("zoe_nobody"), "3"),
-        (Student("00124"), "2"),
-        (Student("zoe_2030_03_04"), "3"),
-        (Student("Ada Example"), None),  # Either of two.
-        (Student("Zo\u00eb Nobody", sid="999"), None),  # A namesake.
-        (Student("nobodyzoe", canvas_id="77"), None),
-        (Student("nobodyzoe", canvas_id="1"), None),  # The name is one's, and the id another's.
+        (StudentDetails("exampleada", canvas_id="2"), "2"),
+        (StudentDetails("Ada Example", sid="123"), "1"),
+        (StudentDetails("A. Example", email="ADA2@example.edu"), "2"),
+        (StudentDetails("Z", email="zoe@example.edu"), "3"),
+        (StudentDetails("zoe_nobody"), "3"),
+        (StudentDetails("00124"), "2"),
+        (StudentDetails("zoe_2030_03_04"), "3"),
+        (StudentDetails("Ada Example"), None),  # Either of two.
+        (StudentDetails("Zo\u00eb Nobody", sid="999"), None),  # A namesake.
+        (StudentDetails("nobodyzoe", canvas_id="77"), None),
+        (
+            StudentDetails("nobodyzoe", canvas_id="1"),
+            None,
+        ),  # The name is one's, and the id another's.
     ],
 )
 def test_matches_a_student_only_when_sure(tmp_path, student, canvas_id):
@@ -243,7 +246,7 @@ def test_matches_a_student_only_when_sure(tmp_path, student, canvas_id):
 def test_two_submissions_that_match_one_student_are_both_set_aside(tmp_path):
     pupils = make_class(2)
     gradebook = Gradebook(write_gradebook(pupils, tmp_path / "book.csv"), "Search")
-    twice = [Submission(label, (Student("Ada", pupils[0].sid),), ()) for label in "ab"]
+    twice = [Submission(label, (StudentDetails("Ada", pupils[0].sid),), ()) for label in "ab"]
     first, second, absent = seat_class(twice, gradebook)
     assert first.key != second.key
     assert first.unmatched == second.unmatched == "One of 2 submissions that match Example, Ada."

@@ -8,7 +8,7 @@ import pytest
 
 from autograder.assignment import load_assignment
 from autograder.judging.faults import TODO
-from autograder.results import Report, Result
+from autograder.results import GradedResult, Report
 from autograder.staff.batch.records import Submission
 from autograder.staff.batch.side_by_side import code_records
 from autograder.staff.batch.similarity import Author, Comparison, in_groups
@@ -188,10 +188,12 @@ def test_every_copy_of_a_reference_is_paired_with_it(tmp_path):
 
 def failing(*causes):
     results = (
-        Result(f"I.{cause}", "part", "A test", 1, False, "failed", f"Wrong {cause}.\nEvidence.")
+        GradedResult(
+            f"I.{cause}", "part", "A test", 1, False, "failed", f"Wrong {cause}.\nEvidence."
+        )
         for cause in causes
     )
-    unwritten = Result("II.1", "part", "A test", 1, False, "failed", "Not yet.", TODO.id)
+    unwritten = GradedResult("II.1", "part", "A test", 1, False, "failed", "Not yet.", TODO.id)
     return Report("Search", "1", {}, (*results, unwritten))
 
 

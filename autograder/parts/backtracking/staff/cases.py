@@ -9,11 +9,11 @@ from autograder.api import Builder, Case, Golden, KitError
 from autograder.parts.backtracking import checks
 from autograder.parts.backtracking.checks import ExpectedSolutions
 from autograder.parts.backtracking.command import read_sudokus
-from autograder.parts.backtracking.problems import Puzzle, Queens, SubsetSum, Sudoku, Words
+from autograder.parts.backtracking.problems import ChoicePuzzle, Queens, SubsetSum, Sudoku, Words
 from autograder.parts.backtracking.staff import models, samples
 from autograder.parts.backtracking.staff.samples import cases_of
 
-Named = Iterable[tuple[str, Puzzle]]
+Named = Iterable[tuple[str, ChoicePuzzle]]
 _MOST_SOLUTIONS = 100
 _BATTERY = {"plain": 80, "dead end": 20, "edge case": 50}
 _MOST_BOARDS = 500  # A Sudoku with more places to guess at is judged by its solutions alone.
@@ -79,7 +79,7 @@ def _cases(builder: Builder, puzzles: Named) -> list[Case]:
     return [_case(builder, name, puzzle) for name, puzzle in puzzles]
 
 
-def _case(builder: Builder, name: str, puzzle: Puzzle) -> Case:
+def _case(builder: Builder, name: str, puzzle: ChoicePuzzle) -> Case:
     solutions = _solutions(puzzle)
     if len(solutions) > _MOST_SOLUTIONS:
         raise KitError(f"{name}: has over {_MOST_SOLUTIONS} solutions. Give it more digits.")
@@ -93,7 +93,7 @@ def _case(builder: Builder, name: str, puzzle: Puzzle) -> Case:
     return ExpectedSolutions(solutions, run.work, may).case(name, puzzle.to_json())
 
 
-def _solutions(puzzle: Puzzle) -> list[str]:
+def _solutions(puzzle: ChoicePuzzle) -> list[str]:
     """By brute force, or for Sudoku by a solver that shares nothing with the reference."""
     every: Iterable[Iterable[object]]
     match puzzle:
@@ -165,6 +165,6 @@ def _battery(builder: Builder) -> Golden:
             found.append(builder.draw(make, partial(suits, kind)))
     rows = [(words, models.words_tried(words), models.word_solutions(words)) for words in found]
     rows.sort(key=lambda row: row[1])
-    expect = checks.ExpectedBattery([row[1:] for row in rows])
+    expect = checks.ExpectedWords([row[1:] for row in rows])
     problem = {"words": [astuple(row[0]) for row in rows]}
     return {"words_battery": [expect.case("battery", problem)]} | samples.batteries(builder)

@@ -5,7 +5,7 @@ from itertools import compress, groupby, product
 from typing import Any, NamedTuple
 
 from autograder.api import Builder, Case, Golden
-from autograder.parts.backtracking.problems import Puzzle, Queens, SubsetSum, Sudoku
+from autograder.parts.backtracking.problems import ChoicePuzzle, Queens, SubsetSum, Sudoku
 from autograder.parts.backtracking.samples import (
     CHOICES,
     ExpectedOnMany,
@@ -14,15 +14,15 @@ from autograder.parts.backtracking.samples import (
 from autograder.parts.backtracking.staff import models
 
 
-class Sample(NamedTuple):
+class PuzzleSample(NamedTuple):
     """An argument for one of a puzzle's functions, and the right answer."""
 
-    puzzle: Puzzle
+    puzzle: ChoicePuzzle
     argument: Sequence[Any]
     expect: ExpectedOnSample
 
 
-def cases_of(samples: Iterable[Sample]) -> list[Case]:
+def cases_of(samples: Iterable[PuzzleSample]) -> list[Case]:
     return [
         expect.case(str(list(argument)), {"puzzle": puzzle.to_json(), "argument": list(argument)})
         for puzzle, argument, expect in samples
@@ -38,7 +38,7 @@ def batteries(builder: Builder) -> Golden:
     # Some numbers are taken, which gives targets that can be met, 0 and the total among them.
     puzzles = [SubsetSum(row, sum(rng.sample(row, rng.randint(0, len(row))))) for row in sums]
     grids = [models.random_sudoku(rng, empty) for empty in (30, 50, 65)]
-    groups: dict[str, Iterable[list[Sample]]] = {
+    groups: dict[str, Iterable[list[PuzzleSample]]] = {
         "Queens.is_viable": queens,
         "SubsetSum.is_viable": map(sum_samples, puzzles),
         "candidates": map(cell_samples, grids),
@@ -50,7 +50,7 @@ def batteries(builder: Builder) -> Golden:
     }
 
 
-def _battery(samples: Sequence[Sample]) -> list[Case]:
+def _battery(samples: Sequence[PuzzleSample]) -> list[Case]:
     cases = list[Case]()
     for puzzle, same in groupby(samples, key=lambda sample: sample.puzzle):
         _, arguments, expects = zip(*same, strict=True)
@@ -60,7 +60,7 @@ def _battery(samples: Sequence[Sample]) -> list[Case]:
     return cases
 
 
-def queens_samples(size: int, solutions: Iterable[Sequence[int]]) -> list[Sample]:
+def queens_samples(size: int, solutions: Iterable[Sequence[int]]) -> list[PuzzleSample]:
     """Each beginning of these solutions, and each queen under attack that could come next."""
     samples = {}
     for solution, row, col in product(solutions, range(size), range(size)):
@@ -70,7 +70,7 @@ def queens_samples(size: int, solutions: Iterable[Sequence[int]]) -> list[Sample
     return [samples[key] for key in sorted(samples)]
 
 
-def _queens_sample(size: int, partial: Sequence[int]) -> Sample:
+def _queens_sample(size: int, partial: Sequence[int]) -> PuzzleSample:
     newest = len(partial) - 1
     attackers = [
         row
@@ -80,10 +80,10 @@ def _queens_sample(size: int, partial: Sequence[int]) -> Sample:
     why = "No queen attacks another, and a solution begins this way."
     if attackers:
         why = f"The queen of row {min(attackers)} attacks the newest, in row {newest}."
-    return Sample(Queens(size), partial, ExpectedOnSample(not attackers, why))
+    return PuzzleSample(Queens(size), partial, ExpectedOnSample(not attackers, why))
 
 
-def sum_samples(puzzle: SubsetSum) -> list[Sample]:
+def sum_samples(puzzle: SubsetSum) -> list[PuzzleSample]:
     """Each beginning of a solution, and each choice after one that the two bounds rule out."""
     beginnings = {
         tuple(map(bool, solution[:length]))
@@ -98,23 +98,23 @@ def sum_samples(puzzle: SubsetSum) -> list[Sample]:
         if done > len(numbers) or (low <= target <= high and partial not in beginnings):
             continue
         why = f"The sum is {low}, and would be {high} with all the rest taken."
-        samples.append(Sample(puzzle, partial, ExpectedOnSample(low <= target <= high, why)))
+        samples.append(PuzzleSample(puzzle, partial, ExpectedOnSample(low <= target <= high, why)))
     return samples
 
 
-def cell_samples(puzzle: Sudoku) -> list[Sample]:
+def cell_samples(puzzle: Sudoku) -> list[PuzzleSample]:
     """An empty cell in two, so that every box has some."""
     options = list(models.options_of(puzzle.squares).items())
     return [
-        Sample(puzzle, divmod(square, 9), ExpectedOnSample(list(digits)))
+        PuzzleSample(puzzle, divmod(square, 9), ExpectedOnSample(list(digits)))
         for square, digits in options[::2]
     ]
 
 
-def board_samples(builder: Builder) -> list[Sample]:
+def board_samples(builder: Builder) -> list[PuzzleSample]:
     """Boards whose tightest cell has one candidate, two, and none while no cell has one."""
 
-    def met(fewest: int) -> Iterator[Sample]:
+    def met(fewest: int) -> Iterator[PuzzleSample]:
         puzzle = models.random_sudoku(builder.random, 52)
         options, chosen = models.options_of(puzzle.squares), list[tuple[int, ...]]()
         while options and len(chosen) < 12:
@@ -129,12 +129,12 @@ def board_samples(builder: Builder) -> list[Sample]:
             chosen = [*chosen, (*divmod(square, 9), int(digit))]
             options = models.placed(options, square, digit)
 
-    def first(fewest: int) -> Sample:
+    def first(fewest: int) -> PuzzleSample:
         return builder.draw(lambda: list(met(fewest)), bool)[0]
 
     return [first(fewest) for fewest in (1, 2, 0)]
 
 
-def _board_sample(puzzle: Sudoku, chosen: Sequence[Any], options: models.Options) -> Sample:
+def _board_sample(puzzle: Sudoku, chosen: Sequence[Any], options: models.Options) -> PuzzleSample:
     expect = ExpectedOnSample(digits={str(square): text for square, text in options.items()})
-    return Sample(puzzle, chosen, expect)
+    return PuzzleSample(puzzle, chosen, expect)

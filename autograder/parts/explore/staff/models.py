@@ -7,7 +7,7 @@ from typing import Any
 
 import networkx as nx
 
-from autograder.parts.explore.problems import Drawn, Graph, Node, Numbers, Tiles, WideTree
+from autograder.parts.explore.problems import Drawn, Node, NodeGraph, Numbers, Tiles, WideTree
 
 Board = tuple[int, ...]
 
@@ -16,7 +16,7 @@ class TooHard(Exception):
     """IDA* may need more expansions than were allowed."""
 
 
-def expected(function: str, graph: Graph) -> dict[str, Any]:
+def expected(function: str, graph: NodeGraph) -> dict[str, Any]:
     """What is right, with "may": the most expansions that any order or tie-break leads to."""
     if isinstance(graph, WideTree):
         path = ["S" + "a" * depth for depth in range(graph.depth + 1)]
@@ -46,7 +46,7 @@ def expected(function: str, graph: Graph) -> dict[str, Any]:
     return {"path": [] if goal is None else nx.dijkstra_path(whole, graph.start, goal), "may": may}
 
 
-def network(graph: Graph) -> "nx.DiGraph[Node]":
+def network(graph: NodeGraph) -> "nx.DiGraph[Node]":
     whole: nx.DiGraph[Node] = nx.DiGraph()
     nodes = list(graph.leaving) if isinstance(graph, Drawn) else [graph.start]
     whole.add_nodes_from(nodes)
@@ -79,7 +79,7 @@ def two_way_work(whole: "nx.DiGraph[Node]", start: Node, goal: Node) -> int:
     return max(smaller_first, layer_by_layer, node_by_node)
 
 
-def deepening(graph: Graph, most: float = math.inf) -> dict[str, Any]:
+def deepening(graph: NodeGraph, most: float = math.inf) -> dict[str, Any]:
     """List every path within each whole bound, until one of them reaches a goal."""
 
     def onward(node: Node) -> list[Node]:

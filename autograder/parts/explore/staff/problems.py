@@ -15,7 +15,7 @@ import networkx as nx
 
 from autograder.api import Builder
 from autograder.parts.explore.checks import ROUNDS_CASE
-from autograder.parts.explore.problems import Ladder, Node, Record, Tiles, graph_from
+from autograder.parts.explore.problems import Node, Record, Tiles, WordGraph, graph_from
 from autograder.parts.explore.roads import straight_line, trip
 from autograder.parts.explore.staff import models
 
@@ -242,7 +242,7 @@ def pieces(builder: Builder, odd: bool) -> Trap:
 def ladder(builder: Builder) -> Trap:
     """A ladder on which a search from one end does over twice what one from both ends may."""
     words = builder.assignment.provided("utils").english_words()
-    whole = models.network(Ladder(_LADDER_FROM, _LADDER_FROM, words))
+    whole = models.network(WordGraph(_LADDER_FROM, _LADDER_FROM, words))
     choices = sorted(whole)
 
     def suits(ends: list[str]) -> bool:
