@@ -108,11 +108,11 @@ def _parse_options(root: Path, arguments: Sequence[str]) -> Namespace:
         conflict_handler="resolve",  # A unit may give one of these flags a meaning of its own.
     )
     _add_problem_flags(parser, (*PROBLEM_TYPES, *units))
-    _add_search_flags(parser)
+    # The kit's own searches must know whether the student chose one, so they get no default.
+    _add_search_flags(parser, "best_first" if unit and not is_graph else None)
     _add_window_flags(parser)
     _add_check_flags(parser)
     if unit is not None:
-        parser.set_defaults(algorithm=None if is_graph else "best_first")
         unit.add_arguments(parser)
     options, extra = parser.parse_known_args(arguments, Namespace(root=root, unit=unit))
     if extra:
@@ -153,9 +153,14 @@ def _add_problem_flags(parser: ArgumentParser, problem_types: Sequence[str]) -> 
     add("--number", type=positive, metavar="N", help="only the Nth ladder or puzzle of the file")
 
 
-def _add_search_flags(parser: ArgumentParser) -> None:
+def _add_search_flags(parser: ArgumentParser, algorithm: str | None) -> None:
     add = parser.add_argument_group("how to solve it").add_argument
-    add("--algorithm", choices=("best_first", "bfs"), help="default: A*. --graph may take others")
+    add(
+        "--algorithm",
+        choices=("best_first", "bfs"),
+        default=algorithm,
+        help="default: A*. --graph may take others",
+    )
     add("--use_heuristic", action="store_true", default=True, help="the default")
     add("--no_heuristic", action="store_false", dest="use_heuristic", help="make h always 0")
     add("--code", type=Path, metavar="DIR", help="the folder that holds search.py and state.py")

@@ -39,7 +39,7 @@ def impatient(tmp_path_factory):
         ("while True: starting_state.get_neighbors()", "was stopped after"),
         ("return breadth_first_search(starting_state)", "RecursionError"),
         ("return bytearray(2**30)", "memory"),
-        ("import os; os.closerange(0, 1024); return []", "cut it off"),
+        ("import os; os.closerange(0, 1024); return []", "closed its connection"),
         ("import faulthandler; faulthandler._sigsegv()", "crashed"),
         ("return [starting_state] * 10**6", "more than 20,000"),
         ("return 'S A G'", "type str"),
@@ -89,7 +89,7 @@ def test_tests_that_the_deadline_cuts_off_are_listed(tmp_path):
     folder = copy_course(tmp_path / "course", limits__run_seconds=16)
     crawl = body(BFS, "import time\nwhile True: starting_state.get_neighbors(); time.sleep(0.2)")
     graded = Graded(submission(tmp_path / "work", crawl), *TWO_PARTS, cwd=folder)
-    assert "time for grading was up" in graded.tests["II.1"]["output"]
+    assert "time for grading ended" in graded.tests["II.1"]["output"]
     assert graded.tests["II.2"]["extra_data"]["outcome"] == "not_run"
     assert "Not run, as grading ended first: II.2" in graded.results["output"]
     assert graded.parts_failed == {"bfs"}

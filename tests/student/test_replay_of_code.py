@@ -143,7 +143,7 @@ def test_backtracking_opens_where_it_went_past_a_dead_end(replay, tmp_path):
     test = "if problem.is_viable(partial):"
     code = unit(tmp_path, "backtracking.py", test, test.replace(":", " or True:"))
     with replay("--check", "VIII.4", "--parts", "backtracking", code=code) as page:
-        assert "though is_viable ruled out" in verdict(page)[1]
+        assert "though is_viable rejected" in verdict(page)[1]
         assert page.locator(".node.dead").count() and variables(page)["partial"]
 
 
