@@ -225,11 +225,9 @@ ENTRIES = [
         "II III",
         append("search.py", "import cv2\ndef show(picture): cv2.imshow('path', picture)"),
     ),
+    wrong("a leftover exit()", "exits", (3, 15), SHAPE, in_astar(search_mistakes.RETURN, "exit()")),
     wrong(
-        "an exit() or a quit()", "exits", (3, 15), SHAPE, in_astar(search_mistakes.RETURN, "exit()")
-    ),
-    wrong(
-        "an input() or a debugger call",
+        "a leftover input()",
         "reads_input",
         (3, 15),
         SHAPE,
