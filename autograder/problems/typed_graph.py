@@ -185,7 +185,12 @@ class _Reader:
     def _arrow(self, origin: str) -> re.Match[str] | None:
         # In "1 -- 2 -- 3", the 2 is a node. In "A -- 2 -- B", it is a cost.
         spaced = () if origin.isdecimal() else (_SPACED_ARROW,)
-        return next(filter(None, map(self._take, (*_ARROWS, *spaced, _BARE_ARROW))), None)
+        if with_cost := next(filter(None, map(self._take, (*_ARROWS, *spaced))), None):
+            return with_cost
+        # Or "S -x-> G" and "S -1,5-> G" would be read as steps to nodes called x and 1.
+        if broken := self._sees(r" +(?=<?-+[\w.])"):
+            raise self._error("an arrow is written like ->, -2-> or -0.5->.", broken.end())
+        return self._take(_BARE_ARROW)
 
     def _cost_after(self) -> re.Match[str] | None:
         """As in "S -> A: 2" or "S -> A 2"."""

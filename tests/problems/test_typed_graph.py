@@ -102,6 +102,9 @@ def test_how_the_start_and_the_goals_are_chosen(text, start, goals):
     ("text", "words", "rest"),
     [
         ("S -1-> A -1->", "expected the name of a node after the arrow", ""),
+        ("S -1,5-> G", "an arrow is written like", "-1,5-> G"),
+        ("S -inf-> G", "an arrow is written like", "-inf-> G"),
+        ("S -> A -1 G", "an arrow is written like", "-1 G"),
         ("S A G", "expected an arrow after S", "A G"),
         ("S -> A, B", "expected an arrow after B", ""),
         ("S -> New York", "expected an arrow after York", ""),
