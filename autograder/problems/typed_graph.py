@@ -195,7 +195,7 @@ class _Reader:
     def _cost_after(self) -> re.Match[str] | None:
         """As in "S -> A: 2" or "S -> A 2"."""
         number = rf"(?P<cost>-?{_NUMBER})(?![./]?\d)"
-        return self._take(rf"(?: *[:=] *| +(?:cost *[:=]? *)?){number}{_NO_ARROW}")
+        return self._take(rf"(?: *[:=] *| +(?!-)(?:cost *[:=]? *)?){number}{_NO_ARROW}")
 
     def _add_edges(self, origin: str, target: str, arrow: re.Match[str], cost: float) -> None:
         parts, place = arrow.groupdict(), arrow.end() - len(arrow[0].lstrip())
