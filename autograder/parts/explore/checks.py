@@ -35,8 +35,8 @@ from autograder.parts.explore.problems import (
     Cave,
     Corridor,
     Drawn,
-    Graph,
     Node,
+    NodeGraph,
     Tiles,
     draw_boards,
     graph_from,
@@ -154,7 +154,7 @@ class ExploreRun(GradedRun[ExpectedOnGraph, Returned]):
         return {"kind": "Tiles"} | problem  # The cases of TILE_FUNCTIONS hold only their boards.
 
     @cached_property
-    def graph(self) -> Graph:
+    def graph(self) -> NodeGraph:
         return graph_from(self.problem, self.student.assignment.provided("utils"))
 
     @cached_property
@@ -346,7 +346,7 @@ def _expect_layers(run: ExploreRun) -> None:
         depth = next(depth for depth, (yours, theirs) in pairs if yours != theirs)
         raise run.wrong(
             ("layers", list(map(len, found))),
-            f"first goes wrong at layer {depth}.",
+            f"makes its first mistake at layer {depth}.",
             f"Yours: {show_list([f'{{{_listed(layer)}}}' for layer in found])}",
             f"Right: {show_list([f'{{{_listed(layer)}}}' for layer in right])}",
         )
