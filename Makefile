@@ -4,7 +4,7 @@
 PYTHON ?= python3
 SUBMISSION ?= solution
 # These reach the commands through the environment, so that a path may hold spaces and quotes.
-export SUBMISSION SUBMISSIONS OUT DIR SEED PARTS
+export SUBMISSION SUBMISSIONS OUT DIR SEED PARTS COPIES
 
 # Without bytecode, each of the many short processes would compile the kit anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -23,7 +23,7 @@ COURSE = $$(test -d private-course && echo --course private-course)
 COURSE_IF_MADE := $(if $(wildcard private-course),course)
 GRADING_NEEDS := autograder/staff/packaging/files/grading.txt
 
-.PHONY: help install course grade batch golden template audit handout gradescope init new-term \
+.PHONY: help install course grade batch golden template audit handout gradescope quiz init new-term \
 	check test test-quick test-windows lint fingerprints bench mutation seeds
 
 help:
@@ -57,6 +57,10 @@ gradescope: course ## [OUT=zip] - build what Gradescope takes, and its handout.z
 	@$(SEARCHLAB) gradescope --out "$${OUT:-dist/gradescope.zip}" $(COURSE) $(OPTIONS)
 	@$(SEARCHLAB) handout --out "$$(dirname "$${OUT:-dist/gradescope.zip}")/handout.zip" \
 		$(COURSE) $(OPTIONS)
+
+quiz: course ## COPIES=N [OUT=dir] - write a quiz on paper, and its key
+	@$(SEARCHLAB) quiz --copies "$${COPIES:?say how many: make quiz COPIES=30}" \
+		--out "$${OUT:-dist/quiz}" $(COURSE) $(OPTIONS)
 
 init: .venv/.staff ## DIR=path - make a course's own copy
 	@$(SEARCHLAB) init "$${DIR:?name a folder: make init DIR=path}"

@@ -110,6 +110,12 @@ if TYPE_CHECKING:
     from autograder.student.replay.page import Blame, Picture, Replay
     from autograder.student.replay.tree import picture_of_tree
 
+    # The practice page
+    from autograder.student.practice.exercise import EXERCISES_PER_TOPIC, Exercise, Topic, Turn
+
+    # Only in staff/: the quiz
+    from autograder.staff.quiz.question import QuizAnswer, QuizQuestion
+
     # Only in staff/: cases
     from autograder.assignment import load_assignment, packaged_root
     from autograder.staff.cases import graphs

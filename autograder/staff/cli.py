@@ -131,6 +131,12 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--out", type=Path, required=True, metavar="ZIP", help="where it goes")
     handout.add_argument("--update", action="store_true", help="leave out what students edit")
 
+    command = add(
+        "quiz", _quiz, "write a quiz on paper, with other graphs in each copy, and its key"
+    )
+    command.add_argument("--copies", type=_count, required=True, metavar="N", help="how many")
+    command.add_argument("--out", type=Path, required=True, metavar="DIR", help="where it goes")
+
     command = add("section", _section, "copy a part's section of the handout, to edit it")
     command.add_argument("part", metavar="ID", help="such as bfs")
 
@@ -359,6 +365,13 @@ def _gradescope(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.staff.packaging.gradescope import build_gradescope
 
     build_gradescope(assignment, options.out)
+    return 0
+
+
+def _quiz(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.staff.quiz.writing import write_quiz
+
+    write_quiz(assignment, options.copies, options.out)
     return 0
 
 

@@ -3,7 +3,7 @@
 import glob
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
 from itertools import count
@@ -157,3 +157,18 @@ def refresh(
     elif check:
         print(f"Run `searchlab {command}`.")
     return 1 if check and stale else 0
+
+
+def keep_out_of_git(out: Path, ours: Sequence[str], why: str) -> None:
+    """Ignore the whole folder, unless it has other uses: `--out .` must not hide a whole course.
+
+    `ours` are the patterns of what a command writes there.
+    """
+    path = out / ".gitignore"
+    rules = read_file(path).splitlines() if path.exists() else []
+    if b"*" in rules:
+        return
+    is_all_ours = all(any(map(entry.match, ours)) for entry in out.glob("*"))
+    needed = [b"*"] if is_all_ours else [f"/{name}".encode() for name in ours]
+    if missing := [rule for rule in needed if rule not in rules]:
+        write_atomically(path, b"\n".join([*rules, f"# {why}".encode(), *missing, b""]))

@@ -54,6 +54,10 @@ def main(root: Path, arguments: Sequence[str]) -> int:
 
 
 def _dispatch(options: Namespace) -> int:
+    if options.practice is not None:
+        from autograder.student.practice.page import practise
+
+        return practise(options.root, options.practice)
     workspace = options.workspace = Workspace.find(options.root, options.code)
     if options.check is not None or options.debug:
         return _check(workspace, options)
@@ -168,3 +172,4 @@ def _add_check_flags(parser: ArgumentParser) -> None:
     add("--check", nargs="?", const="", metavar="PART or TEST", help="run the public tests")
     add("--debug", action="store_true", help="run one test's problem here, so breakpoint() works")
     add("--parts", metavar="ID,...", help="check these parts (or 'all'), switched on or not")
+    add("--practice", nargs="?", const="", metavar="FILE.html", help="open a page of questions")

@@ -61,6 +61,11 @@ class TraceJudge:
         self.expanded: dict[str, float] = {}  # The cost at which each was first expanded.
         self._rows: list[tuple[str, str, str]] | None = None
 
+    @property
+    def waiting(self) -> dict[str, float]:
+        """After `judge`: each waiting state's cost. One that was reached more cheaply is newer."""
+        return {name: self._costs[name] for name in self._waiting}
+
     def judge(
         self, steps: Sequence[Step], returned: Sequence[str] | None = None
     ) -> WrongStep | None:

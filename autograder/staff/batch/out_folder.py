@@ -13,6 +13,7 @@ from autograder.errors import KitError
 from autograder.files import DRAFT_SUFFIX, write_atomically
 from autograder.staff.batch.ledger import LEDGER, Ledger, is_results_folder, write_ledger
 from autograder.staff.batch.records import some_of
+from autograder.staff.folders import keep_out_of_git
 
 _SHEETS = ("grades.csv", "changes.csv", "similar.csv", "files.csv", "canvas.csv", "unmatched.csv")
 PAGES = "report-pages"
@@ -28,7 +29,7 @@ def working_in(out: Path) -> Iterator[Path]:
         try:
             out.mkdir(parents=True, exist_ok=True)
             cleanup.enter_context(filelock.FileLock(out / ".lock", timeout=0))
-            _keep_out_of_git(out)
+            keep_out_of_git(out, _OURS, "searchlab batch: students' grades and code are private.")
             shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir(mode=0o700)
         except filelock.Timeout as error:
@@ -42,19 +43,6 @@ def working_in(out: Path) -> Iterator[Path]:
         if not is_results_folder(out):
             write_ledger(out, Ledger())  # Marks the folder as ours, even if this run is cut short.
         yield scratch
-
-
-def _keep_out_of_git(out: Path) -> None:
-    """Ignore the whole folder, unless it has other uses: `--out .` must not hide a whole course."""
-    path = out / ".gitignore"
-    rules = path.read_bytes().splitlines() if path.exists() else []
-    if b"*" in rules:
-        return
-    is_all_ours = all(any(map(entry.match, _OURS)) for entry in out.iterdir())
-    needed = [b"*"] if is_all_ours else [f"/{name}".encode() for name in _OURS]
-    if missing := [rule for rule in needed if rule not in rules]:
-        comment = b"# searchlab batch: students' grades and code are private."
-        write_atomically(path, b"\n".join([*rules, comment, *missing, b""]))
 
 
 class Drafts:

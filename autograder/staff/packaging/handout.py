@@ -21,6 +21,7 @@ from autograder.staff.packaging.rehearsal import rehearse_handout
 from autograder.staff.packaging.requirements import FILES, handout_requirements
 from autograder.staff.template import template_files
 from autograder.student import puzzle_distances
+from autograder.student.practice.syllabus import SYLLABUS_FILE, Syllabus
 
 
 def build_handout(assignment: Assignment, out: Path, *, update: bool) -> None:
@@ -75,6 +76,7 @@ def handout_files(assignment: Assignment, *, revealed: bool = False) -> dict[str
         **read_files(root, ["main.py", puzzle_distances.FILE]),
         ".pytest.ini": read_file(FILES / "pytest.ini"),
         "requirements.txt": as_lines(handout_requirements(assignment.settings)),
+        SYLLABUS_FILE: Syllabus.of(assignment).to_json(),
         REVEALED_FILE: as_lines(["yes" if revealed else "no"]),
     }
     for name in PROVIDED_FILES:
