@@ -79,7 +79,7 @@ def tree_svg(tree: Position) -> str:
     def column_of(position: Position) -> float:
         if position.children:
             return (column_of(position.children[0]) + column_of(position.children[-1])) / 2
-        return _LABELS_WIDTH / 2 + _MARGIN + _LEAF_GAP * leaves.index(position)
+        return _LABELS_WIDTH + _MARGIN + _LEAF_GAP * leaves.index(position)
 
     place(tree)
     depth = max(leaf.level for leaf in leaves)

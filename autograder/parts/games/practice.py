@@ -10,7 +10,7 @@ from autograder.api import EXERCISES_PER_TOPIC, Exercise, Topic, Turn
 from autograder.parts.games.drawn_trees import Position, Shape, random_tree, tree_svg
 
 RULES = [
-    "MAX (▲) moves first, and MIN (▼) second. Moves are tried from left to right.",
+    "MAX (△) moves first, and MIN (▽) second. Moves are tried from left to right.",
     "Alpha is the most that MAX is sure of at any state on the way to a leaf, and beta is the "
     "least that MIN is sure of. A leaf is cut if alpha is at least beta.",
 ]

@@ -10,8 +10,8 @@ _BAD_ARROWS = 2
 _ESTIMATES_PER_GRAPH = 20
 _TASK = (
     "An h is admissible if it is never more than the cheapest cost from its state to G. It is "
-    "consistent if it never drops along an arrow by more than that arrow's cost. Is this h? If "
-    "not, name every place where it fails."
+    "consistent if it never drops along an arrow by more than that arrow's cost. Judge this "
+    "h, and name every state and every arrow where it fails."
 )
 _BLANKS = "Admissible?  yes / no.  States:", "Consistent?  yes / no.  Arrows:"
 
@@ -41,10 +41,10 @@ def _answer(graph: DrawnGraph, true_cost: dict[str, float], too_high: int) -> Qu
     if (len(states), len(arrows)) != (too_high, _BAD_ARROWS):
         return None
     wrong = {
-        "Takes an h that equals the cheapest cost for too high.": _in_words(
+        "Thinks that h may not equal the cheapest cost.": _in_words(
             [name for name in names if h[name] >= true_cost[name]], arrows
         ),
-        "Takes a drop that equals the arrow's cost for too large.": _in_words(
+        "Thinks that a drop may not equal the arrow's cost.": _in_words(
             states, [arrow for arrow in costs if drops[arrow] >= costs[arrow]]
         ),
         "Checks how much h rises along an arrow, not how much it drops.": _in_words(

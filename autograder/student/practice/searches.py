@@ -13,7 +13,10 @@ NEIGHBOURS_RULE = (
     "A search starts at S, and follows arrows only forwards. When it takes a state, that state's "
     "neighbours join the frontier in alphabetical order. It stops when it takes G, and not before."
 )
-BFS_RULE = "BFS takes the state that has waited longest. A state joins the frontier only once."
+BFS_RULE = (
+    "BFS takes the state that has waited longest. A state joins the frontier only once, and keeps "
+    "its first parent."
+)
 _TIE_RULES: dict[TieBreak, str] = {
     "older": "the one that joined the frontier first",
     "newer": "the one that joined the frontier last",
@@ -81,7 +84,7 @@ class _Bfs:
             why = f"A neighbour of {due.route[-2]} was already waiting then"
         return (
             f"{chosen.name} joined the frontier when {chosen.route[-2]} was taken. {why}. "
-            "Both are equally far from S, but a queue gives the older one first."
+            "Both are equally far from S, so the tests allow either, but a queue gives the older."
         )
 
     def ending(self, goal: _Waiting) -> str:
@@ -119,7 +122,7 @@ class _AStar:
             return f"{facts} A low h is not enough: the cost so far, g, counts too."
         if chosen.g < due.g:
             return f"{facts} A low g is not enough: the estimate, h, counts too."
-        return f"{facts} Use the cheapest route to each state that has been found so far."
+        return f"{facts} A* takes the lowest f, by the cheapest routes that it has found so far."
 
     def ending(self, goal: _Waiting) -> str:
         return f"The path is {goal.way}. It costs {goal.g}, and no path is cheaper."

@@ -27,7 +27,7 @@ def quiz_question(random: Random) -> QuizQuestion:
         if right not in wrong.values():
             break
     task = (
-        "Cross out the leaves that alpha-beta never reads. MAX (▲) moves first, and MIN (▼) "
+        "Cross out the leaves that alpha-beta never reads. MAX (△) moves first, and MIN (▽) "
         "second. Try the moves from left to right, pass alpha and beta all the way down, and cut "
         "as soon as alpha ≥ beta."
     )
