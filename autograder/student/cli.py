@@ -172,4 +172,10 @@ def _add_check_flags(parser: ArgumentParser) -> None:
     add("--check", nargs="?", const="", metavar="PART or TEST", help="run the public tests")
     add("--debug", action="store_true", help="run one test's problem here, so breakpoint() works")
     add("--parts", metavar="ID,...", help="check these parts (or 'all'), switched on or not")
-    add("--practice", nargs="?", const="", metavar="FILE.html", help="open a page of questions")
+    add(
+        "--practice",
+        nargs="?",
+        const="",
+        metavar="FILE.html",
+        help="practise on a page of questions",
+    )

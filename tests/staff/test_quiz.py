@@ -17,6 +17,8 @@ from autograder.student.practice.graphs import random_graph
 from tests.support import ROOT, on_paper
 from tests.support.courses import edit_settings, replace_in, run, searchlab, snapshot
 
+pytestmark = pytest.mark.slow
+
 COPIES = 12
 TITLE = "<b>Søk</b> & " + "a very long title " * 12
 
@@ -114,7 +116,9 @@ def test_every_key_is_what_another_solver_makes_of_the_sheet(quizzes, tie_break)
     quiz = quizzes[tie_break]
     key = key_of(quiz)
     assert on_paper.tie_break_in(page_of(quiz, "quiz.html").get_text()) == tie_break
-    assert list(key) == [(n, at) for n in range(1, COPIES + 1) for at in "1a 1b 2 3 4".split()]
+    assert list(key) == [
+        (n, at) for n in range(1, COPIES + 1) for at in ["1a", "1b", "2", "3", "4"]
+    ]
     assert solve(quiz) == key
     assert {place: right for place, (right, _) in marking_of(quiz).items()} == key
 
@@ -180,7 +184,7 @@ def test_copies_differ_but_are_the_same_work(quizzes):
 @pytest.mark.parametrize(
     ("parts", "labels", "absent"),
     [
-        (None, ["1a", "1b", "2", "3"], "alpha"),
+        (None, ["1a", "1b", "2", "3"], "alpha-beta"),
         ("bfs", ["1", "2"], "A*"),
         ("eight_puzzle", ["1", "2", "3"], "BFS"),
         ("games", ["1"], "frontier"),

@@ -162,6 +162,7 @@ def test_the_handout_has_nothing_of_the_quiz(handout):
     assert list(handout.rglob("*quiz*")) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [1200, 360])
 def test_a_student_clicks_through_each_topic(browser, file, width):
     from tests.support.browser import opened

@@ -76,4 +76,4 @@ def _keep_earlier_quiz(out: Path, files: dict[str, str]) -> None:
     folder = next(folder for folder in folders if not folder.exists())
     for name, content in old.items():
         write_atomically(folder / name, content)
-    print(f"{out} held another quiz. That one is now in {folder}.")
+    print(f"The files in {out} differ from the new ones, so they are kept in {folder}.")
