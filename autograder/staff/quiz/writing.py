@@ -21,6 +21,8 @@ def write_quiz(assignment: Assignment, copy_count: int, out: Path) -> None:
     _require_secret_seed(assignment)
     if out.exists() and not out.is_dir():
         raise KitError(f"--out {out}: is a file. Name a folder.")
+    sheets = "1 copy" if copy_count == 1 else f"{copy_count} copies"
+    print(f"Drawing {sheets}...", flush=True)
     copies = [draw_copy(assignment, number) for number in range(1, copy_count + 1)]
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -39,10 +41,7 @@ def write_quiz(assignment: Assignment, copy_count: int, out: Path) -> None:
     _keep_earlier_quiz(out, files)
     for name, text in files.items():
         write_atomically(out / name, text)
-    sheets = "1 copy" if copy_count == 1 else f"{copy_count} copies"
-    print(
-        f"Wrote {out / 'quiz.html'}: {sheets}. Print it from a browser, on one side of the paper."
-    )
+    print(f"Wrote {out / 'quiz.html'}. Print it from a browser, on one side of the paper.")
     print(f"The answers are in {out / 'key.html'} and {out / 'key.csv'}.")
 
 
