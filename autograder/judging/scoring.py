@@ -14,7 +14,7 @@ from autograder.judging.failure import Failure
 from autograder.judging.outcome import Outcome, Rerun
 from autograder.pieces import Piece
 from autograder.results import total
-from autograder.rubric import RubricItem, share_out, tests_of
+from autograder.rubric import RubricItem, read_rubric, share_out, tests_of
 
 Outcomes = Mapping[str, Outcome]  # By the id of the test.
 
@@ -26,6 +26,8 @@ class Scoring:
     holders: Mapping[Piece, str]  # The id of the part that charges for each piece.
     awarded: Collection[str] = ()  # The ids of the tests whose points everyone gets.
     carries_forward: bool = True
+    # Pieces whose visible tests are all voided. Their part's hidden tests charge for them.
+    left_to_hidden: Collection[Piece] = ()
 
     @classmethod
     def of(cls, assignment: Assignment) -> "Scoring":
@@ -34,7 +36,13 @@ class Scoring:
         charging = [part for part in assignment.parts if assignment.points[part.id]]
         tests = [test for part in charging for test in tests_of(assignment, part)]
         holders = {piece: test.part.id for test in tests for piece in test.covers}
-        return cls(holders if grading.carry_forward else {}, grading.award, grading.carry_forward)
+        if not grading.carry_forward:
+            return cls({}, grading.award, carries_forward=False)
+        rubric = [test for test in read_rubric(assignment) if test.points]
+        visible = {piece for test in rubric if not test.hidden for piece in test.covers}
+        with_hidden = {test.part.id for test in rubric if test.hidden}
+        left = {piece for piece, part in holders.items() if part in with_hidden} - visible
+        return cls(holders, grading.award, left_to_hidden=left)
 
     def forgiven(self, test: RubricItem) -> list[Piece]:
         """The pieces of other parts, and any path that this test is not about."""
@@ -99,15 +107,24 @@ class Scoring:
         """The tests with their final points, and their final outcomes."""
         tests = _without_skipped_points(tests, ended)
         outcomes = {test.id: ended.get(test.id, Outcome("not_run")) for test in tests}
-        for test in sorted(tests, key=lambda test: test.hidden):
+        needs = [
+            (piece, test)
+            for test in tests
             # Being slow is no mistake, and a test that staff have awarded proves none.
-            if not outcomes[test.id].ran_out_of_time and test.id not in self.awarded:
-                for piece in outcomes[test.id].needed:
-                    outcomes |= self._backstop(piece, test, tests, outcomes)
+            if not outcomes[test.id].ran_out_of_time and test.id not in self.awarded
+            for piece in outcomes[test.id].needed
+        ]
+        for piece, test in sorted(needs, key=lambda need: self._is_for_hidden_tests(*need)):
+            if outcomes[test.id].needed:  # Unless an earlier backstop has taken this very test.
+                outcomes |= self._backstop(piece, test, tests, outcomes)
         for id, outcome in outcomes.items():
             if id in self.awarded and outcome.status not in ("passed", "skipped"):
                 outcomes[id] = replace(outcome, status="awarded")
         return tests, outcomes
+
+    def _is_for_hidden_tests(self, piece: Piece, carried: RubricItem) -> bool:
+        """So that a void never makes another visible test fail."""
+        return carried.hidden or piece in self.left_to_hidden
 
     def _backstop(
         self, piece: Piece, carried: RubricItem, tests: Sequence[RubricItem], outcomes: Outcomes
@@ -118,10 +135,14 @@ class Scoring:
         """
         own = [test for test in tests if test.points and test.part.id == self.holders.get(piece)]
         # No visible result may depend on a hidden test.
-        own = [test for test in own if carried.hidden or not test.hidden]
+        is_hidden = self._is_for_hidden_tests(piece, carried)
+        own = [test for test in own if is_hidden or not test.hidden]
         if not own or any(outcomes[test.id].is_loss for test in own):
             return {}
-        payers = [test for test in own if test.hidden == carried.hidden] or [carried]
+        payers = [test for test in own if test.hidden == is_hidden]
+        if not payers and is_hidden != carried.hidden:  # This run has no hidden tests.
+            return {}
+        payers = payers or [carried]
         payer = min(reversed(payers), key=lambda test: test.points)
         price = min(test.points for test in [*own, payer])
         need = outcomes[carried.id]
@@ -133,7 +154,8 @@ class Scoring:
         if need.failure:
             failure.details += [f"In {carried.id}: {need.failure.reason}", *need.failure.details]
         credit = 1 - price / payer.points if payer.points else 0
-        changed = {carried.id: replace(need, roots=(*need.roots, payer.id))}
+        roots = (*need.roots, payer.id) if is_hidden == carried.hidden else need.roots
+        changed = {carried.id: replace(need, roots=roots)}
         return changed | {payer.id: Outcome("failed", failure, job=need.job, credit=credit)}
 
 

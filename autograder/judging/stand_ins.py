@@ -164,6 +164,14 @@ def _fewest(pieces: Sequence[Piece], rerun: Rerun) -> list[Piece]:
     needed = list(pieces)
     for piece in pieces:
         rest = [other for other in needed if other != piece]
-        if rest and rerun(rest).status == "passed":
+        if rest and _passes_surely(rest, rerun):
             needed = rest
     return needed
+
+
+def _passes_surely(pieces: Sequence[Piece], rerun: Rerun) -> bool:
+    """Wrong states can pass by luck, and scoring would not count such a pass."""
+    retried = rerun(pieces)
+    if retried.status == "passed" and retried.doubted:
+        retried = rerun([*pieces, *retried.doubted])
+    return retried.status == "passed"

@@ -94,8 +94,8 @@ def _pairs(
     """As the seed draws them: `count` pairs from two parts, and `count` from one."""
     candidates = list(combinations([verdict for verdict in verdicts if verdict.failed], 2))
     random.Random(assignment.settings.seed).shuffle(candidates)
-    apart = [(a, b) for a, b in candidates if a.charged_parts.isdisjoint(b.charged_parts)]
-    together = [(a, b) for a, b in candidates if a.charged_parts & b.charged_parts]
+    apart = [(a, b) for a, b in candidates if a.is_apart_from(b)]
+    together = [(a, b) for a, b in candidates if not a.is_apart_from(b)]
     return [
         pair
         for pairs in (apart, together)

@@ -35,6 +35,7 @@ class Entry:
     loses: tuple[float, float] = (0, 0)
     causes: tuple[str, ...] = ()  # Its true cause; then any others that are also true of it.
     within: tuple[str, ...] = ()  # The tests ("VI.6") and parts ("VI") where it may lose points.
+    calls: str = ""  # The id of another part whose function it calls, and so depends on.
 
     @property
     def is_right(self) -> bool:

@@ -36,6 +36,11 @@ class Verdict:
     def charged_parts(self) -> set[str]:
         return {result.part for result in self.failed}
 
+    def is_apart_from(self, other: "Verdict") -> bool:
+        """Do the two mistakes lie in different parts, neither of which calls the other?"""
+        own = {*self.charged_parts, self.entry.calls} - {""}
+        return own.isdisjoint({*other.charged_parts, other.entry.calls})
+
     @property
     def named(self) -> bool:
         """Was its true cause given where the student can see it?"""
@@ -93,7 +98,7 @@ class PairVerdict(Verdict):
         if elsewhere := self.charged_parts - one.charged_parts - other.charged_parts:
             yield f"loses points in {' '.join(sorted(elsewhere))}, where neither mistake does alone"
         # Two mistakes of one part may lie in one function, and behave as a third one does.
-        if one.charged_parts.isdisjoint(other.charged_parts):
+        if one.is_apart_from(other):
             if differing := self.lost ^ ((one.lost | other.lost) - self.passed):
                 yield f"is graded on {' '.join(sorted(differing))} by the code of another part"
             yield from self._false_causes()

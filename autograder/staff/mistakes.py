@@ -68,9 +68,10 @@ class Function:
         loses: tuple[float, float] | None = None,
         within: str = "",
         also: str = "",
+        calls: str = "",
     ) -> "Way":
-        edits = edits_of(self.target, changes)
-        return Way(self, edits, name, style, loses or self.loses, within or self.within, also)
+        edits, loses = edits_of(self.target, changes), loses or self.loses
+        return Way(self, edits, name, style, loses, within or self.within, also, calls)
 
 
 @cache
@@ -108,11 +109,13 @@ class Way:
     loses: tuple[float, float]
     within: str
     also: str  # The ids of other causes that are true of it, with spaces between.
+    calls: str  # See `Entry`.
 
     def entry(self, id: str) -> Entry:
         edits = *self.style.edits, *self.edits
         name = f"{self.function.name}: {self.name or id}"
-        return wrong(name, f"{id} {self.also}", self.loses, self.within, *edits)
+        entry = wrong(name, f"{id} {self.also}", self.loses, self.within, *edits)
+        return replace(entry, calls=self.calls)
 
     def source(self, id: str = "") -> str:
         """Its function's file, with the mistake. Raises KitError if it does not fit its style."""

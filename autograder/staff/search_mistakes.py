@@ -881,7 +881,10 @@ MISTAKES = [
         "the frontier is ordered by cost or by h, not by which state was added first.",
         [
             in_bfs(
-                "return best_first_search(starting_state)", name="calls A* instead", loses=(3, 6)
+                "return best_first_search(starting_state)",
+                name="calls A* instead",
+                loses=(3, 6),
+                calls="best_first",
             ),
             *(
                 _bfs_by_cost(key, tie, *update)

@@ -146,6 +146,16 @@ def test_the_backstop_costs_one_point_of_the_part_that_holds_the_piece(shown_by,
     assert score(submission, replace(SCORING, awarded=[shown_by])) == 100
 
 
+@pytest.mark.parametrize(("also", "payers"), [([], {"III.12"}), (["III.11"], {"III.11"})])
+def test_a_void_makes_no_other_visible_test_fail(tmp_path, also, payers):
+    course = load_assignment(copy_course(tmp_path, weights={"III.1": 0}))
+    how = {"scoring": Scoring.of(course), "tests": read_rubric(course)}
+    submission = [Bug(ASTAR.path, frozenset(["III.1", "III.4", *also]))]
+    assert lost(submission, **how) == payers
+    how["tests"] = [test for test in how["tests"] if not test.hidden]
+    assert not lost(submission, **how)
+
+
 def test_a_search_that_is_only_slow_costs_nothing():
     slow = Outcome("failed", Failure("late"), ran_out_of_time=True, uses=(ASTAR,))
     ended = {test.id: Outcome("passed") for test in RUBRIC}

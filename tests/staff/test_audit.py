@@ -4,7 +4,8 @@ import pytest
 
 from autograder.assignment import load_assignment
 from autograder.results import GradedResult, Report
-from autograder.staff.catalogue import right, wrong
+from autograder.staff import audit
+from autograder.staff.catalogue import right, swap, wrong
 from autograder.staff.misgrades import PairVerdict, Verdict, VoidVerdict
 from tests.support.courses import ROOT, copy_course, replace_in, searchlab
 
@@ -94,3 +95,27 @@ def test_the_catalogue_is_large_enough():
     ]
     assert rightness.count(True) >= 20
     assert rightness.count(False) >= 60
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("parts", "one", "other"),
+    [
+        ("best_first", "update_not_recorded", "a leftover exit()"),
+        ("best_first", "update_not_recorded", "backtrack loops without a look-up"),
+        ("bfs,best_first", "calls A* instead", "frontier_started_afresh"),
+        ("best_first,grid_multi", "compares_estimates", "the cache's key is the cell"),
+    ],
+)
+def test_pairs_in_which_one_mistake_could_hide_the_other(parts, one, other):
+    assignment = load_assignment(ROOT, parts)
+    entries = {
+        entry.name.split(": ")[-1]: (part, entry)
+        for part in assignment.parts
+        for entry in part.module("staff.catalogue").ENTRIES
+    }
+    hang = swap("search.py backtrack", "return path[::-1]", "while True: pass")
+    name = "backtrack loops without a look-up"
+    entries[name] = assignment.parts[0], wrong(name, "backtrack_never_ends", (3, 15), "III", hang)
+    halves = audit.grade_entries(assignment, [entries[one], entries[other]])
+    assert audit.misgrades(audit.grade_pairs(assignment, [tuple(halves)])) == []

@@ -125,6 +125,7 @@ class SearchSubject(Subject[SearchRun]):
     """BFS or A*. Its probe goes on after a crash or an endless loop, which are evidence too."""
 
     search: Search
+    until_goal: bool = False  # End each search before it builds its path.
 
     folder = Path(__file__).with_name("batteries")
 
@@ -132,7 +133,8 @@ class SearchSubject(Subject[SearchRun]):
         return self.search(self.student, case)
 
     def job_on(self, cases: Sequence[Case]) -> Job:
-        arguments = {"function": self.function, "graphs": [_arguments(case) for case in cases]}
+        graphs = [_arguments(case) for case in cases]
+        arguments = {"function": self.function, "graphs": graphs, "until_goal": self.until_goal}
         return Job(f"{BATTERY}:run_battery", ("search",), self.function, arguments)
 
     def observe(self, cases: Sequence[Case]) -> list[Run[Observation]]:
@@ -160,11 +162,11 @@ def battery_of(student: Student, search: Search) -> Battery[SearchRun]:
     return Battery(SearchSubject(student, search.function, search))
 
 
-def run_battery(student: Student, search: Search) -> list[GraphAttempt]:
+def run_battery(student: Student, search: Search, until_goal: bool = False) -> list[GraphAttempt]:
     """Empty if the job as a whole failed, as when the search hangs where it cannot be stopped."""
-    key = f"battery of {search.function}"
+    key = f"{'steps' if until_goal else 'battery'} of {search.function}"
     if not student.findings.get(key):  # A job that ran out of time may be given more later.
-        runs = battery_of(student, search).observe()
+        runs = Battery(SearchSubject(student, search.function, search, until_goal)).observe()
         student.findings[key] = [
             GraphAttempt(run.case, search.counts_steps, run.answer) for run in runs
         ]

@@ -57,6 +57,8 @@ def expect_battery(student: Student, search: Search, *topics: Topic) -> None:
     trials = run_battery(student, search)
     if not trials and "edge_cases" in topics:
         _explain_broken_battery(student, search)
+    # A search that hangs while it builds its path must not hide a wrong step by that.
+    trials = trials or run_battery(student, search, until_goal=True)
     failing = [t for t in trials if ("shape" if t.is_path_alone_wrong else t.topic) in topics]
     # Each is run again alone, so that nothing kept from an earlier call is held against it here.
     for trial in failing[:_CONFIRMATIONS]:
