@@ -217,6 +217,11 @@ def open_sandbox(
     warm_up = [f"autograder.rules:use_rules {' '.join(rules)}"]
     provided = {name: assignment.provided_folder / name for name in PROVIDED_FILES}
     provided |= {folder: root / folder for part in parts for folder in part.data}
+    if missing := [
+        path for part in parts for name in part.data if not (path := root / name).exists()
+    ]:
+        # A course gets the data of a unit only once that is switched on.
+        raise KitError(f"{missing[0]}: has not been made yet. Staff: run `searchlab golden`.")
     # The kit's own probes serve any part, so no part has to list them.
     probes = [
         STAND_INS,

@@ -98,7 +98,8 @@ class Experiments:
                 if second.reason != failure.reason
                 else "This failure"
             )
-            second.details.append(f"{it} stays when your {names} is right.")
+            verb = "is" if len(suspects) == 1 else "are"
+            second.details.append(f"{it} stays when your {names} {verb} right.")
         return replace(outcome, failure=second, printed=retried.printed)
 
     def _examine_pass(
@@ -126,7 +127,9 @@ class Experiments:
     def _causes_in_paths(self, pieces: Sequence[Piece], test: RubricItem) -> set[str]:
         roots = self._roots([piece for piece in pieces if piece.is_path], test)
         failures = (self._outcomes[id].failure for id in roots)
-        return {failure.mistake.id for failure in failures if failure and failure.mistake}
+        # A test of the path may also limit the work, and too much work is no fault of the path.
+        of_paths = [failure for failure in failures if failure and failure.kind != "effort"]
+        return {failure.mistake.id for failure in of_paths if failure.mistake}
 
     def _is_told_elsewhere(self, piece: Piece, failure: Failure, test: RubricItem) -> bool:
         failed = self._failures(piece, test)
