@@ -19,7 +19,7 @@ STACK = "Takes the newest state, not the oldest."
 GOAL_TOO_SOON = "Takes G as soon as it is on the frontier."
 
 
-class Entry(NamedTuple):
+class Waiting(NamedTuple):
     """A state on the frontier."""
 
     name: str
@@ -30,26 +30,28 @@ class Entry(NamedTuple):
 
 
 class Step(NamedTuple):
-    taken: Entry
-    frontier: list[Entry]  # Afterwards.
+    taken: Waiting
+    frontier: list[Waiting]  # Afterwards.
 
 
 @dataclass(frozen=True)
 class Method:
-    rank: Callable[[Entry], Any]  # The lowest is taken.
+    rank: Callable[[Waiting], Any]  # The lowest is taken.
     # What stays on the frontier when a waiting state is reached again, from the old and new entry.
-    keeps: Callable[[Entry, Entry], list[Entry]]
+    keeps: Callable[[Waiting, Waiting], list[Waiting]]
 
     def run(self, graph: DrawnGraph) -> list[Step]:
         serials = count()
-        frontier = [Entry(START, 0, graph.h[START], next(serials), (START,))]
+        frontier = [Waiting(START, 0, graph.h[START], next(serials), (START,))]
         steps: list[Step] = []
         seen = {START}
         while not steps or steps[-1].taken.name != GOAL:
             taken = min(frontier, key=self.rank)
             frontier.remove(taken)
             for name, cost in graph.moves(taken.name).items():
-                new = Entry(name, taken.g + cost, graph.h[name], next(serials), (*taken.path, name))
+                new = Waiting(
+                    name, taken.g + cost, graph.h[name], next(serials), (*taken.path, name)
+                )
                 if name not in seen:
                     seen.add(name)
                     frontier.append(new)
@@ -88,10 +90,10 @@ def bfs() -> Algorithm:
 
 
 def a_star(rules: Rules) -> Algorithm:
-    def ranked_by(rules: Rules, key: Callable[[Entry], float]) -> Method:
+    def ranked_by(rules: Rules, key: Callable[[Waiting], float]) -> Method:
         return Method(lambda entry: rules.rank(key(entry), entry.h, entry.serial), _cheaper_route)
 
-    def f(entry: Entry) -> float:
+    def f(entry: Waiting) -> float:
         return entry.g + entry.h
 
     right = ranked_by(rules, f)
@@ -114,11 +116,11 @@ def a_star(rules: Rules) -> Algorithm:
     return Algorithm("A*", right, mistakes, uses_f=True)
 
 
-def _first_route(old: Entry, new: Entry) -> list[Entry]:
+def _first_route(old: Waiting, new: Waiting) -> list[Waiting]:
     return [old]
 
 
-def _cheaper_route(old: Entry, new: Entry) -> list[Entry]:
+def _cheaper_route(old: Waiting, new: Waiting) -> list[Waiting]:
     return [new if new.g < old.g else old]
 
 
