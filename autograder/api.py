@@ -86,7 +86,8 @@ if TYPE_CHECKING:
 
     # A command of main.py
     from autograder.errors import KitError
-    from autograder.student import gui, runner
+    from autograder.problems.typed_graph import TypedGraph
+    from autograder.student import graph_run, gui, runner
     from autograder.student.searches import ladders, maze_path
 
     # Which of a student's lines a failure shows
@@ -109,6 +110,12 @@ if TYPE_CHECKING:
     from autograder.student.replay.live import ReplayedTask
     from autograder.student.replay.page import Blame, Example, Picture, Replay
     from autograder.student.replay.tree import picture_of_tree
+
+    # The practice page
+    from autograder.student.practice.exercise import EXERCISES_PER_TOPIC, Exercise, Topic, Turn
+
+    # Only in staff/: the quiz
+    from autograder.staff.quiz.question import QuizAnswer, QuizQuestion
 
     # Only in staff/: cases
     from autograder.assignment import load_assignment, packaged_root

@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.golden import Golden, read_golden
+from autograder.judging.breakpoints import breakpoint_note
 from autograder.judging.head_start import HeadStart
 from autograder.judging.lines.finding import LineFinder
 from autograder.judging.lines.showing import Listing
@@ -172,6 +173,7 @@ class Grading:
             f"Graded: {graded or 'no files'}",
             *dict.fromkeys(self.upload.problems.values()),
             *self._sandbox_notes,
+            breakpoint_note(self.upload.sources),
             voided and f"Voided by the course staff: {', '.join(voided)}",
             awarded and f"Awarded to everyone by the course staff: {', '.join(awarded)}",
         ]
@@ -215,6 +217,11 @@ def open_sandbox(
     warm_up = [f"autograder.rules:use_rules {' '.join(rules)}"]
     provided = {name: assignment.provided_folder / name for name in PROVIDED_FILES}
     provided |= {folder: root / folder for part in parts for folder in part.data}
+    if missing := [
+        path for part in parts for name in part.data if not (path := root / name).exists()
+    ]:
+        # A course gets the data of a unit only once that is switched on.
+        raise KitError(f"{missing[0]}: has not been made yet. Staff: run `searchlab golden`.")
     # The kit's own probes serve any part, so no part has to list them.
     probes = [
         STAND_INS,

@@ -126,7 +126,9 @@ class Experiments:
     def _causes_in_paths(self, pieces: Sequence[Piece], test: RubricItem) -> set[str]:
         roots = self._roots([piece for piece in pieces if piece.is_path], test)
         failures = (self._outcomes[id].failure for id in roots)
-        return {failure.mistake.id for failure in failures if failure and failure.mistake}
+        # A test of the path may also limit the work, and too much work is no fault of the path.
+        of_paths = [failure for failure in failures if failure and failure.kind != "effort"]
+        return {failure.mistake.id for failure in of_paths if failure.mistake}
 
     def _is_told_elsewhere(self, piece: Piece, failure: Failure, test: RubricItem) -> bool:
         failed = self._failures(piece, test)
@@ -164,6 +166,14 @@ def _fewest(pieces: Sequence[Piece], rerun: Rerun) -> list[Piece]:
     needed = list(pieces)
     for piece in pieces:
         rest = [other for other in needed if other != piece]
-        if rest and rerun(rest).status == "passed":
+        if rest and _passes_surely(rest, rerun):
             needed = rest
     return needed
+
+
+def _passes_surely(pieces: Sequence[Piece], rerun: Rerun) -> bool:
+    """Wrong states can pass by luck, and scoring would not count such a pass."""
+    retried = rerun(pieces)
+    if retried.status == "passed" and retried.doubted:
+        retried = rerun([*pieces, *retried.doubted])
+    return retried.status == "passed"

@@ -13,7 +13,7 @@ from autograder.assignment import Assignment, packaged_root
 from autograder.errors import KitError
 from autograder.grading import find_upload, grade
 from autograder.part import Part
-from autograder.results import Result
+from autograder.results import GradedResult
 from autograder.rubric import default_weights, read_rubric
 from autograder.staff.catalogue import Entry, under_rules
 from autograder.staff.misgrades import PairVerdict, Verdict, VoidVerdict
@@ -94,8 +94,8 @@ def _pairs(
     """As the seed draws them: `count` pairs from two parts, and `count` from one."""
     candidates = list(combinations([verdict for verdict in verdicts if verdict.failed], 2))
     random.Random(assignment.settings.seed).shuffle(candidates)
-    apart = [(a, b) for a, b in candidates if a.charged_parts.isdisjoint(b.charged_parts)]
-    together = [(a, b) for a, b in candidates if a.charged_parts & b.charged_parts]
+    apart = [(a, b) for a, b in candidates if a.is_apart_from(b)]
+    together = [(a, b) for a, b in candidates if not a.is_apart_from(b)]
     return [
         pair
         for pairs in (apart, together)
@@ -216,7 +216,7 @@ def tally(verdicts: Sequence[Verdict], other_misgrades: int = 0) -> str:
     )
 
 
-def _mark(result: Result) -> str:
+def _mark(result: GradedResult) -> str:
     return {"passed": ".", "carried": "c", "failed": "x" if result.root else "X"}.get(
         result.status, "?"
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from autograder.part import Part
-from autograder.results import Report, Result
+from autograder.results import GradedResult, Report
 from autograder.staff.catalogue import Entry
 
 
@@ -19,7 +19,7 @@ class Verdict:
     weights: Mapping[str, float]  # The tests' own, so that a course's points change no audit.
 
     @property
-    def failed(self) -> list[Result]:
+    def failed(self) -> list[GradedResult]:
         """The tests that cost it points. One that is carried forward does not."""
         return [result for result in self.report.results if not result.is_fine]
 
@@ -35,6 +35,11 @@ class Verdict:
     @property
     def charged_parts(self) -> set[str]:
         return {result.part for result in self.failed}
+
+    def is_apart_from(self, other: "Verdict") -> bool:
+        """Do the two mistakes lie in different parts, neither of which calls the other?"""
+        own = {*self.charged_parts, self.entry.calls} - {""}
+        return own.isdisjoint({*other.charged_parts, other.entry.calls})
 
     @property
     def named(self) -> bool:
@@ -93,7 +98,7 @@ class PairVerdict(Verdict):
         if elsewhere := self.charged_parts - one.charged_parts - other.charged_parts:
             yield f"loses points in {' '.join(sorted(elsewhere))}, where neither mistake does alone"
         # Two mistakes of one part may lie in one function, and behave as a third one does.
-        if one.charged_parts.isdisjoint(other.charged_parts):
+        if one.is_apart_from(other):
             if differing := self.lost ^ ((one.lost | other.lost) - self.passed):
                 yield f"is graded on {' '.join(sorted(differing))} by the code of another part"
             yield from self._false_causes()
@@ -121,7 +126,7 @@ class PairVerdict(Verdict):
 class VoidVerdict(Verdict):
     """How a submission was graded with a test voided that it had failed."""
 
-    voided: Result
+    voided: GradedResult
     before: Verdict
 
     def misgrades(self) -> Iterator[str]:
@@ -139,5 +144,5 @@ class VoidVerdict(Verdict):
             yield from self.before.gains(without={self.voided.id})
 
 
-def _is_within(result: Result, entry: Entry) -> bool:
+def _is_within(result: GradedResult, entry: Entry) -> bool:
     return not {result.id, result.id.partition(".")[0]}.isdisjoint(entry.within)

@@ -57,6 +57,8 @@ def expect_battery(student: Student, search: Search, *topics: Topic) -> None:
     trials = run_battery(student, search)
     if not trials and "edge_cases" in topics:
         _explain_broken_battery(student, search)
+    # A search that hangs while it builds its path must not hide a wrong step by that.
+    trials = trials or run_battery(student, search, until_goal=True)
     failing = [t for t in trials if ("shape" if t.is_path_alone_wrong else t.topic) in topics]
     # Each is run again alone, so that nothing kept from an earlier call is held against it here.
     for trial in failing[:_CONFIRMATIONS]:
@@ -64,9 +66,9 @@ def expect_battery(student: Student, search: Search, *topics: Topic) -> None:
         expect_optimal_path(run)
         steps = [(event.state, event.neighbors) for event in run.expansions]
         if TraceJudge(run.problem, search.counts_steps).judge(steps, run.answer.path):
-            raise _failure(run, "gave the right answer here, but broke a rule on the way.")
+            raise _failure(run, "gave the right answer here, but broke a rule while it searched.")
     if trials:
-        student.remarks.append(f"It keeps this rule on {len(trials)} more graphs.")
+        student.remarks.append(f"It follows this rule on {len(trials)} more graphs.")
 
 
 def _explain_broken_battery(student: Student, search: Search) -> None:

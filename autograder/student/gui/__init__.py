@@ -7,12 +7,12 @@ import threading
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 from autograder.errors import KitError
 from autograder.problems import Puzzle, SearchProblem
 from autograder.problems.grid import GridProblem
+from autograder.student.installing import install_advice
 from autograder.student.puzzle_distances import PuzzleDistances
 from autograder.student.runner import FAILED, Result, count_of
 
@@ -30,8 +30,7 @@ def check_requirements(options: Namespace) -> None:
     try:
         importlib.import_module("pygame")
     except ImportError:
-        python = Path(sys.executable).stem
-        raise KitError(f"This needs pygame-ce. Run: {python} -m pip install pygame-ce") from None
+        raise KitError(f"This needs pygame-ce. {install_advice('pygame-ce')}") from None
     if needs_display:
         from autograder.student.gui.window import connect_to_display
 
@@ -59,7 +58,7 @@ def play(
         if options.save_maze:
             viewer.save(options.save_maze, [], cells)
         path = list(map(str, cells))
-    verdict = "Solved in" if problem.is_solved_by(path) else "Left unsolved after"
+    verdict = "Solved in" if problem.is_solved_by(path) else "Not solved after"
     print(f"{verdict} {count_of(len(path) - 1, 'move')}.")
     return 0
 
