@@ -38,7 +38,8 @@ def test_help_into_a_closed_pipe_is_silent(command):
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 def test_a_closed_pipe_does_not_cost_the_results(tmp_path, unbuffered):
     grade = ("grade", "solution", "--parts", "bfs", "--json", tmp_path / "results.json")
-    assert complaint_at_closed_pipe(*SEARCHLAB, *grade, unbuffered=unbuffered) == ""
+    said = complaint_at_closed_pipe(*SEARCHLAB, *grade, unbuffered=unbuffered)
+    assert said == f"searchlab: using the course in {ROOT}\n"
     assert json.loads((tmp_path / "results.json").read_text())["score"] == 10
 
 

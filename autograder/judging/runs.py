@@ -164,7 +164,7 @@ class GradedRun(ABC, Generic[Expect, Shape]):
     def explain_fault(self, fault: Fault, failure: Failure) -> None:
         """Add to the failure what the calls before the fault show."""
         if fault.kind == "stopped":
-            did = f"was stopped after {self.job.stop_after:,} expansions {self._yardstick}."
+            did = f"was stopped after {self.job.stop_after:,} expansions {self._limit_text}."
             self.explain_effort().add_to(failure)
             failure.reason, failure.kind = f"{self.job.subject} {did}", "effort"
             failure.signature = self.signature(failure.mistake)
@@ -186,9 +186,9 @@ class GradedRun(ABC, Generic[Expect, Shape]):
         effort, grading = self.effort, self.student.assignment.settings.grading
         if self.over_limit:
             step, mistake = self.explain_effort()
-            did = f"{self.too_much_work}: {self.work:,} {self._yardstick}."
+            did = f"{self.too_much_work}: {self.work:,} {self._limit_text}."
             raise self.failure(did, step, mistake=mistake, kind="effort")
-        counts = f"{self.work_done} {self.work:,} {self._yardstick}"
+        counts = f"{self.work_done} {self.work:,} {self._limit_text}"
         must_equal = grading.effort_factor == "exact" and effort.exact is Exact.EQUAL
         if must_equal and self.work != effort.reference:
             did = f"{counts}; this course asks for the reference's exact count."
@@ -204,7 +204,7 @@ class GradedRun(ABC, Generic[Expect, Shape]):
             self.student.remarks.append(remark)
 
     @property
-    def _yardstick(self) -> str:
+    def _limit_text(self) -> str:
         limit = "no limit" if self.limit is None else f"limit {self.limit:,}"
         return f"(reference {self.effort.reference:,}, {limit})"
 

@@ -21,12 +21,17 @@ def snapshot(problem: Problem, state: Any) -> list[Any]:
     return [identity, *map(read_number, numbers)]
 
 
+def _form(state: Any) -> list[type]:
+    """States of two forms are not equal, as when one holds its goals in a list."""
+    return [type(state), *(type(getattr(state, name, None)) for name in ("state", "goal"))]
+
+
 @contextmanager
 def noting_expansions(meter: Meter, problem: Problem, start: Any) -> Iterator[None]:
     """Count each call of `get_neighbors`, and note ["expand", state, neighbours] after it.
 
     The state is as it was before the call. If the call changed it, or it is not of the start's
-    class, its snapshot goes on with its identity afterwards and whether the class differs.
+    form, its snapshot goes on with its identity afterwards and whether the form differs.
     """
     recorder = meter if isinstance(meter, Recorder) else None
     begun: dict[int, list[Any]] = {}
@@ -41,9 +46,9 @@ def noting_expansions(meter: Meter, problem: Problem, start: Any) -> Iterator[No
     def after(state: Any, neighbors: list[Any]) -> None:
         if (seen := begun.pop(id(state), None)) is None:
             return
-        became, is_of_other_class = snapshot(problem, state)[0], type(state) is not type(start)
-        if became != seen[0] or is_of_other_class:
-            seen = [*seen, became, is_of_other_class]
+        became, is_of_other_form = snapshot(problem, state)[0], _form(state) != _form(start)
+        if became != seen[0] or is_of_other_form:
+            seen = [*seen, became, is_of_other_form]
         meter.note(["expand", seen, [snapshot(problem, neighbor) for neighbor in neighbors]])
 
     if recorder:

@@ -130,7 +130,7 @@ class Transcript:
             message = _decode(line)
         except (msgspec.DecodeError, ValueError, RecursionError):
             return self._refuse("the answer could not be read")
-        if not _is_modest(message, line):
+        if not _within_limits(message, line):
             return self._refuse("the answer is nested too deeply or holds too large a number")
         self.steps = max(self.steps, message.steps)
         return self._apply(message, len(line))
@@ -185,7 +185,7 @@ class Transcript:
         return safe_text(line.decode("utf-8-sig", "replace").strip(), _LONGEST_SOURCE_LINE)
 
 
-def _is_modest(message: _Message, line: bytes) -> bool:
+def _within_limits(message: _Message, line: bytes) -> bool:
     """Whether the code that judges it can walk it and do sums with it."""
     if not isinstance(message, _Note | _Answer):
         return True

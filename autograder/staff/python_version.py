@@ -3,9 +3,12 @@
 import json
 import subprocess
 import sys
+import tempfile
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
+from subprocess import DEVNULL, PIPE
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
@@ -53,9 +56,19 @@ def _findings(sources: Mapping[str, bytes]) -> tuple[str, ...]:
     texts = json.dumps({name: source.decode() for name, source in sources.items()})
     command = [sys.executable, "-I", "-c", _SCRIPT, *sys.path]
     try:
-        done = subprocess.run(
-            command, input=texts.encode(), capture_output=True, check=True, timeout=_SECONDS
-        )
-    except (OSError, subprocess.SubprocessError):
+        return tuple(json.loads(_output_of(command, texts.encode()))[:_MOST_FINDINGS])
+    except (OSError, ValueError):
         return (f"the code could not be checked for what {GRADESCOPE} lacks.",)
-    return tuple(json.loads(done.stdout)[:_MOST_FINDINGS])
+
+
+def _output_of(command: list[str], given: bytes) -> bytes:
+    """Nothing if it takes too long. It waits by the second, so a pause uses up only one wait."""
+    with tempfile.TemporaryFile() as stdin:
+        stdin.write(given)
+        stdin.seek(0)
+        with subprocess.Popen(command, stdin=stdin, stdout=PIPE, stderr=DEVNULL) as child:
+            for _ in range(_SECONDS):
+                with suppress(subprocess.TimeoutExpired):
+                    return child.communicate(timeout=1)[0]
+            child.kill()
+    return b""

@@ -43,7 +43,7 @@ class StateSnapshot(NamedTuple):
     h: float | str
     serial: float | str  # Its tiebreak_idx.
     became: str = ""  # Its identity after get_neighbors. See `noting_expansions`.
-    is_of_other_class: bool = False
+    is_of_other_form: bool = False
 
 
 class Event(NamedTuple):

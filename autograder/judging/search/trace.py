@@ -33,7 +33,7 @@ Rule = Literal[
 
 _TOLERANCE = 1e-9
 _ROWS_SHOWN = 8
-_BECAME, _IS_OF_OTHER_CLASS = 4, 5  # Places in a snapshot.
+_BECAME, _IS_OF_OTHER_FORM = 4, 5  # Places in a snapshot.
 
 
 @dataclass(frozen=True)
@@ -76,14 +76,14 @@ class TraceJudge:
                 return WrongStep(0, "h", fault, start)
             h = steps[0][0][2]
         self._wait(start, 0, h)
-        # The grader lets a student's neighbours be of another class than the start, so that none
+        # The grader lets a student's neighbours be of another form than the start, so that none
         # equals it. A second expansion of such a start is excused if all else is right.
         excused = None
         for number, (state, neighbors) in enumerate(steps, 1):
             if wrong := self._out_of_turn(state) or self._wrong_neighbors(state, neighbors):
                 found = WrongStep(number, *wrong, state[0], self._next_due(wrong[0]))
                 is_start_again = (found.rule, found.state) == ("repeat", start)
-                if is_start_again and any(state[_IS_OF_OTHER_CLASS:]) and not excused:
+                if is_start_again and any(state[_IS_OF_OTHER_FORM:]) and not excused:
                     excused = found
                     continue
                 self._add_row(number, state, wrong=True)
@@ -97,6 +97,8 @@ class TraceJudge:
 
     def table(self, steps: Sequence[Step]) -> str:
         """In place of `judge`: what was taken and what was waiting, up to the first wrong step."""
+        if not steps:
+            return ""
         self._rows = []
         self.judge(steps)
         rows = [
@@ -104,9 +106,7 @@ class TraceJudge:
             *self._rows[-_ROWS_SHOWN:],
         ]
         width = max(len(taken) for _, taken, _ in rows)
-        return "\n".join(f"{at:6}{taken:{width}}   {rest}" for at, taken, rest in rows) * bool(
-            steps
-        )
+        return "\n".join(f"{at:6}{taken:{width}}   {rest}" for at, taken, rest in rows)
 
     def right_ending(
         self, most_steps: int, h: Mapping[str, float] | None = None

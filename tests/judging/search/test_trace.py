@@ -48,11 +48,11 @@ def test_the_states_of_any_maze(start_h, neighbors, wrong):
     assert (found and (found.number, found.rule)) == wrong
 
 
-def test_a_start_of_another_class_may_be_expanded_twice_if_all_else_is_right():
-    def wrong_step(columns, path, is_of_other_class=True):
+def test_a_start_of_another_form_may_be_expanded_twice_if_all_else_is_right():
+    def wrong_step(columns, path, is_of_other_form=True):
         steps = [
             (
-                (f"(0, {at})", g, 0, 0, "", is_of_other_class and g > 0),
+                (f"(0, {at})", g, 0, 0, "", is_of_other_form and g > 0),
                 [(f"(0, {to})", g + 1, 0) for to in (at - 1, at + 1) if to >= 0],
             )
             for at, g in columns
@@ -64,7 +64,7 @@ def test_a_start_of_another_class_may_be_expanded_twice_if_all_else_is_right():
     assert wrong_step(twice, path) is None
     assert wrong_step(twice, None) == wrong_step(twice, []) == 3
     assert wrong_step([*twice, (1, 3)], path) == 3
-    assert wrong_step(twice, path, is_of_other_class=False) == 3
+    assert wrong_step(twice, path, is_of_other_form=False) == 3
 
 
 def test_the_table_ends_at_the_wrong_step():
