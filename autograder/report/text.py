@@ -121,7 +121,9 @@ def total_line(report: Report, show_hidden: bool) -> str:
 def worth(points: float, extra_points: float, noun: str = "more") -> str:
     """As in "19 more, and 6 of extra credit"."""
     amounts = [f"{points:g} {noun}"] if points or not extra_points else []
-    return ", and ".join(amounts + [f"{extra_points:g} of extra credit"] * bool(extra_points))
+    if extra_points:
+        amounts.append(f"{extra_points:g} of extra credit")
+    return ", and ".join(amounts)
 
 
 def listed(names: Sequence[str]) -> str:
