@@ -8,13 +8,14 @@
 becomes a TODO. The first numeral is that of the part that it belongs to, and the others are those
 of parts that need it. If none of them is switched on, the whole function or class is left out.
 Otherwise the first that is on, brought or provided decides: a provided part's code is left in.
+A part need not be listed in a function that its `needs` names, nor in those that this one calls.
 
 Outside a function, a region with no instructions holds helpers of the reference. It leaves no TODO.
 """
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
 from symtable import SymbolTable, symtable
@@ -22,7 +23,7 @@ from typing import Literal, NamedTuple
 
 from autograder.assignment import Assignment
 from autograder.errors import KitError
-from autograder.part import discover_parts
+from autograder.part import Part, discover_parts
 
 Role = Literal["on", "brought", "provided"]
 
@@ -51,7 +52,7 @@ def template_files(assignment: Assignment) -> dict[str, str]:
     }
     solution = assignment.root / "solution"
     files = {
-        name: _reworded(assignment, without_solutions(solution / name, roles))
+        name: _reworded(assignment, without_solutions(solution / name, roles, assignment.parts))
         for name in assignment.student_files
     }
     for part in assignment.parts:
@@ -74,14 +75,15 @@ def _reworded(assignment: Assignment, template: str) -> str:
     )
 
 
-def without_solutions(path: Path, roles: Mapping[str, Role]) -> str:
-    """`roles` is by numeral."""
+def without_solutions(path: Path, roles: Mapping[str, Role], parts: Sequence[Part] = ()) -> str:
+    """`roles` is by numeral. What the `parts` need is kept, though no region lists them."""
     try:
         source = path.read_text(encoding="utf-8-sig")
         tree = ast.parse(source)
     except (OSError, UnicodeDecodeError, SyntaxError) as error:
         raise KitError(f"{path}: cannot be read: {error}") from error
     lines = dict(enumerate(source.split("\n"), 1))
+    needed = {part.numeral: _with_callees(tree, part.needs) for part in parts}
     for region in _regions(path, list(lines.values())):
         owners, place = _owners(tree, region), f"{path}, line {region.first}"
         if any(isinstance(owner, ast.FunctionDef) for owner in owners) != bool(region.instructions):
@@ -89,7 +91,8 @@ def without_solutions(path: Path, roles: Mapping[str, Role]) -> str:
                 f"{place}: a region within a function needs instructions after a colon. "
                 "One outside a function holds helpers that students never see, and has none."
             )
-        numerals = [numeral for numeral in region.numerals if numeral in roles]
+        users = [numeral for numeral, names in needed.items() if owners and owners[0].name in names]
+        numerals = [numeral for numeral in [*region.numerals, *users] if numeral in roles]
         is_needed = any(roles[numeral] == "on" for numeral in numerals)
         left_out = [*range(region.first, region.last + 1)]
         if is_needed and roles[numerals[0]] == "provided":
@@ -107,6 +110,26 @@ def without_solutions(path: Path, roles: Mapping[str, Role]) -> str:
     text = re.sub("\n{4,}", "\n\n\n", "\n".join(lines.values())).rstrip() + "\n"
     _refuse_if_broken(path, source, text)
     return text
+
+
+def _with_callees(tree: ast.Module, names: Sequence[str]) -> set[str]:
+    """Those of these functions and classes that the module defines, and all that they use."""
+    defined = {node.name: node for node in tree.body if isinstance(node, _DEFINITIONS)}
+    reached = [name for name in names if name in defined]
+    for name in reached:
+        used = {node.id for node in ast.walk(defined[name]) if isinstance(node, ast.Name)}
+        reached += used.intersection(defined).difference(reached)
+    return set(reached)
+
+
+def names_left_out(assignment: Assignment) -> set[str]:
+    """The functions and classes that the reference defines, and the template does not."""
+    names: set[str] = set()
+    for name, template in template_files(assignment).items():
+        reference = (assignment.root / "solution" / name).read_text(encoding="utf-8-sig")
+        whole, given = (_defined(symtable(text, name, "exec")) for text in (reference, template))
+        names |= whole - given
+    return names
 
 
 def solution_lines(path: Path, source: str, numeral: str) -> set[int]:

@@ -89,6 +89,17 @@ def test_a_student_can_solve_check_and_replay_in_the_handout(courses, name, tmp_
         assert set(page.inner_text("#stage .large")) & {"#", "@"}
 
 
+@pytest.mark.parametrize(
+    ("provided", "kept"), [(True, "heappop("), (False, "TODO(III): best_first_search")]
+)
+def test_a_week_with_only_this_problem_still_has_a_search(new_course, provided, kept):
+    course = add_example(new_course, "lights_out")
+    edit_settings(course, parts__best_first__enabled=False, parts__best_first__provided=provided)
+    searchlab(course, "template")
+    search = (course / "template/search.py").read_text()
+    assert kept in search and "def backtrack" in search and "breadth_first_search" not in search
+
+
 def test_a_broken_search_is_carried_forward(courses, tmp_path):
     for name, (numeral, _) in EXAMPLES.items():
         broken = swap("search.py best_first_search", "heapq.heappop(frontier)", "frontier.pop()")
