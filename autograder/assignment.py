@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from autograder.errors import KitError
-from autograder.given import given_methods
+from autograder.given import given_methods, is_given_function
 from autograder.part import Part, discover_parts
 from autograder.problems.course_data import import_file
 from autograder.results import total
@@ -102,19 +102,32 @@ class Assignment:
 
     @cached_property
     def given(self) -> frozenset[str]:
-        """The methods that the template gives away, such as "WordLadderState.is_goal"."""
+        """What the template gives away, such as "WordLadderState.is_goal" or "manhattan"."""
         if self.is_packed:
             listed = self.provided_folder / GIVEN_FILE
             return frozenset(listed.read_text("utf-8").split() if listed.is_file() else ())
-        reference = self.root / "solution" / "state.py"
-        source = reference.read_text("utf-8-sig", "replace") if reference.is_file() else ""
+        files = (self.root / "solution" / name for name in ("state.py", "search.py"))
+        state, search = (f.read_text("utf-8-sig", "replace") if f.is_file() else "" for f in files)
         off = [id for id, part in self.settings.parts.items() if part.provided]
         numerals = [discover_parts(self.root)[id].numeral for id in off]
-        classes = {part.problem.state_class for part in self.parts if part.problem}
-        return frozenset(
-            f"{name}.{method}"
-            for name in classes
-            for method in given_methods(source, name, numerals)
+        given = set()
+        for problem in {part.problem for part in self.parts if part.problem}:
+            designed = [each.method for each in problem.designed_heuristics()]
+            methods = given_methods(state, problem.state_class, numerals, designed)
+            given |= {f"{problem.state_class}.{method}" for method in methods}
+        functions = ("manhattan", state), ("best_first_search", search)
+        given |= {name for name, source in functions if is_given_function(source, name, numerals)}
+        return frozenset(given)
+
+    @cached_property
+    def has_free_search(self) -> bool:
+        """Do the search parts get a right A*, whatever the student has written?"""
+        if "best_first_search" in self.given:
+            return True
+        return self.settings.grading.carry_forward and any(
+            table.enabled and table.points
+            for id, part in discover_parts(self.root).items()
+            if "best_first_search" in part.offers and (table := self.settings.parts.get(id))
         )
 
     def golden_file(self, part: Part, hidden: bool) -> Path:

@@ -102,6 +102,12 @@ def read_rubric(assignment: Assignment) -> list[RubricItem]:
         if part.id in assignment.brought:
             rubric += [test for test in tests if _is_needed(test, assignment)]
             continue
+        if tests and not any(weights) and all(test.is_given for test in tests):
+            raise KitError(
+                f"{assignment.root / 'solution'}: Part {part.numeral} leaves students nothing to "
+                f"write. Put `# BEGIN SOLUTION({part.numeral}): instructions` and `# END SOLUTION` "
+                f"round each answer, or set parts.{part.id}.enabled = false."
+            )
         if not any(weights):
             raise KitError(
                 f"{assignment.settings_file}: weights: every test of {part.id} is voided or has "
@@ -203,7 +209,8 @@ def _with_class_covered(test: RubricItem, given: Collection[str]) -> RubricItem:
         return test
     methods = (Piece(f"{name}.{method}") for method in METHODS if method != "__hash__")
     others = (piece for piece in test.covers if piece.name != name)
-    return replace(test, covers=(*others, *(p for p in methods if p.name not in given)))
+    covers = (*others, *(piece for piece in methods if piece.name not in given))
+    return replace(test, covers=covers, is_given=not covers and f"{name}.__hash__" in given)
 
 
 def _read_line(assignment: Assignment, part: Part, line: RubricLine) -> RubricItem:
@@ -221,7 +228,9 @@ def _read_line(assignment: Assignment, part: Part, line: RubricLine) -> RubricIt
     tags = [tag for tag, applies in ((HIDDEN, line.hidden), (QUICK, line.is_quick)) if applies]
     label = graded(line.id, line.weight, *tags, covers=line.covers(part.problem))
     item = _read_labels(part, part.main_file, line.name, [label(test)])
-    is_given = line.asks_only_about(part.problem.state_class, assignment.given)
+    is_given = line.asks_about(part.problem) <= assignment.given
+    if is_given and line.runs_search:
+        is_given = assignment.has_free_search
     return replace(item, has_code=False, is_given=is_given)
 
 

@@ -1,9 +1,10 @@
 """The rubric of a search part, as plain data. `judging.rubric_lines` runs its checks."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from autograder.given import METHODS
 from autograder.pieces import Piece
 from autograder.problems import SearchProblem
 
@@ -28,7 +29,8 @@ class Check(Enum):
     MST_CACHE = auto()
 
 
-_SLOW = Check.PATHS, Check.EFFORT, Check.TIE_ORDER, Check.CONSISTENT_H, Check.INADMISSIBLE_H
+_SEARCHES = Check.PATHS, Check.EFFORT, Check.TIE_ORDER
+_SLOW = *_SEARCHES, Check.CONSISTENT_H, Check.INADMISSIBLE_H
 # The piece that a check tests on its own. The state class goes in the braces.
 _COVERS = {
     Check.NEIGHBORS: "{}.get_neighbors",
@@ -46,6 +48,7 @@ _ASKS = {
     Check.EQUALITY: ("{}.__eq__", "{}.__hash__"),
     Check.STATES: ("{}.get_neighbors", "{}.compute_heuristic"),
     Check.MST_CACHE: ("{}.get_neighbors", "{}.compute_heuristic"),
+    **dict.fromkeys(_SEARCHES, tuple(f"{{}}.{method}" for method in METHODS)),
 }
 
 
@@ -71,12 +74,21 @@ class RubricLine:
         names = (covered[check] for check in self.checks if check in covered)
         return [Piece(name.format(problem.state_class)) for name in names]
 
-    def asks_only_about(self, state_class: str, methods: Collection[str]) -> bool:
-        """`methods` are such as "GridState.is_goal". A search is always about more than those."""
-        names = (
-            name for check in self.checks for name in _ASKS.get(check, [_COVERS.get(check, "")])
-        )
-        return all(name.format(state_class) in methods for name in names)
+    @property
+    def runs_search(self) -> bool:
+        return any(check in _SEARCHES for check in self.checks)
+
+    def asks_about(self, problem: type[SearchProblem]) -> set[str]:
+        """The code of state.py that decides this test, such as "GridState.is_goal"."""
+        designed, names = _designed(problem), set()
+        for check in self.checks:
+            if check in designed:
+                names.add(f"{{}}.{designed[check]}")
+                continue
+            asked = set(_ASKS.get(check) or [_COVERS[check]])
+            # The other tests run with the rules' own h in place of one that students design.
+            names |= asked - {"{}.compute_heuristic"} if problem.consistent_h else asked
+        return {name.format(problem.state_class) for name in names}
 
     def misfit(self, problem: type[SearchProblem]) -> str:
         """Why this line's test of h does not suit the problem; empty if it does."""

@@ -1,6 +1,7 @@
 """Two heuristics that students design, in the terrain example of docs/customising.md."""
 
 import json
+import re
 import shutil
 import sys
 
@@ -9,7 +10,7 @@ import pytest
 from autograder.problems.designed import DesignedHeuristic
 from autograder.staff.catalogue import body, swap
 from tests.parts.test_own_problem import add_example, graded
-from tests.support.courses import replace_in, run, searchlab
+from tests.support.courses import Graded, replace_in, run, searchlab
 
 pytestmark = pytest.mark.slow
 
@@ -127,6 +128,20 @@ def test_the_choice_of_h_must_be_handed_on(course, tmp_path):
     )
     assert lost(result) == {"XI.1"}
     assert "does not hand is_bold on" in result.tests["XI.1"]["output"]
+
+
+def test_a_template_that_leaves_only_h_to_write_earns_nothing(course, tmp_path):
+    course = shutil.copytree(course, tmp_path / "course")
+    state = course / "solution/state.py"
+    others, mark, own = state.read_text().partition("class TerrainState")
+    methods = [
+        text if re.match(r" +def \w+_h\(", text) else re.sub("# (BEGIN|END) SOLUTION", "#", text)
+        for text in re.split("(?m)^(?=    def )", own)
+    ]
+    state.write_text(others + mark + "".join(methods))
+    searchlab(course, "template")
+    result = Graded(course / "template", cwd=course)
+    assert result.score == 0 and lost(result) == {*OF_CAREFUL, *OF_BOLD}
 
 
 def test_main_runs_with_either_h(course):
