@@ -88,6 +88,8 @@ class Grading:
     golden: dict[tuple[str, bool], Golden] = field(default_factory=dict)  # Read where not given.
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     started: float = field(default_factory=clock)
+    # The student's functions and classes that its jobs have asked for.
+    asked_for: set[str] = field(default_factory=set)
     _sandbox: Sandbox = field(init=False)
     _not_enforced: str | None = None
     _sandbox_notes: list[str] = field(default_factory=list)
@@ -120,6 +122,7 @@ class Grading:
                 self.cases_for(test)
 
             def run(job: Job, deadline: float, same_test: bool) -> Reply:
+                self.asked_for |= {job.subject.partition(".")[0], job.constructs}
                 reply = sandbox.run(job, deadline, same_test)
                 if reply.fault and reply.fault.kind in ("deadline", "stalled", "crash"):
                     self._stops.add(reply.fault.kind)

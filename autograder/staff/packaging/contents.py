@@ -105,7 +105,8 @@ def _public_data(assignment: Assignment) -> Files:
             named = root / split_problem_entry(entry)[0]
             if not named.exists():
                 raise KitError(f"{named}: is missing, and the part {part.id} needs it.")
-            for path in files_in(named) + files_in(scenarios_of(named)):
+            licence = named.with_name(f"{named.stem}_licence.txt")  # The dictionary has one.
+            for path in files_in(named) + files_in(scenarios_of(named)) + files_in(licence):
                 name = Path(os.path.relpath(path, root))
                 if ".." in name.parts or _is_private(path, root):
                     raise KitError(

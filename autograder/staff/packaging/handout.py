@@ -9,16 +9,16 @@ import msgspec
 from autograder.assignment import REVEALED_FILE, Assignment
 from autograder.errors import KitError
 from autograder.golden import FORMAT, GoldenFile, read_golden
-from autograder.grading import PROVIDED_FILES, find_upload, grade
+from autograder.grading import PROVIDED_FILES
 from autograder.rubric import tests_of
 from autograder.staff.folders import read_file, read_files, stale_files
-from autograder.staff.golden import demand_full_marks
 from autograder.staff.handout_text import handout_pages
 from autograder.staff.packaging.archive import check_destination, write_zip
 from autograder.staff.packaging.contents import as_lines, common_files, kit_code
 from autograder.staff.packaging.hidden_code import without_hidden_code
 from autograder.staff.packaging.rehearsal import rehearse_handout
 from autograder.staff.packaging.requirements import FILES, handout_requirements
+from autograder.staff.packaging.trials import prove_reference
 from autograder.staff.template import template_files
 from autograder.student import puzzle_distances
 
@@ -58,8 +58,7 @@ def _is_reveal(path: Path) -> bool:
 
 
 def _write(assignment: Assignment, files: dict[str, bytes], out: Path, *, update: bool) -> None:
-    report = grade(assignment, find_upload(assignment, assignment.root / "solution"))
-    demand_full_marks(assignment, report, "so no zip was written")
+    prove_reference(assignment, "so no zip was written")
     rehearse_handout(assignment, files)
     left_out = assignment.student_files if update else ()
     write_zip(out, {name: content for name, content in files.items() if name not in left_out})
