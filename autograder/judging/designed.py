@@ -84,8 +84,8 @@ class HeuristicJudge:
         for state in (state for state in states if not self.problem.is_goal(state)):
             for after, cost in (self.problem.moves(state) or {}).items():
                 if after in h and h[state] - h[after] > cost + TOLERANCE:
-                    left, right, paid = map(show_number, (h[state], h[after], cost))
-                    fall = f"from {left} (left) to {right} (right) in one move, which costs {paid}"
+                    high, low, paid = map(show_number, (h[state], h[after], cost))
+                    fall = f"from {high} to {low} in one move, which costs {paid}"
                     did = f"is not consistent: it falls {fall}."
                     raise self._failure(did, state, after, mistake=INCONSISTENT)
         return h
@@ -100,7 +100,8 @@ class HeuristicJudge:
 
     def _drawn(self, *states: str) -> str:
         drawings = [self.problem.draw_state(state) or state for state in states]
-        return f"Case: {self.name}\n{side_by_side(drawings, in_a_row=2)}"
+        captions = ["before", "after"] if len(states) == 2 else []
+        return f"Case: {self.name}\n{side_by_side(drawings, captions, in_a_row=2)}"
 
 
 def must_expand(costs: Mapping[str, float], h: Mapping[str, float], cheapest: float) -> int:

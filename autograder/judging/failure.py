@@ -51,6 +51,8 @@ def show_number(value: float | str) -> str:
 def show_list(items: Sequence[object]) -> str:
     """The items in a line, with the middle of a long list left out."""
     texts = [str(item) for item in items]
+    # A space alone would not show where an item such as "3,1 2,2" ends. Brackets do show it.
+    is_unclear = any(" " in text and text[-1] not in ")]}" for text in texts)
     if len(texts) > _LONGEST_PATH_SHOWN:
         texts[6:-4] = [f"... {len(texts) - 10} more ..."]
-    return " ".join(texts) or "(none)"
+    return (" | " if is_unclear else " ").join(texts) or "(none)"

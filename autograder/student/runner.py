@@ -280,11 +280,14 @@ def _print_result(result: Result, as_json: bool) -> None:
 
 def _print_table(results: Sequence[Result], as_json: bool) -> None:
     """A column for each search of one problem, and then each message once."""
-    columns = [["", "Moves", "States expanded", "Seconds"]]
+    has_costs = any("cost" in result.facts for result in results)
+    columns = [["", "Moves", *(["Cost"] if has_costs else []), "States expanded", "Seconds"]]
     for result in results:
         moves = f"{result.facts['moves']:,}" if result.status == "solved" else result.status
         steps = f"{'over ' if result.status == 'stopped' else ''}{result.steps:,}"
-        columns.append([result.task.title, moves, steps, f"{result.seconds:.3f}"])
+        cost = f"{result.facts['cost']:.6g}" if "cost" in result.facts else ""
+        cells = [moves, cost, steps] if has_costs else [moves, steps]
+        columns.append([result.task.title, *cells, f"{result.seconds:.3f}"])
     if not as_json:
         print(results[0].task.name)
         widths = [max(map(len, column)) for column in columns]

@@ -1,11 +1,15 @@
 """A course's parts/rules.py, its data, its own tests, and the methods that it gives away."""
 
 import re
+import sys
 
 import pytest
 
+from autograder.assignment import load_assignment
+from autograder.errors import KitError
 from autograder.given import given_methods
-from autograder.rubric import round_shares
+from autograder.judging.failure import show_list
+from autograder.rubric import read_rubric, round_shares
 from autograder.staff.catalogue import swap
 from tests.support.courses import (
     REFERENCE,
@@ -14,6 +18,7 @@ from tests.support.courses import (
     copy_course,
     edit_settings,
     replace_in,
+    run,
     searchlab,
     submission,
     write_files,
@@ -26,7 +31,7 @@ UP = int(read_data("data/prices.txt"))
 
 class HillyMaze(SingleGoalMaze):
     state_class = "MazeState"
-    data = ["data/prices.txt", "data/word_ladder"]
+    data = ["data/prices.txt", "data/word_ladder/dictionary.txt"]
 
     def move_cost(self, origin, target):
         assert "hill" in english_words()
@@ -60,6 +65,13 @@ def test_unknown_module(student):
 @graded("V.24", 1)
 def test_not_plain(student):
     student.call("state", "manhattan", range(2), (0, 1))
+"""
+TEST_OF_A_PART_THAT_IS_OFF = """
+from autograder.api import Puzzle, graded, state_of
+
+@graded("V.20", 1)
+def test_puzzle(student):
+    assert state_of(student, Puzzle("012345678")).is_goal()
 """
 
 
@@ -95,10 +107,14 @@ def test_a_changed_problem_from_the_first_refusal_to_the_handout(course):
     searchlab(course, "handout", "--out", "h.zip")
     files = contents(course / "h.zip")
     assert {"data/prices.txt", "data/word_ladder/dictionary.txt"} <= files.keys()
+    assert "data/word_ladder/dictionary_licence.txt" in files
     assert b"nowhere else (provided, so no points) | 0 |" in files["README.md"]
     template = write_files(course / "work", {n: files[n] for n in ("search.py", "state.py")})
     graded = Graded(template, cwd=course)
     assert graded.score == 0 and graded.tests["V.2"]["status"] == "passed"
+
+    compare = "--code", "solution", "--maze_file", "tiny", "--compare"
+    assert re.search(r"Cost +8 +8 +8\n", run([sys.executable, "main.py", *compare], course))
 
     replace_in(course / "data/prices.txt", "3", "4")
     assert "data/prices.txt has changed" in searchlab(course, "grade", "solution", status=2)
@@ -111,6 +127,44 @@ def test_a_fault_in_a_courses_test_is_the_graders(tmp_path):
     tests = Graded(course / "solution", cwd=course, status=1).tests
     outcomes = [tests[f"V.{number}"]["extra_data"]["outcome"] for number in range(20, 25)]
     assert outcomes == ["passed", *["grader_error"] * 4]
+
+
+@pytest.mark.slow
+def test_no_zip_is_built_with_a_test_of_code_that_students_are_not_given(tmp_path):
+    course = copy_course(tmp_path, "grid_single")
+    write_files(course, {"parts/grid_single/test_ours.py": TEST_OF_A_PART_THAT_IS_OFF})
+    said = searchlab(course, "handout", "--out", "h.zip", status=2)
+    assert "a test asks for EightPuzzleState, which the students' files leave out" in said
+
+
+def give_away(course, name):
+    """Take the markers out of one function or class of the reference's state.py."""
+    blocks = re.split("(?m)^(?=class |def )", (course / "solution/state.py").read_text())
+    [at] = (at for at, block in enumerate(blocks) if re.match(rf"\w+ {name}\(", block))
+    blocks[at] = re.sub(r"# (BEGIN|END) SOLUTION", "#", blocks[at])
+    return write_files(course, {"solution/state.py": "".join(blocks)})
+
+
+def unmarked(course):
+    return {test.id for test in read_rubric(load_assignment(course)) if not test.points}
+
+
+@pytest.mark.parametrize(("name", "test"), [("manhattan", "IV.1"), ("WordLadderState", "III.8")])
+def test_a_test_of_given_code_earns_nothing(tmp_path, name, test):
+    assert unmarked(give_away(copy_course(tmp_path), name)) == {test}
+
+
+def test_searches_on_a_given_class_earn_points_only_if_they_test_the_students_search(tmp_path):
+    course = give_away(copy_course(tmp_path), "SingleGoalGridState")
+    with pytest.raises(KitError, match="Part V leaves students nothing to write"):
+        unmarked(course)
+    edit_settings(course, grading__carry_forward=False)
+    assert unmarked(course) == {"V.1", "V.2", "V.3", "V.4", "V.7"}
+
+
+def test_positions_with_spaces_are_kept_apart_in_a_list():
+    assert show_list(["1,1 2,2", "1,2 2,2"]) == "1,1 2,2 | 1,2 2,2"
+    assert show_list([(1, 1), (1, 2)]) == "(1, 1) (1, 2)"
 
 
 @pytest.mark.slow

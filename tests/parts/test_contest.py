@@ -1,5 +1,6 @@
 """The contest: its tiers, its lower bound, its leaderboard, and points outside the total."""
 
+import re
 import sys
 from itertools import pairwise, permutations
 from random import Random
@@ -106,7 +107,7 @@ def test_an_inconsistent_h_is_shown_its_two_states(tmp_path):
     results = graded(tmp_path, entry("inconsistent at one state only"))
     assert scores(results) == [0, 3, 0, 0, 3]
     assert "%%%%%%%%%%%%%    " in results["tests"][0]["output"]
-    assert "(left)" in results["tests"][0]["output"]
+    assert re.search(r"before +after", results["tests"][0]["output"])
 
 
 def test_a_tour_through_a_wall_is_not_on_the_leaderboard(tmp_path):

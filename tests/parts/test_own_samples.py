@@ -42,7 +42,7 @@ def course(made, tmp_path_factory):
     [
         (" or past in boxes", "", "X.1", "some that are not legal"),
         ("all(box in", "any(box in", "X.3", "the problem is not solved"),
-        ("3 * sum(", "sum(", "X.4", "always 0.333333 times"),
+        ("3 * sum(", "sum(", "X.4", "the handout's divided by 3"),
         (" and self.state[1] == other.state[1]", "", "X.5", "the whole of .state"),
         # Only the level that the rules name shows this one.
         (

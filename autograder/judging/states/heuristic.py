@@ -201,7 +201,10 @@ def _likely_formula(
         side = "above" if mistake is TOO_HIGH else "below"
         return Mistake(mistake.id, f"h is always {abs(gaps.pop()):g} {side} the handout's.")
     if len(ratios) == 1:
-        return Mistake(mistake.id, f"h is always {ratios.pop():g} times the handout's.")
+        ratio = ratios.pop()
+        if 0 < ratio < 1 and is_close(round(1 / (divisor := round(1 / ratio)), 6), ratio):
+            return Mistake(mistake.id, f"h is always the handout's divided by {divisor}.")
+        return Mistake(mistake.id, f"h is always {ratio:g} times the handout's.")
     return mistake
 
 

@@ -53,8 +53,12 @@ def play(
     else:
         assert isinstance(problem, GridProblem)
         viewer = MazeViewer(problem.maze, name, options)
-        # In the background, so that the window works however slow or unfinished the search is.
-        threading.Thread(target=lambda: setattr(viewer, "optimum", optimum()), daemon=True).start()
+        # The window counts moves, and with other costs a cheapest path need not have the fewest.
+        if problem.has_unit_costs:
+            # In the background, so that the window works however slow or unfinished the search is.
+            threading.Thread(
+                target=lambda: setattr(viewer, "optimum", optimum()), daemon=True
+            ).start()
         cells = viewer.walk()
         if options.save_maze:
             viewer.save(options.save_maze, [], cells)
