@@ -108,6 +108,11 @@ class SearchProblem(Problem):
     def _take_place_of(cls, original: type["SearchProblem"]) -> None:
         if not issubclass(cls, rival := original.in_force()):
             raise ValueError(f"{rival.__name__} already changes {original.__name__}")
+        if cls.samples:
+            raise ValueError(
+                f"{cls.__name__} cannot have `samples`, since the kit chooses the states of its "
+                "own problems. To ask about another state, add a test that calls state_of"
+            )
         for name in filter(cls.changes, _RESTS_ON):
             for member in _RESTS_ON[name]:
                 if not cls.changes(member):

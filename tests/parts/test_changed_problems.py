@@ -162,6 +162,12 @@ def test_searches_on_a_given_class_earn_points_only_if_they_test_the_students_se
     assert unmarked(course) == {"V.1", "V.2", "V.3", "V.4", "V.7"}
 
 
+def test_samples_that_would_be_ignored_are_refused(tmp_path):
+    rules = "from autograder.api import Puzzle\nclass Ours(Puzzle):\n    samples = ['102345678']\n"
+    course = write_files(copy_course(tmp_path), {"parts/rules.py": rules})
+    assert "Ours cannot have `samples`" in searchlab(course, "golden", status=2)
+
+
 def test_positions_with_spaces_are_kept_apart_in_a_list():
     assert show_list(["1,1 2,2", "1,2 2,2"]) == "1,1 2,2 | 1,2 2,2"
     assert show_list([(1, 1), (1, 2)]) == "(1, 1) (1, 2)"
