@@ -88,6 +88,7 @@ def test_week_2(tmp_path):
     assert "TODO(VI): MultiGoalGridState.__eq__" in template and "_steps_" not in template
     assert not re.search(r"\bGridState", template + readme)
     assert re.findall(r"(?m)^## Part (\w+)", readme) == ["I", "III", "V", "VI", "VII"]
+    assert "Then open `state.py`" in readme
     assert not re.search(r"\| \d+\.\d[1-46-9] \|", readme)
 
     failed = week.submit(
@@ -100,6 +101,15 @@ def test_week_2(tmp_path):
     assert causes["VII.4"] == "h_inconsistent"
     assert failed.keys().isdisjoint({"V.1", "V.3", "VI.1", "VI.2", "VII.1", "VII.7"})
     assert "MultiGoalGridState.compute_heuristic" in week.main("--check", "VI.5", status=1)
+
+    # An h that ignores walls is told so by a visible test. A swap is the one state that is drawn.
+    failed = week.submit(
+        swap("state.py", "max(self._steps_left())", "max(map(manhattan, self.state, self.goal))"),
+        swap("state.py", " and not is_swap", ""),
+    )
+    assert failed["VII.4"]["diagnosis"] == "h_below_top_tier"
+    said = week.main("--check", "VII.1", status=1)
+    assert "Not legal:" in said and "Missing:" not in said
 
     solve = "--code", week.course / "solution", "--number", "1", "--json"
     for problem_type in "GridSingle", "GridMulti", "ManyAgents":

@@ -76,7 +76,10 @@ def expect_consistent_h(student: Student, cases: Sequence[Case]) -> None:
     for case in cases:
         expect = ExpectedTable.of(case)
         yours += expect.must_expand(judge_of(student, case, designed).consistent(expect.states))
-    summary = f"h is consistent, and A* must expand {yours:,} states with it."
+    summary = (
+        f"h is consistent. With it, {yours:,} states have a g + h below the cheapest cost, "
+        "so A* must expand them."
+    )
     expect_top_tier(student, yours, _limits(designed, cases), summary)
 
 

@@ -12,6 +12,8 @@ from autograder.judging.states.samples import Sampler, Trial, expect_unchanged, 
 from autograder.judging.student import Student
 from autograder.problems.search_problem import MovesSeen
 
+_MOST_COMPARED = 4  # Drawings that a reader can compare by eye.
+
 NO_RETURN = Mistake(
     "returns_nothing", "it always returns None: it is still empty, or has no `return`."
 )
@@ -141,14 +143,28 @@ def expect_moves(sampler: Sampler, trials: list[Trial], trial: Trial) -> None:
     did, evidence = f"returned {trial.seen.instead}.", ""
     if not trial.seen.instead:
         did = "gave the wrong states."
-        drawn = [sampler.problem.draw_positions(each(trial)) for each in (yours, right)]
-        evidence = f"Yours:\n{drawn[0]}\nRight:\n{drawn[1]}"
-        if not all(drawn):
-            evidence = f"Yours: {show_list(yours(trial))}\nRight: {show_list(right(trial))}"
+        evidence = _compared(sampler, yours(trial), right(trial))
     mistake = _likely(sampler, trials, trial)
     failure = sampler.failure("get_neighbors", did, trial.sample, evidence, mistake=mistake)
     illegal = [view for view in trial.seen.neighbors if view.position not in right(trial)]
     raise sampler.about_neighbor(failure, trial, illegal[0]) if illegal else failure
+
+
+def _compared(sampler: Sampler, made: list[str], legal: list[str]) -> str:
+    """Both lists of positions; or only their difference, where many drawings would hide it."""
+    draw = sampler.problem.draw_positions
+    if not (draw(made) and draw(legal)):
+        return f"Yours: {show_list(made)}\nRight: {show_list(legal)}"
+    if len(legal) <= _MOST_COMPARED:
+        return f"Yours:\n{draw(made)}\nRight:\n{draw(legal)}"
+    extra, missing = Counter(made) - Counter(legal), Counter(legal) - Counter(made)
+    groups = {
+        "Not legal": [position for position in extra if position not in legal],
+        "Given more than once": [position for position in extra if position in legal],
+        "Missing": list(missing),
+    }
+    lines = [f"You gave {len(made)} states, and there are {len(legal)} legal moves."]
+    return "\n".join(lines + [f"{name}:\n{draw(some)}" for name, some in groups.items() if some])
 
 
 def _likely(sampler: Sampler, trials: list[Trial], failed: Trial) -> Mistake | None:

@@ -35,9 +35,15 @@ class ManyAgents(SearchProblem):
     def random(rng: Random, size: int) -> str:
         agents = 3 if size == 2 and rng.random() < 0.5 else 2
         height, width = 2 + size // 2, 3 + (size + 1) // 2
-        marks = rng.choices(".%", weights=(3, 1), k=height * width)
+        marks = rng.choices(".%", weights=(7, 1), k=height * width)
+        # A wall with a gap at one end, so that an h which ignores walls is weak in every maze.
+        wall = range(width // 2, height * width, width)
+        for at in wall:
+            marks[at] = "%"
+        marks[rng.choice([wall[0], wall[-1]])] = "."
+        places = [at for at in range(len(marks)) if at not in wall]
         letters = STARTS[:agents] + GOALS[:agents]
-        for at, letter in zip(rng.sample(range(len(marks)), len(letters)), letters, strict=True):
+        for at, letter in zip(rng.sample(places, len(letters)), letters, strict=True):
             marks[at] = letter
         return "\n".join("".join(marks[at : at + width]) for at in range(0, len(marks), width))
 
