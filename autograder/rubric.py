@@ -197,8 +197,10 @@ def _as_changed(test: RubricItem) -> RubricItem:
             "in the fewest moves", "at the lowest cost"
         )
     covers = [replace(piece, name=part.renamed(piece.name)) for piece in test.covers]
-    if test.name in _PLAIN_TITLES and problem.changes(_PLAIN_TITLES[test.name][0]):
-        title = _PLAIN_TITLES[test.name][1]
+    is_designed = test.name == "test_heuristic" and problem.consistent_h  # It has its own title.
+    if test.name in _PLAIN_TITLES and not is_designed:
+        method, plain_title = _PLAIN_TITLES[test.name]
+        title = plain_title if problem.changes(method) else title
     return replace(test, title=title, covers=tuple(covers))
 
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from itertools import combinations, islice
 
@@ -12,7 +13,7 @@ from rich.progress import track
 from autograder.assignment import Assignment, packaged_root
 from autograder.errors import KitError
 from autograder.grading import find_upload, grade
-from autograder.part import Part
+from autograder.part import Part, discover_parts
 from autograder.results import Result
 from autograder.rubric import default_weights, read_rubric
 from autograder.staff.catalogue import Entry, under_rules
@@ -51,18 +52,28 @@ def audit(assignment: Assignment, only: str = "", pairs: int = PAIRS) -> list[Ve
     )
     parts = [part for part in assignment.parts if part.id not in assignment.brought]
     unchanged = tuple(part for part in parts if part.is_built_in and not part.changed_problem)
+    numerals = {part.numeral for part in discover_parts(assignment.root).values()}
     verdicts = []
     # The kit's entries edit the kit's reference, which has none of the course's own classes.
     others = [part for part in parts if part not in unchanged]
     for authors, graded in (unchanged, unchanged), (others, parts):
-        if entries := list(_entries(assignment, authors, only)):
+        absent = numerals - {part.numeral for part in graded}
+        entries = [e for e in _entries(assignment, authors, only) if not _is_only_in(absent, e[1])]
+        if entries:
             whole = replace(assignment, settings=settings, parts=tuple(graded))
             alone = grade_entries(whole, entries)
             verdicts += alone
             if pairs:
                 both = grade_pairs(whole, _pairs(whole, alone, pairs))
                 verdicts += [*both, *_under_voids(whole, [*both, *alone])]
+    if not verdicts:
+        raise KitError(f"--only: each entry with {only!r} is about a part that is not audited.")
     return verdicts
+
+
+def _is_only_in(numerals: set[str], entry: Entry) -> bool:
+    """Do only these parts charge for this mistake? Without them it cannot be judged."""
+    return not entry.is_right and all(name.partition(".")[0] in numerals for name in entry.within)
 
 
 def _entries(
@@ -81,10 +92,11 @@ def grade_entries(assignment: Assignment, entries: Sequence[tuple[Part, Entry]])
     )
     progress = Console(stderr=True)
     shown = {"console": progress, "transient": True, "disable": not progress.is_terminal}
-    for index, report in track(graded, "Auditing", len(entries), **shown):  # type: ignore[arg-type]
-        if isinstance(report, Exception):
-            raise report
-        verdicts[index] = Verdict(*entries[index], report, weights)
+    with closing(graded):  # After an error, its workers must end before the interpreter does.
+        for index, report in track(graded, "Auditing", len(entries), **shown):  # type: ignore[arg-type]
+            if isinstance(report, Exception):
+                raise report
+            verdicts[index] = Verdict(*entries[index], report, weights)
     return [verdicts[index] for index in sorted(verdicts)]
 
 

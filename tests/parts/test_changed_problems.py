@@ -66,6 +66,15 @@ def test_unknown_module(student):
 def test_not_plain(student):
     student.call("state", "manhattan", range(2), (0, 1))
 """
+DESIGNED_MAZE = """
+from autograder.api import DesignedHeuristic, SingleGoalMaze
+
+class Ours(SingleGoalMaze):
+    consistent_h = DesignedHeuristic()
+
+    def estimate(self, position):
+        return 0
+"""
 TEST_OF_A_PART_THAT_IS_OFF = """
 from autograder.api import Puzzle, graded, state_of
 
@@ -166,6 +175,15 @@ def test_samples_that_would_be_ignored_are_refused(tmp_path):
     rules = "from autograder.api import Puzzle\nclass Ours(Puzzle):\n    samples = ['102345678']\n"
     course = write_files(copy_course(tmp_path), {"parts/rules.py": rules})
     assert "Ours cannot have `samples`" in searchlab(course, "golden", status=2)
+
+
+@pytest.mark.slow
+def test_a_designed_h_in_a_changed_maze_is_not_called_the_handouts(tmp_path):
+    write_files(copy_course(tmp_path), {"parts/rules.py": DESIGNED_MAZE})
+    edit_settings(tmp_path, parts__grid_single__problems=["data/mazes/grid_single/small"])
+    searchlab(tmp_path, "golden", "--parts", "grid_single")
+    said = searchlab(tmp_path, "grade", "solution", "--parts", "grid_single")
+    assert "V.3 h is consistent" in said
 
 
 def test_positions_with_spaces_are_kept_apart_in_a_list():

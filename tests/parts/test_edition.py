@@ -8,6 +8,7 @@ import sys
 import pytest
 import tomlkit
 
+from autograder.parts.eight_puzzle.staff.catalogue import ENTRIES as PUZZLE_ENTRIES
 from autograder.staff.catalogue import body, swap
 from tests.support.courses import (
     ROOT,
@@ -79,6 +80,13 @@ def test_week_1(tmp_path):
     solve = "--code", week.course / "solution", "--ladder", "cat", "dog", "--json"
     assert '"cost": 12' in week.main(*solve, "--replay", "run.html")
     assert "true cause named for 2 of 2; 0 misgrades" in week.audit("__lt__ is reversed")
+
+    # The kit's entries for Part IV are graded without the changed Part III, which charges for this.
+    only = "audit", "--only", "the search breaks ties by h"
+    assert "a part that is not audited" in searchlab(week.course, *only, status=2)
+    [ties] = (entry for entry in PUZZLE_ENTRIES if entry.name == only[-1])
+    failed = week.submit(*ties.edits)
+    assert [id for id, test in failed.items() if test["outcome"] == "failed"] == ["III.2"]
 
 
 def test_week_2(tmp_path):
