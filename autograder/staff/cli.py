@@ -120,16 +120,25 @@ def _parser() -> argparse.ArgumentParser:
     )
     command.add_argument("--reports", action="store_true", help="print each entry's failures too")
 
-    handout = add("handout", _handout, "build the zip that students download")
+    handout = add("handout", _handout, "build the zip that students download, or its web page")
     gradescope = add("gradescope", _gradescope, "build Gradescope's zip, and three trial uploads")
     reveal = add("reveal", _reveal, "build an update of the handout that holds the hidden tests")
     reveal.add_argument(
         "--grades-are-published", action="store_true", help="say that nobody can still submit"
     )
     reveal.allow_abbrev = False
-    for command in handout, gradescope, reveal:
+    handout.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help="a zip, or FILE.html for the page"
+    )
+    for command in gradescope, reveal:
         command.add_argument("--out", type=Path, required=True, metavar="ZIP", help="where it goes")
     handout.add_argument("--update", action="store_true", help="leave out what students edit")
+
+    command = add(
+        "quiz", _quiz, "write a quiz on paper, with other graphs in each copy, and its key"
+    )
+    command.add_argument("--copies", type=_count, required=True, metavar="N", help="how many")
+    command.add_argument("--out", type=Path, required=True, metavar="DIR", help="where it goes")
 
     command = add("section", _section, "copy a part's section of the handout, to edit it")
     command.add_argument("part", metavar="ID", help="such as bfs")
@@ -241,13 +250,15 @@ def _require_packages(assignment: Assignment) -> None:
     """Without one, a student who imports it would lose points that Gradescope gives."""
     from importlib import metadata
 
+    from autograder.student.installing import install_advice
+
     for package in assignment.settings.grading.packages:
         try:
             metadata.distribution(package.partition("==")[0])
         except metadata.PackageNotFoundError:
             raise KitError(
                 f"{assignment.settings_file}: grading.packages: students may import {package}, "
-                f"but it is not installed here. Run `pip install {package}`."
+                f"but it is not installed here. {install_advice(package)}"
             ) from None
 
 
@@ -336,9 +347,14 @@ def _audit(assignment: Assignment, options: argparse.Namespace) -> int:
 
 
 def _handout(assignment: Assignment, options: argparse.Namespace) -> int:
-    from autograder.staff.packaging.handout import build_handout
+    from autograder.staff.packaging.handout import build_handout, build_page
 
-    build_handout(assignment, options.out, update=options.update)
+    if options.out.suffix.lower() not in (".html", ".htm"):
+        build_handout(assignment, options.out, update=options.update)
+    elif options.update:
+        raise KitError(f"--update builds a zip, but --out {options.out} names a web page.")
+    else:
+        build_page(assignment, options.out)
     return 0
 
 
@@ -359,6 +375,13 @@ def _gradescope(assignment: Assignment, options: argparse.Namespace) -> int:
     from autograder.staff.packaging.gradescope import build_gradescope
 
     build_gradescope(assignment, options.out)
+    return 0
+
+
+def _quiz(assignment: Assignment, options: argparse.Namespace) -> int:
+    from autograder.staff.quiz.writing import write_quiz
+
+    write_quiz(assignment, options.copies, options.out)
     return 0
 
 

@@ -1,11 +1,12 @@
 """Replaying all_solutions: the tree of the partial solutions that it asked about."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial as bound
 from itertools import islice
 from typing import Any
 
 from autograder.api import (
+    Example,
     Job,
     Picture,
     Recorder,
@@ -15,9 +16,9 @@ from autograder.api import (
     picture_of_tree,
 )
 from autograder.parts.backtracking.probes import as_texts
-from autograder.parts.backtracking.problems import MODULE, Puzzle, puzzle_from_json
+from autograder.parts.backtracking.problems import MODULE, ChoicePuzzle, Words, puzzle_from_json
 
-_LEGEND = "Each node is a partial solution that your search asked the problem about."
+_LEGEND = "Each node is a partial solution that the search asked the problem about."
 _YIELDED = ["yielded"]
 
 
@@ -27,6 +28,16 @@ def replay_of(job: Job, _utils: Any) -> Replay | None:
     arguments = {name: job.arguments.get(name) for name in ("problem", "most", "after")}
     puzzle = puzzle_from_json(job.arguments["problem"])
     return Replay(f"{__name__}:record", arguments, bound(picture, puzzle))
+
+
+def example_of(function: str, letters: str, length: int, banned: Sequence[str] = ()) -> Example:
+    """A run for the handout: the words of this length in which nothing `banned` stands."""
+    if function != "all_solutions":
+        raise ValueError("this part can run only all_solutions")
+    words = Words(letters, length, list(banned))
+    arguments = {"problem": words.to_json(), "most": len(letters) ** length + 1, "after": None}
+    replay = Replay(f"{__name__}:record", arguments, bound(picture, words))
+    return Example(MODULE, replay, words.draw())
 
 
 def record(
@@ -42,7 +53,10 @@ def record(
 
 
 def recorded(
-    search: Callable[[Any], Any], recorder: Recorder, puzzle: Puzzle, count: Callable[[], None]
+    search: Callable[[Any], Any],
+    recorder: Recorder,
+    puzzle: ChoicePuzzle,
+    count: Callable[[], None],
 ) -> Callable[[Any], Any]:
     """The student's search, with all that it asks and yields noted. It will `count` new nodes."""
 
@@ -54,7 +68,7 @@ def recorded(
     return run
 
 
-def picture(puzzle: Puzzle, notes: Any, _answer: Any = None) -> Picture:
+def picture(puzzle: ChoicePuzzle, notes: Any, _answer: Any = None) -> Picture:
     found = notes.count(_YIELDED)
     outcome = f"{found:,} {'solution' if found == 1 else 'solutions'}"
 
@@ -68,7 +82,7 @@ class _FollowedProblem:
     """What the search is given. A step ends when a loop comes round to make another choice."""
 
     def __init__(
-        self, recorder: Recorder, puzzle: Puzzle, problem: Any, count: Callable[[], None]
+        self, recorder: Recorder, puzzle: ChoicePuzzle, problem: Any, count: Callable[[], None]
     ) -> None:
         self._puzzle, self._problem, self._count = puzzle, problem, count
         self._walk = TreeWalk(recorder)
@@ -119,7 +133,7 @@ class _FollowedProblem:
         self._walk.visit(node)
         if is_new_step and above and above[-1] in self._not_viable:
             dead = _name(choices[:-1])
-            self._walk.blame(f"It went on to {_name(choices)}, though is_viable ruled out {dead}.")
+            self._walk.blame(f"It went on to {_name(choices)}, though is_viable rejected {dead}.")
         answer = method(partial)
         if is_new_step:
             self._walk.recorder.end_step_at(_is_loop_of_search)
