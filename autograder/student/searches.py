@@ -47,14 +47,22 @@ def run(options: Namespace) -> int:
         options.problem_type, problems = _choose(options)
         return solve_problems(options, problems)
     # A bare `python main.py` is the first thing that a student runs.
-    parts = discover_parts(options.root).values()
-    if not any(part.problem and issubclass(part.problem, Ladder) for part in parts):
+    if not _has_ladders(options):
         raise KitError(
             "Name a problem to solve: `python main.py --help` shows how. "
             "To see your next step, run: python main.py --check"
         )
     options.problem_type, problems = _choose(options)
     return solve_problems(options, problems, may_try_bfs=True)
+
+
+def _has_ladders(options: Namespace) -> bool:
+    """Where students bring their A* from an earlier week, its part is here without its class."""
+    state = options.workspace.code / "state.py"
+    if state.is_file() and Ladder.in_force().state_class.encode() not in state.read_bytes():
+        return False
+    parts = discover_parts(options.root).values()
+    return any(part.problem and issubclass(part.problem, Ladder) for part in parts)
 
 
 def solve_problems(options: Namespace, problems: Sequence[Named], may_try_bfs: bool = False) -> int:

@@ -96,7 +96,8 @@ def test_week_2(tmp_path):
     assert "TODO(VI): MultiGoalGridState.__eq__" in template and "_steps_" not in template
     assert not re.search(r"\bGridState", template + readme)
     assert re.findall(r"(?m)^## Part (\w+)", readme) == ["I", "III", "V", "VI", "VII"]
-    assert "Then open `state.py`" in readme
+    assert "Name a problem" in run([sys.executable, "main.py"], week.handout, status=2)
+    assert "Then open `state.py`" in readme and "WordLadderState" not in template + readme
     assert not re.search(r"\| \d+\.\d[1-46-9] \|", readme)
 
     failed = week.submit(
