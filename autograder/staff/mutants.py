@@ -61,8 +61,9 @@ def mutants_of(file: Path, numeral: str, rules: type[SearchProblem]) -> tuple[st
         return starts[line - 1] + len(lines[line - 1].encode()[:byte].decode())
 
     mutants = {}
-    designed = {each.method for each in rules.designed_heuristics()}  # Any h may be right.
-    for function in _functions(ast.parse(source), rules.state_class):
+    functions = list(_functions(ast.parse(source), rules.state_class))
+    designed = _only_for(functions, {each.method for each in rules.designed_heuristics()})
+    for function in functions:
         is_tested = function.name in (*ON_ONE_STATE, *ON_A_PAIR)
         methods = (function.name,) if is_tested else ON_ONE_STATE
         for node in ast.walk(function) if function.name not in designed else ():
@@ -76,6 +77,20 @@ def mutants_of(file: Path, numeral: str, rules: type[SearchProblem]) -> tuple[st
                     what = f"{function.name}, line {node.lineno}: `{before}{text}{after}`"
                     mutants[start, end, new] = Mutant(start, end, text, methods, what)
     return source, [mutants[key] for key in sorted(mutants)]
+
+
+def _only_for(functions: list[ast.FunctionDef], designed: set[str]) -> set[str]:
+    """The designed heuristics, and the helpers that nothing else uses. Any h may be right."""
+    users: dict[str, set[str]] = {function.name: set() for function in functions}
+    for function in functions:
+        for node in ast.walk(function):
+            name = getattr(node, "attr", None) or getattr(node, "id", None)
+            if name in users and name not in (function.name, *ON_ONE_STATE, *ON_A_PAIR):
+                users[name].add(function.name)
+    found = set(designed)
+    while more := {name for name, by in users.items() if by and by <= found} - found:
+        found |= more
+    return found
 
 
 def _functions(tree: ast.Module, class_name: str) -> Iterator[ast.FunctionDef]:

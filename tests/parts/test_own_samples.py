@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from autograder.problems.designed import DesignedHeuristic
 from autograder.staff.catalogue import swap
 from autograder.staff.mutants import mutants_of
+from tests.support import ROOT
 from tests.support.courses import (
     Graded,
     edit_settings,
@@ -74,6 +76,16 @@ def test_a_mutant_that_the_samples_miss_is_reported_and_then_exposed(course, tmp
     after = json.loads((course / GOLDEN).read_text())["groups"]
     assert after["states"] != before["states"] and after["problems"] == before["problems"]
     assert "MISGRADE" not in searchlab(course, *audit)
+
+
+def test_the_helpers_of_a_designed_h_are_not_mutated():
+    rules = type("Rules", (), {"state_class": "MultiAgentGridState"})
+    rules.designed_heuristics = lambda: [
+        DesignedHeuristic(f"compute_heuristic_{kind}") for kind in ("admissible", "inadmissible")
+    ]
+    _, mutants = mutants_of(ROOT / "docs/example-edition/solution/state.py", "VII", rules)
+    mutated = {mutant.description.partition(",")[0] for mutant in mutants}
+    assert mutated == {"get_neighbors", "is_goal", "__lt__"}
 
 
 def test_only_what_students_write_is_mutated_and_each_mutant_compiles(tmp_path):
