@@ -36,6 +36,11 @@ class Verdict:
     def charged_parts(self) -> set[str]:
         return {result.part for result in self.failed}
 
+    def is_apart_from(self, other: "Verdict") -> bool:
+        """Do the two mistakes lie in different parts, neither of which calls the other?"""
+        own = {*self.charged_parts, self.entry.calls} - {""}
+        return own.isdisjoint({*other.charged_parts, other.entry.calls})
+
     @property
     def named(self) -> bool:
         """Was its true cause given where the student can see it?"""
@@ -93,7 +98,7 @@ class PairVerdict(Verdict):
         if elsewhere := self.charged_parts - one.charged_parts - other.charged_parts:
             yield f"loses points in {' '.join(sorted(elsewhere))}, where neither mistake does alone"
         # Two mistakes of one part may lie in one function, and behave as a third one does.
-        if one.charged_parts.isdisjoint(other.charged_parts):
+        if one.is_apart_from(other):
             if differing := self.lost ^ ((one.lost | other.lost) - self.passed):
                 yield f"is graded on {' '.join(sorted(differing))} by the code of another part"
             yield from self._false_causes()
@@ -127,8 +132,10 @@ class VoidVerdict(Verdict):
     def misgrades(self) -> Iterator[str]:
         changed = self.lost ^ (self.before.lost - {self.voided.id})
         # A mistake that no test of its part shows any longer may cost one small test there.
-        in_its_part = {result.id for result in self.failed if result.part == self.voided.part}
-        if len(changed) == 1 and changed == in_its_part:
+        # For a visible test, that is decided without looking at the hidden ones.
+        own = [result for result in self.failed if result.part == self.voided.part]
+        in_its_part = {r.id for r in own}, {r.id for r in own if not r.hidden}
+        if len(changed) == 1 and changed in in_its_part:
             changed = set()
         if changed:
             tests = " ".join(sorted(changed))

@@ -881,7 +881,10 @@ MISTAKES = [
         "the frontier is ordered by cost or by h, not by which state was added first.",
         [
             in_bfs(
-                "return best_first_search(starting_state)", name="calls A* instead", loses=(3, 6)
+                "return best_first_search(starting_state)",
+                name="calls A* instead",
+                loses=(3, 6),
+                calls="best_first",
             ),
             *(
                 _bfs_by_cost(key, tie, *update)
@@ -957,7 +960,8 @@ MISTAKES = [
     ),
     KnownMistake(
         "stale_check_fails",
-        "nothing is stored for the start, but the code looks it up.",
+        "a state is looked up before anything is stored for it. That may be the start, or a new "
+        "neighbour.",
         [
             *in_both({**_NO_START, **_before_goal_test(MINE)}),
             *in_both({**_NO_START, **_after_goal_test(MINE)}),
