@@ -8,6 +8,7 @@ import sys
 import pytest
 import tomlkit
 
+from autograder.parts.eight_puzzle.staff.catalogue import ENTRIES as PUZZLE_ENTRIES
 from autograder.staff.catalogue import body, swap
 from tests.support.courses import (
     ROOT,
@@ -80,6 +81,13 @@ def test_week_1(tmp_path):
     assert '"cost": 12' in week.main(*solve, "--replay", "run.html")
     assert "true cause named for 2 of 2; 0 misgrades" in week.audit("__lt__ is reversed")
 
+    # The kit's entries for Part IV are graded without the changed Part III, which charges for this.
+    only = "audit", "--only", "the search breaks ties by h"
+    assert "a part that is not audited" in searchlab(week.course, *only, status=2)
+    [ties] = (entry for entry in PUZZLE_ENTRIES if entry.name == only[-1])
+    failed = week.submit(*ties.edits)
+    assert [id for id, test in failed.items() if test["outcome"] == "failed"] == ["III.2"]
+
 
 def test_week_2(tmp_path):
     week = Week(tmp_path, "week2")
@@ -88,6 +96,8 @@ def test_week_2(tmp_path):
     assert "TODO(VI): MultiGoalGridState.__eq__" in template and "_steps_" not in template
     assert not re.search(r"\bGridState", template + readme)
     assert re.findall(r"(?m)^## Part (\w+)", readme) == ["I", "III", "V", "VI", "VII"]
+    assert "Name a problem" in run([sys.executable, "main.py"], week.handout, status=2)
+    assert "Then open `state.py`" in readme and "WordLadderState" not in template + readme
     assert not re.search(r"\| \d+\.\d[1-46-9] \|", readme)
 
     failed = week.submit(
@@ -100,6 +110,15 @@ def test_week_2(tmp_path):
     assert causes["VII.4"] == "h_inconsistent"
     assert failed.keys().isdisjoint({"V.1", "V.3", "VI.1", "VI.2", "VII.1", "VII.7"})
     assert "MultiGoalGridState.compute_heuristic" in week.main("--check", "VI.5", status=1)
+
+    # An h that ignores walls is told so by a visible test. A swap is the one state that is drawn.
+    failed = week.submit(
+        swap("state.py", "max(self._steps_left())", "max(map(manhattan, self.state, self.goal))"),
+        swap("state.py", " and not is_swap", ""),
+    )
+    assert failed["VII.4"]["diagnosis"] == "h_below_top_tier"
+    said = week.main("--check", "VII.1", status=1)
+    assert "Not legal:" in said and "Missing:" not in said
 
     solve = "--code", week.course / "solution", "--number", "1", "--json"
     for problem_type in "GridSingle", "GridMulti", "ManyAgents":
