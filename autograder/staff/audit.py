@@ -120,6 +120,8 @@ def can_combine(assignment: Assignment, one: Verdict, other: Verdict) -> bool:
     try:
         this_way = upload_of(assignment, one.part, _both(one.entry, other.entry))
         that_way = upload_of(assignment, one.part, _both(other.entry, one.entry))
+        for source in this_way.sources.values():  # A `break` may have lost its loop.
+            compile(source, "", "exec")
     except (KitError, SyntaxError):
         return False
     return this_way.sources == that_way.sources

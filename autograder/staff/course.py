@@ -195,7 +195,8 @@ def new_term(assignment: Assignment, seed: str | None) -> int:
         drawn = load_assignment(draft, ",".join(on))
         # This judges the seed, not the course's choice of tolerance or packages.
         usual = msgspec.structs.replace(drawn.settings, grading=GradingSettings())
-        verdicts = audit.audit(replace(drawn, settings=usual))
+        # Pairs of mistakes try the rules of scoring, which new problems do not change.
+        verdicts = audit.audit(replace(drawn, settings=usual), pairs=0)
         new = course_files(draft)
     misgrades = [f"MISGRADE: {misgrade}" for misgrade in audit.misgrades(verdicts)]
     print(*misgrades, audit.tally(verdicts), sep="\n")

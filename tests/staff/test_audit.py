@@ -103,6 +103,8 @@ def test_the_catalogue_is_large_enough():
     [
         ("best_first", "update_not_recorded", "a leftover exit()"),
         ("best_first", "update_not_recorded", "backtrack loops without a look-up"),
+        ("best_first", "never stops at the goal", "highest_f_first"),
+        ("best_first", "never stops at the goal", "any_route_replaces"),
         ("bfs,best_first", "calls A* instead", "frontier_started_afresh"),
         ("best_first,grid_multi", "compares_estimates", "the cache's key is the cell"),
     ],

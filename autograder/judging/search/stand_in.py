@@ -15,7 +15,7 @@ from autograder.probes.stand_ins import SAME_INDEX, Derailed, record_steps
 from autograder.problems import Graph, Ladder, Problem
 from autograder.sandbox.job import Fault, Job, Reply
 
-_PLAIN_GRAPH = Graph(["S -1-> A -1-> B -1-> G", "B -5-> X"], "S", ["G"], {})
+_PLAIN_GRAPH = Graph(["S -1-> A -1-> B -1-> G -1-> Y", "B -5-> X"], "S", ["G"], {})
 _METHODS = "get_neighbors", "is_goal", "compute_heuristic", "__lt__", "__eq__"
 
 
@@ -92,11 +92,15 @@ class RunWithRightPath(_OwnRun):
     def _is_path_at_fault(self, own: ReturnedPath | None) -> bool:
         if self.expect.path and not self.has_arrived:
             return False
+        job = replace(self.job_on(_PLAIN_GRAPH), stop_after=self.stop_margin)
+        # A search that does not stop at a goal can have come to this one last by chance.
+        arrivals = self._arrivals_in(_watching_arrival(job))
+        if any(arrivals) and arrivals[-1] is None:
+            return False
         if self.expect.path and (own is None or own.path != []):
             return True
         # An answer about there being no path is the search's own, unless it gives it every time.
-        job = self.job_on(_PLAIN_GRAPH)
-        usual = self.student.experiment(replace(job, stop_after=self.stop_margin), ReturnedPath)
+        usual = self.student.experiment(job, ReturnedPath)
         if len(self.expect.path) == 1:  # Then [] is also what is left of a path that lacks an end.
             return usual is None or usual.path != list("SABG")
         return own is not None and not own.path and own == usual
@@ -115,13 +119,19 @@ class RunWithRightPath(_OwnRun):
 
     @cached_property
     def _arrivals(self) -> list[float | str | None]:
+        return self._arrivals_in(self.prepare(_watching_arrival(self.job)))
+
+    def _arrivals_in(self, job: Job) -> list[float | str | None]:
         """The cost, or for BFS the steps, of each goal that it came to. None where it went on."""
-        names = "function", "problem", "use_heuristic", "after"
-        arguments = {name: self.job.arguments[name] for name in names}
-        job = replace(self.job, probe="autograder.probes.search:watch_arrival", arguments=arguments)
         shape: Any = tuple[float | str, int | None] | None
-        notes = events_of(self.student.investigate(self.prepare(job)), shape)
+        notes = events_of(self.student.investigate(job), shape)
         return [note and note[self.search.counts_steps] for note in notes]
+
+
+def _watching_arrival(job: Job) -> Job:
+    names = "function", "problem", "use_heuristic", "after"
+    arguments = {name: job.arguments[name] for name in names}
+    return replace(job, probe="autograder.probes.search:watch_arrival", arguments=arguments)
 
 
 @dataclass(frozen=True)
