@@ -4,6 +4,7 @@ import base64
 import doctest
 import json
 import re
+from code import InteractiveConsole
 
 import pytest
 from bs4 import BeautifulSoup
@@ -107,6 +108,24 @@ def test_the_examples_of_python_give_what_they_show(text):
         example = doctest.DocTestParser().get_doctest(block, {}, "handout", None, 0)
         failed, attempted = doctest.DocTestRunner().run(example)
         assert attempted and not failed
+
+
+def test_the_examples_of_python_can_be_typed_at_the_prompt(text, capsys):
+    """There, unlike in a doctest, an empty line ends a block, and nothing else does."""
+    for block in re.findall(r"(?s)```pycon\n(.*?)```", text.text):
+        console, shown = InteractiveConsole(), ""
+        for line in block.splitlines():
+            if line.startswith((">>>", "...")):
+                console.push(line[4:])
+            else:
+                shown += f"{line}\n"
+        assert capsys.readouterr() == (shown, "")
+
+
+def test_no_command_ends_in_a_comment(text):
+    """At the prompts of cmd.exe and zsh, a comment is passed on as arguments."""
+    commands = re.findall(r"(?m)^python .*", text.text)
+    assert commands and [command for command in commands if "#" in command] == []
 
 
 def test_no_line_of_a_solution_is_in_the_handout(text):
