@@ -109,6 +109,11 @@ def must_expand(costs: Mapping[str, float], h: Mapping[str, float], cheapest: fl
     return sum(cost + h[state] < cheapest - TOLERANCE for state, cost in costs.items())
 
 
+def is_only_below_top_tier(failure: Failure | None) -> bool:
+    """If so, nothing is wrong, and a debugger has no mistake to find."""
+    return isinstance(failure, BelowTopTier) and not failure.also
+
+
 def expect_top_tier(
     student: Student,
     count: int,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from autograder.judging.designed import is_only_below_top_tier
 from autograder.judging.failure import Failure
 from autograder.judging.faults import TODO
 from autograder.judging.outcome import Outcome
@@ -28,7 +29,9 @@ def explain(test: RubricItem, outcome: Outcome) -> str:
         return _mended(failure, outcome, outcome.roots[:1])
     blocks, mistake = [failure.reason, *failure.details, failure.lines_text], failure.mistake
     if mistake is not TODO and test.error_text is None:
-        blocks += [_cause(failure), *map(_also, failure.also), _try_it(test)]
+        blocks += [_cause(failure), *map(_also, failure.also)]
+        if not is_only_below_top_tier(failure):
+            blocks.append(_try_it(test))
     else:
         blocks += [_also(other) for other in failure.also if other.mistake is not TODO]
     return _join(*blocks, _printed(outcome))

@@ -25,7 +25,7 @@ from autograder.report.text import listed
 from autograder.results import total
 from autograder.rubric import RubricItem, read_rubric
 from autograder.staff.folders import Files, files_in, read_file
-from autograder.staff.handout_page.page import as_figure, web_page
+from autograder.staff.handout_page.page import TEST_COLUMNS, as_figure, web_page
 from autograder.staff.handout_page.runs import Run, Runs
 
 SECTIONS = "handout"  # In the course's folder.
@@ -224,7 +224,7 @@ def _table(tests: list[RubricItem]) -> str:
         f"| {_literal(test.title)} | {test.points:g} |"
         for test in tests
     ]
-    return "\n".join(["| Test | What it checks | Points |", "|---|---|---|", *rows, ""])
+    return "\n".join([f"| {' | '.join(TEST_COLUMNS)} |", "|---|---|---|", *rows, ""])
 
 
 def _literal(title: str) -> str:

@@ -10,6 +10,7 @@ from autograder.assignment import Assignment, load_assignment
 from autograder.errors import KitError
 from autograder.grading import Grading, can_run, find_upload
 from autograder.judging.breakpoints import breakpoint_note
+from autograder.judging.designed import is_only_below_top_tier
 from autograder.judging.faults import TODO
 from autograder.report import text
 from autograder.results import GradedResult, Report, total
@@ -167,6 +168,8 @@ def _next_step(
     public = _public(grading.assignment, rubric)
     if first and first.diagnosis == TODO.id:
         step = " ".join(first.output.splitlines()[:2])
+    elif first and is_only_below_top_tier(grading.outcomes[first.id].failure):
+        step = f"try for a higher tier in {first.id}."
     elif first:
         step = f"fix {first.id}, which is shown above."
         if grading.outcomes[first.id].job:

@@ -223,3 +223,4 @@ def test_the_built_zips_give_extra_credit_and_a_public_leaderboard(tmp_path):
     write_files(handout, REFERENCE | {"contest.py": entry("the usual h")})
     said = run([sys.executable, "main.py", "--check"], handout, status=1)
     assert "4/6 of extra credit" in said and "all that is left here is extra credit" in said
+    assert "try for a higher tier in C.1." in said and "--debug" not in said

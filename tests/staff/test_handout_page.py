@@ -158,6 +158,20 @@ def test_every_player_steps_to_its_end_within_its_frame_on_a_phone(browser, file
         assert 0 <= page.locator("#submitting").bounding_box()["y"] < 100
 
 
+@pytest.mark.slow
+def test_the_tests_of_a_part_are_folded_except_on_paper(browser, tmp_path):
+    text = handout_text(load_assignment(ROOT, "bfs"), {})
+    with opened(browser, write_files(tmp_path, text.files()) / "README.html") as page:
+        row = page.locator("details.tests td:text-is('II.1')")
+        assert row.count() == 1 and not row.is_visible()
+        is_open = "document.querySelector('details.tests').open"
+        page.evaluate(f"addEventListener('beforeprint', () => {{ window.printed = {is_open} }})")
+        page.pdf()
+        assert page.evaluate("printed")
+        page.click("details.tests summary")
+        assert row.is_visible()
+
+
 @pytest.fixture
 def two_runs(text, browser, tmp_path):
     """Quicker to open and to print than the whole page."""

@@ -15,6 +15,8 @@ for (const figure of document.querySelectorAll("figure.run")) {
   figure.querySelector("details").open = false;
 }
 
+for (const tests of document.querySelectorAll("details.tests")) tests.open = false;
+
 // The frames find their heights after the browser has gone to the place in the address.
 let place = location.hash && document.getElementById(decodeURIComponent(location.hash.slice(1)));
 for (const type of ["wheel", "pointerdown", "keydown", "blur", "hashchange"]) addEventListener(type, () => (place = null));

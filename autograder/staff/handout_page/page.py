@@ -18,6 +18,7 @@ from autograder.staff.handout_page.runs import Run
 from autograder.student.replay.page import page_text
 
 SIGNATURE = '<meta name="generator" content="searchlab handout">'
+TEST_COLUMNS = ["Test", "What it checks", "Points"]
 _RUN = "@RUN@"  # In the player's page, where page.js puts a run's data.
 
 
@@ -36,7 +37,13 @@ def web_page(title: str, markdown: str, files: Files, *, is_alone: bool) -> str:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     body = BeautifulSoup(parser.render(markdown), "html.parser")
     for table in body.select("table"):  # A wide one scrolls by itself on a phone.
-        table.wrap(body.new_tag("div", attrs={"class": "table"}))
+        box = table.wrap(body.new_tag("div", attrs={"class": "table"}))
+        if [cell.get_text() for cell in table.select("th")] == TEST_COLUMNS:
+            # It repeats what its section has asked for, so the reader may pass over it.
+            fold = box.wrap(body.new_tag("details", attrs={"class": "tests", "open": ""}))
+            summary = body.new_tag("summary")
+            summary.string = "The tests of this part, and their points"
+            fold.insert(0, summary)
     for tag in body.select("[src]"):
         if (name := _local_name(tag, "src")) in files:
             tag["src"] = _data_address(name, files[name])
