@@ -126,7 +126,7 @@ def test_the_choice_of_h_must_be_handed_on(course, tmp_path):
         course, tmp_path, swap("state.py", "self.terrain, self.is_bold)", "self.terrain)")
     )
     assert lost(result) == {"XI.1"}
-    assert "does not hand is_bold on" in result.tests["XI.1"]["output"]
+    assert "does not pass is_bold on" in result.tests["XI.1"]["output"]
 
 
 def test_main_runs_with_either_h(course):
