@@ -127,7 +127,7 @@ def test_the_choice_of_h_must_be_handed_on(course, tmp_path):
         course, tmp_path, swap("state.py", "self.terrain, self.is_bold)", "self.terrain)")
     )
     assert lost(result) == {"XI.1"}
-    assert "does not hand is_bold on" in result.tests["XI.1"]["output"]
+    assert "does not pass is_bold on" in result.tests["XI.1"]["output"]
 
 
 def test_a_template_that_leaves_only_h_to_write_earns_nothing(course, tmp_path):

@@ -4,6 +4,7 @@ import base64
 import doctest
 import json
 import re
+from code import InteractiveConsole
 
 import pytest
 from bs4 import BeautifulSoup
@@ -109,6 +110,24 @@ def test_the_examples_of_python_give_what_they_show(text):
         assert attempted and not failed
 
 
+def test_the_examples_of_python_can_be_typed_at_the_prompt(text, capsys):
+    """There, unlike in a doctest, an empty line ends a block, and nothing else does."""
+    for block in re.findall(r"(?s)```pycon\n(.*?)```", text.text):
+        console, shown = InteractiveConsole(), ""
+        for line in block.splitlines():
+            if line.startswith((">>>", "...")):
+                console.push(line[4:])
+            else:
+                shown += f"{line}\n"
+        assert capsys.readouterr() == (shown, "")
+
+
+def test_no_command_ends_in_a_comment(text):
+    """At the prompts of cmd.exe and zsh, a comment is passed on as arguments."""
+    commands = re.findall(r"(?m)^python .*", text.text)
+    assert commands and [command for command in commands if "#" in command] == []
+
+
 def test_no_line_of_a_solution_is_in_the_handout(text):
     sources = "".join(path.read_text() for path in ROOT.glob("solution/*.py"))
     regions = re.findall(r"(?s)# BEGIN SOLUTION(.*?)# END SOLUTION", sources)
@@ -137,6 +156,20 @@ def test_every_player_steps_to_its_end_within_its_frame_on_a_phone(browser, file
         page.click("nav summary")
         page.click("nav a:text-is('Submitting')")
         assert 0 <= page.locator("#submitting").bounding_box()["y"] < 100
+
+
+@pytest.mark.slow
+def test_the_tests_of_a_part_are_folded_except_on_paper(browser, tmp_path):
+    text = handout_text(load_assignment(ROOT, "bfs"), {})
+    with opened(browser, write_files(tmp_path, text.files()) / "README.html") as page:
+        row = page.locator("details.tests td:text-is('II.1')")
+        assert row.count() == 1 and not row.is_visible()
+        is_open = "document.querySelector('details.tests').open"
+        page.evaluate(f"addEventListener('beforeprint', () => {{ window.printed = {is_open} }})")
+        page.pdf()
+        assert page.evaluate("printed")
+        page.click("details.tests summary")
+        assert row.is_visible()
 
 
 @pytest.fixture
