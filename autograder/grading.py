@@ -12,7 +12,6 @@ from autograder.assignment import Assignment
 from autograder.errors import KitError
 from autograder.golden import Golden, read_golden
 from autograder.judging.breakpoints import breakpoint_note
-from autograder.judging.head_start import HeadStart
 from autograder.judging.lines.finding import LineFinder
 from autograder.judging.lines.showing import Listing
 from autograder.judging.lines.traces import TRACING
@@ -99,19 +98,10 @@ class Grading:
     def run(self, after_each: Callable[[RubricItem], None] = lambda test: None) -> Report:
         """Run the tests that have no outcome yet."""
         with _rare_collections(), self.open() as student:
-            head_start = HeadStart(student, self.waiting(), self.cases_for)
+            _load_pytest()  # The sandbox warms up meanwhile, and takes about as long.
+            from autograder.plugin import Grader, run_tests
 
-            def before_first() -> None:
-                head_start.end()
-                self._stops.clear()  # It stops a job far sooner than a test would.
-
-            try:
-                _load_pytest()
-                from autograder.plugin import Grader, run_tests
-
-                run_tests(Grader(self, student, after_each, before_first))
-            finally:
-                head_start.end()
+            run_tests(Grader(self, student, after_each))
         return self.report()
 
     @contextmanager

@@ -110,9 +110,7 @@ class Grader:
         grading: GradingUnderWay,
         student: Student,
         after_each: Callable[[RubricItem], None] = lambda test: None,
-        before_first: Callable[[], None] = lambda: None,
     ) -> None:
-        self._before_first = before_first
         self.grading, self.student, self._after_each = grading, student, after_each
         self._cases_left: Counter[str] = Counter()
         self._outcomes: dict[str, list[Outcome]] = defaultdict(list)  # Of each case, by test.
@@ -142,7 +140,6 @@ class Grader:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
-        self._before_first()
         cases = [item.stash[_TEST] for item in session.items if _TEST in item.stash]
         self._cases_left.update(test.id for test in cases)
         self._experiments.selected = {*self._cases_left, *self.grading.outcomes}
