@@ -96,17 +96,23 @@ def test_tests_that_the_deadline_cuts_off_are_listed(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("ending", "words"),
+    ("ending", "test", "words"),
     [
-        ("if 'G -1-> Z' in starting_state.graph.routes: raise SystemExit", "G -1-> Z"),
-        ("if len(calls) > 20: __import__('os')._exit(0)", "one after another"),
+        # As with any exception, the battery goes on, and this graph fails the test of its rule.
+        ("if 'G -1-> Z' in starting_state.graph.routes: raise SystemExit", "II.2", "G -1-> Z"),
+        (
+            "if 'G -1-> Z' in starting_state.graph.routes: __import__('time').sleep(600)",
+            "II.4",
+            "G -1-> Z",
+        ),
+        ("if len(calls) > 20: __import__('os')._exit(0)", "II.4", "one after another"),
     ],
 )
-def test_a_crash_is_no_way_round_the_battery(tmp_path, ending, words):
+def test_a_crash_is_no_way_round_the_battery(tmp_path, ending, test, words):
     crash = f"if hasattr(starting_state, 'graph'):\n        calls.append(1)\n        {ending}\n    "
     edits = append("search.py", "calls = []"), swap(BFS, "frontier = ", f"{crash}frontier = ")
     graded = Graded(submission(tmp_path / "work", *edits), "--parts", "bfs")
-    assert graded.failed == ["II.4"] and words in graded.tests["II.4"]["output"]
+    assert graded.failed == [test] and words in graded.tests[test]["output"]
 
 
 def test_nothing_hidden_reaches_visible_text(tmp_path):
