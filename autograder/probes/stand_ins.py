@@ -84,6 +84,7 @@ def follow_recording(
         return [start] if start.is_goal() else []
     routes, taken, offered = [[start]], {start}, list[dict[str, Any]]()
     f_when_taken: dict[int, float] = {}  # By id. Expanding a state may change it, harmlessly.
+    first_offers: dict[Any, Any] = {}  # A later copy of a state need not be on the frontier.
     for step in steps.split():
         state = routes[-1][-1]
         f_when_taken[id(state)] = _rank(state)[0]
@@ -100,6 +101,14 @@ def follow_recording(
             raise Derailed(f"{_place(problem, following)} is equal to a state that differs from it")
         if parent != len(offered) - 1:
             _check_order(problem, state, following, check_ties)
+        if check_ties:
+            for neighbor in offered[-1].values():
+                first_offers.setdefault(neighbor, neighbor)
+            # A wrong order of moves may favour a sibling that the recording never comes to.
+            for sibling in offered[parent].values():
+                is_waiting = first_offers.get(sibling) is sibling and sibling not in taken
+                if is_waiting and sibling is not following:
+                    _check_order(problem, following, sibling, check_ties)
         if len(offered) <= _STEPS_WITH_ALL_COMPARED:
             for rival in offered[-1].values():
                 _check_order(problem, following, rival, check_ties=False)

@@ -798,7 +798,8 @@ MISTAKES = [
     KnownMistake(
         "priority_of_old_cost",
         "a state that is reached more cheaply is ranked by its old cost.",
-        [in_astar(*_ordered_by(f"({OLD} if known else {NEW}) + {H}"))],
+        # Its heap prefers the older state, which is a second mistake under another tie_break.
+        [in_astar(*_ordered_by(f"({OLD} if known else {NEW}) + {H}"), also="search_breaks_ties")],
     ),
     KnownMistake(
         "frontier_is_a_queue",

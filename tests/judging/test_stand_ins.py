@@ -8,6 +8,9 @@ from autograder.assignment import load_assignment
 from autograder.grading import find_upload, grade
 from autograder.judging.student import Student
 from autograder.judging.time_shares import TimeShares
+from autograder.probes.graph_state import graph_state_class
+from autograder.probes.stand_ins import Derailed, follow_recording, record_steps
+from autograder.problems import Graph
 from autograder.rubric import read_rubric
 from autograder.sandbox.clock import clock
 from autograder.sandbox.job import Fault, Job, Reply
@@ -304,3 +307,16 @@ def test_a_job_that_ran_out_of_time_is_tried_again_only_with_more(later_seconds,
         for _ in range(2):
             assert student.ask(Job("probe", ("search",), "solve")).fault.kind == "deadline"
     assert len(deadlines) == tries
+
+
+def test_the_recorded_search_sees_a_tie_with_a_sibling_that_it_never_takes():
+    def follow(*routes):
+        graph = Graph(routes, "S", ["G"], {})
+        start = graph.start_state(graph_state_class(graph, lambda state: None))
+        steps = record_steps([(0, "G")])
+        path = follow_recording(None, graph, start, steps, 1, is_whole=False, check_ties=True)
+        return [state.state for state in path]
+
+    assert follow("S -1-> G", "S -1-> B") == ["S", "G"]
+    with pytest.raises(Derailed, match="G does not come before B"):
+        follow("S -1-> B", "S -1-> G")
